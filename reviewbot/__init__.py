@@ -1,0 +1,3 @@
+"""Models argue, code checks, people decide."""
+
+__version__ = "0.1.0"

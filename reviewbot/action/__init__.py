@@ -1,0 +1,1 @@
+"""The pull request front door: events, lifecycle rules and the comment."""

@@ -1,0 +1,1 @@
+"""Ways to reach a model, and the ladder that chooses among them."""

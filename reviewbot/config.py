@@ -1,0 +1,146 @@
+"""`.github/reviewbot.toml`: its keys, and errors that name the key at fault."""
+
+import re
+import tomllib
+from typing import Annotated, Literal, Self
+
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationError, model_validator
+
+from reviewbot.encoding import decode
+from reviewbot.errors import ConfigError, suggest
+
+CONFIG_PATH = ".github/reviewbot.toml"
+MAX_CONFIG_BYTES = 100_000
+
+Role = Literal["attacker", "defender", "judge"]
+ROLES: tuple[Role, ...] = ("attacker", "defender", "judge")
+BUILT_IN_CHANNELS = ("codex", "claude", "gemini", "grok", "copilot", "cursor")
+Kind = Literal["codex", "claude", "gemini", "grok", "copilot", "cursor", "command", "endpoint", "folder"]
+_REQUIRED_BY_KIND = {"command": ("vendor", "command"), "endpoint": ("base_url", "model"), "folder": ("vendor",)}
+
+
+def _regular_expression(pattern: str) -> str:
+    try:
+        compiled = re.compile(pattern)
+    except re.error as error:
+        raise ValueError(f"not a regular expression ({error})") from None
+    if compiled.match(""):
+        raise ValueError("the pattern matches empty text")
+    return pattern
+
+
+def _folder_in_repository(folder: str) -> str:
+    if folder.startswith("/") or {"..", ".git"} & set(folder.split("/")) or not folder.strip("./"):
+        raise ValueError("must be a folder inside the repository, such as docs/decisions")
+    return folder.removeprefix("./").rstrip("/")
+
+
+def _web_address(url: str) -> str:
+    if not re.match(r"https?://[^\s/]+\S*$", url):
+        raise ValueError("must be an address that starts with http:// or https://")
+    return url
+
+
+class _Table(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True, strict=True, defer_build=True)
+
+
+class Roles(_Table):
+    """Each role's ladder of channel names. An empty one holds whatever has a key or is signed in."""
+
+    attacker: list[str] = []
+    defender: list[str] = []
+    judge: list[str] = []
+
+
+class ChannelConfig(_Table):
+    kind: Kind | None = None
+    vendor: str | None = None
+    model: str | None = None
+    base_url: Annotated[str, AfterValidator(_web_address)] | None = None
+    timeout: float = Field(600, gt=0, le=86_400)
+    command: list[str] = []
+    key_env: str | None = None
+    env: list[str] = []
+
+
+class RedactionConfig(_Table):
+    patterns: list[Annotated[str, AfterValidator(_regular_expression)]] = []
+    allow: list[str] = []
+
+
+class Budget(_Table):
+    calls: int | None = Field(None, gt=0)
+    tokens: int | None = Field(None, gt=0)
+    dollars: float | None = Field(None, gt=0)
+    minutes: float | None = Field(None, gt=0, le=86_400)
+
+
+class Config(_Table):
+    version: Literal[1] = 1
+    docs: list[str] | None = None
+    deny: list[str] = []
+    decisions: Annotated[str, AfterValidator(_folder_in_repository)] | None = None
+    language: str = Field("", max_length=100)
+    guidance: str = Field("", max_length=10_000)
+    max_objections: int = Field(6, ge=1, le=20)
+    commit_status: bool = False
+    roles: Roles = Field(default_factory=Roles)
+    channels: dict[str, ChannelConfig] = {}
+    redaction: RedactionConfig = Field(default_factory=RedactionConfig)
+    budget: Budget = Field(default_factory=Budget)
+
+    @model_validator(mode="after")
+    def _channels_are_defined(self) -> Self:
+        known = [*BUILT_IN_CHANNELS, *self.channels]
+        for role in ROLES:
+            for name in getattr(self.roles, role):
+                if name not in known:
+                    advice = suggest(name, known) or f"Add a `[channels.{name}]` table."
+                    raise ValueError(f"`roles.{role}` names `{name}`, which is no channel. {advice}")
+        for name, channel in self.channels.items():
+            if channel.kind is None and name not in BUILT_IN_CHANNELS:
+                advice = suggest(name, BUILT_IN_CHANNELS) or "Use `command`, `endpoint` or a built-in name."
+                raise ValueError(f"`channels.{name}` is not built in, so it needs a `kind`. {advice}")
+            for key in _REQUIRED_BY_KIND.get(channel.kind or name, ()):
+                if not getattr(channel, key):
+                    raise ValueError(f"`channels.{name}.{key}` is required when `kind` is `{channel.kind}`.")
+        return self
+
+
+_TABLES: dict[str, type[_Table]] = {
+    "roles": Roles,
+    "channels": ChannelConfig,
+    "redaction": RedactionConfig,
+    "budget": Budget,
+}
+
+
+def parse_config(data: bytes | None, name: str = CONFIG_PATH) -> Config:
+    """The configuration in `data`, or the defaults when there is no file."""
+    if data is None:
+        return Config()
+    if len(data) > MAX_CONFIG_BYTES:
+        raise ConfigError(f"`{name}` is larger than {MAX_CONFIG_BYTES:,} bytes.", "Shorten it.")
+    text = decode(data)
+    if text is None:
+        raise ConfigError(f"`{name}` is not a text file.", "Save it as UTF-8.")
+    try:
+        return Config.model_validate(tomllib.loads(text.replace("\r", "\n")))
+    except (tomllib.TOMLDecodeError, RecursionError) as error:
+        raise ConfigError(f"`{name}` is not valid TOML: {error}.", "Correct it and try again.") from None
+    except ValidationError as error:
+        problems = " ".join(_explain(p["type"], p["loc"], p["msg"]) for p in error.errors()[:5])
+        raise ConfigError(f"In `{name}`: {problems}", "Correct it and try again.") from None
+
+
+def _explain(problem: str, location: tuple[int | str, ...], message: str) -> str:
+    key = ".".join(map(str, location))
+    message = message.removeprefix("Value error, ")
+    if problem == "extra_forbidden":
+        valid = (_TABLES[str(location[0])] if len(location) > 1 else Config).model_fields
+        advice = suggest(str(location[-1]), valid) or f"Valid keys here: {', '.join(valid)}."
+        return f"`{key}` is not a known key. {advice}"
+    if problem == "model_type":
+        return f"`{key}` must be a table."
+    return f"`{key}`: {message}." if key else message

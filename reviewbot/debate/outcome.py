@@ -1,0 +1,131 @@
+"""What a debate came to. `Outcome` is the shape of `debate.json`."""
+
+from typing import Any, Literal
+
+from reviewbot.debate.session import Usage
+from reviewbot.material.disclosure import Disclosure, EarlierItem, Evidence, Route, Value
+
+Category = Literal["disputed", "unresolved", "consensus"]
+CATEGORIES: tuple[Category, ...] = ("disputed", "unresolved", "consensus")
+Grade = Literal["verified", "reasoned", "to-verify"]
+
+
+class Voice(Value):
+    """Who said something."""
+
+    name: str
+    vendor: str
+
+
+class Ruled(Value):
+    by: Voice
+    ruling: Literal["accept", "partial", "reject"]
+    reason: str
+
+
+class Stance(Value):
+    by: Voice
+    position: Literal["agree", "dispute", "no-evidence"]
+    reason: str = ""
+
+
+class Item(Value):
+    """A claim, its anchors and the positions that others took on it."""
+
+    id: str = ""
+    category: Category = "unresolved"
+    title: str
+    text: str = ""
+    by: Voice
+    rating: str = ""
+    alternative: str = ""
+    absent: bool = False
+    speculative: bool = False
+    check: str = ""
+    evidence: list[Evidence] = []
+    failed_quotes: int = 0
+    grade: Grade = "to-verify"
+    ruled: Ruled | None = None
+    decision: str = ""
+    prohibits: bool = False
+    stances: list[Stance] = []
+    cautions: list[str] = []
+    continues: str = ""  # the id of the earlier debate's item that this one raises again
+
+    @property
+    def proposed(self) -> bool:
+        """Consensus goes to the log by default, unless it is an agreed rejection."""
+        return self.category == "consensus" and not (self.ruled and self.ruled.ruling == "reject")
+
+
+class Finding(Value):
+    """Something that the judge raised and nobody debated."""
+
+    kind: str
+    about: list[str] = []
+    text: str
+    evidence: list[Evidence] = []
+
+
+class FollowUp(Value):
+    """What became of an earlier debate's item."""
+
+    id: str
+    title: str
+    status: Literal["fixed", "standing", "settled", "unchecked"]
+    reason: str = ""
+    evidence: list[Evidence] = []
+    now: str = ""  # the id of the item that raises it again
+
+
+class SeatUsage(Value):
+    name: str
+    route: Route
+    calls: int = 0
+    seconds: float = 0
+    usage: Usage
+
+
+class Skipped(Value):
+    """A rung of a ladder that was passed over."""
+
+    name: str
+    reason: str
+
+
+class Failure(Value):
+    cause: str
+    next_step: str = ""
+
+
+class Outcome(Value):
+    version: Literal[1] = 1
+    id: str
+    started: str  # ISO 8601, UTC
+    status: Literal["complete", "incomplete"] = "incomplete"
+    failure: Failure | None = None
+    stopped: str | None = None  # the round limit or stalemate that ended a finished debate
+    headline: str = ""
+    warnings: list[str] = []
+    items: list[Item] = []
+    findings: list[Finding] = []
+    judged: str = ""  # why the judge examined the consensus, or that it was skipped
+    follow_ups: list[FollowUp] = []
+    details: dict[str, Any] = {}  # the mode's own part of the report
+    attachments: dict[str, str] = {}  # files that leave beside the report, by name
+    seats: list[SeatUsage] = []
+    skipped: list[Skipped] = []
+    disclosure: Disclosure
+
+    def of(self, category: Category) -> list[Item]:
+        return [item for item in self.items if item.category == category]
+
+    def for_next_debate(self) -> list[EarlierItem]:
+        """What a later debate on the same pull request may be told. The caller marks what was recorded since."""
+        material, earlier = self.disclosure.material, self.disclosure.earlier
+        saw = [file.path for file in material.files if file.in_repository] if material.needs_approval else []
+        settled = {follow_up.id for follow_up in self.follow_ups if follow_up.status == "settled"}
+        fields = {"id", "title", "decision", "category", "evidence"}
+        return [item for item in earlier if item.id in settled] + [
+            EarlierItem(**item.model_dump(include=fields), saw=saw) for item in self.items
+        ]

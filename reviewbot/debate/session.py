@@ -1,0 +1,42 @@
+"""What the debate needs from a channel."""
+
+from dataclasses import dataclass
+from typing import Any, Protocol
+
+from reviewbot.material.disclosure import Route, Value
+
+
+class Usage(Value):
+    """What calls cost. None means that the channel did not say, which is not zero."""
+
+    tokens: int | None = None
+    dollars: float | None = None
+
+
+@dataclass(frozen=True)
+class Call:
+    role: str
+    step: str  # a command channel's `round`
+    prompt: str
+    schema: dict[str, Any] | None = None
+    seconds_left: float | None = None  # of the budget; it shortens the channel's own timeout
+
+
+@dataclass(frozen=True)
+class Answer:
+    text: str
+    usage: Usage  # of this call alone
+    model: str = ""  # as the channel reported it
+
+
+class Session(Protocol):
+    def send(self, call: Call) -> Answer:
+        """Continue the conversation, which remembers every earlier call. Raises ChannelError."""
+
+
+class Channel(Protocol):
+    @property
+    def route(self) -> Route: ...
+
+    def open(self) -> Session:
+        """Start a conversation that shares nothing with any other. Sessions may run in parallel threads."""

@@ -1,0 +1,1 @@
+"""What may be sent: git, the brief, excerpts, redaction and the stage."""

@@ -1,0 +1,16 @@
+"""Which files a person asked to share."""
+
+from typing import NamedTuple
+
+
+class FileRange(NamedTuple):
+    """`--file PATH[:A-B]`. Without lines it means the whole file."""
+
+    path: str
+    lines: tuple[int, int] | None = None
+
+
+class Selection(NamedTuple):
+    doc: str | None = None
+    diff: tuple[str, ...] | None = None  # None without --diff; empty for every changed file
+    files: tuple[FileRange, ...] = ()

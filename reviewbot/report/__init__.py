@@ -1,0 +1,1 @@
+"""What people read: Markdown templates, escaping and decision records."""

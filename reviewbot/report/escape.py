@@ -1,0 +1,89 @@
+"""Text from a model, a doc, a title or a file name stays text, wherever it is shown."""
+
+import re
+import unicodedata
+
+_CODE_SPAN = re.compile(r"(?<!`)(`{1,3})(?!`)(.{1,500}?)(?<!`)\1(?!`)")
+# GitHub links these after rendering, so no backslash stops them. A code span does.
+_RISKY_WORD = re.compile(r"@|#\d|\bGH-\d|://|www\.|\$|:[a-z_+-][\w+-]*:|\b[0-9a-f]{7,40}\b", re.IGNORECASE)
+_WORD = re.compile(r"([!-~]+)")
+_MARKUP = re.compile(r"[\\`*\[\]<>&|~#!]|(?<![^\W_])_|_(?![^\W_])")
+_BLOCK_START = re.compile(r"^(\d{1,9}(?=[.)](?: |$))|(?=[-+=:]))")
+_INVISIBLE_MARKS = re.compile("[\ufe00-\ufe0f\U000e0100-\U000e01ef\u034f\u115f\u1160\u3164\uffa0]")
+_UNUSUAL = re.compile(r"[^\n\t -~]")
+
+
+def visible(text: str) -> str:
+    """Without control, bidi, zero-width and tag characters. Line breaks and tabs stay."""
+
+    def keep(match: re.Match[str]) -> str:
+        category = unicodedata.category(match[0])
+        return "" if category in ("Cc", "Cf", "Cs") else "\n" if category in ("Zl", "Zp") else match[0]
+
+    return _UNUSUAL.sub(keep, _INVISIBLE_MARKS.sub("", text))
+
+
+def plain(text: str) -> str:
+    """For a terminal or a job log: no escape sequence and no workflow command."""
+    return re.sub(r"(?m)^(\s*):(?=:)", r"\1: ", visible(text)).replace("##[", "## [")
+
+
+def code(text: str) -> str:
+    """One code span that holds `text`."""
+    text = _one_line(text)
+    if not text:
+        return ""
+    ticks = "`" * (_longest_tick_run(text) + 1)
+    padding = " " if "`" in text else ""
+    return f"{ticks}{padding}{text}{padding}{ticks}"
+
+
+def inline(text: str) -> str:
+    """One line of Markdown that reads as `text` does. Its own code spans are kept."""
+    runs: list[tuple[bool, str]] = []
+    for is_code, piece in _pieces(_one_line(text)):
+        if runs and runs[-1][0] == is_code:  # two spans that touch would run their backticks together
+            piece = runs.pop()[1] + piece  # noqa: PLW2901
+        runs.append((is_code, piece))
+    escaped = "".join(code(piece) if is_code else _MARKUP.sub(r"\\\g<0>", piece) for is_code, piece in runs)
+    return _BLOCK_START.sub(r"\1\\", escaped, count=1)
+
+
+def cell(text: str) -> str:
+    """`inline`, for a table, where a pipe ends the cell even inside a code span."""
+    return inline(text.replace("|", "¦"))
+
+
+def fence(text: str, language: str = "text") -> str:
+    """A code block that nothing in `text` can close."""
+    text = visible(text).rstrip("\n")
+    ticks = "`" * max(3, _longest_tick_run(text) + 1)
+    return f"{ticks}{language}\n{text}\n{ticks}"
+
+
+def cut(text: str, limit: int) -> str:
+    return text if len(text) <= limit else text[: limit - 1].rstrip() + "…"
+
+
+def _one_line(text: str) -> str:
+    return " ".join(plain(text).split())
+
+
+def _longest_tick_run(text: str) -> int:
+    return max(map(len, re.findall("`+", text)), default=0)
+
+
+def _pieces(text: str) -> list[tuple[bool, str]]:
+    """`text` in order, each piece marked with whether it belongs in a code span."""
+    pieces: list[tuple[bool, str]] = []
+    parts = _CODE_SPAN.split(text)
+    for prose, span in zip(parts[::3], [*parts[2::3], ""], strict=True):
+        for word in _WORD.split(prose):
+            if _RISKY_WORD.search(word):
+                core = word.lstrip("(\"'")
+                risky = core.rstrip(".,;)\"'?!")
+                pieces += [(False, word.removesuffix(core)), (True, risky), (False, core.removeprefix(risky))]
+            else:
+                pieces.append((False, word))
+        pieces.append((bool(span.strip()), span))
+    return [piece for piece in pieces if piece[1]]

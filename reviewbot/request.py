@@ -1,0 +1,209 @@
+"""The one grammar, for argv and for `/debate` comments. It raises UsageError and never exits."""
+
+import argparse
+import re
+import shlex
+from collections.abc import Iterable, Sequence
+from typing import Any, NamedTuple, NoReturn
+
+from reviewbot.errors import UsageError, suggest
+from reviewbot.material.selection import FileRange, Selection
+
+MODES = ("review", "options", "verdict", "refine", "duet")
+MAX_ROUNDS = 10
+MAX_TYPED_CHARACTERS = 2_000
+_MODES_BY_FLAG = {
+    "option": ("options",),
+    "prefer": ("options",),
+    "rounds": ("duet",),
+    "shared": ("duet",),
+    "one_vendor": ("options", "verdict", "refine"),
+}
+
+COMMENT_USAGE = """\
+/debate [DOC]                    debate the design doc alone; text on the lines below is a quotable note
+/debate [DOC] --diff [GLOB...]   also offer changed lines; the label debate:share releases them
+/debate [DOC] --file PATH[:A-B]  also offer a file, or lines A to B of it
+/debate --mode MODE              review, options, verdict, refine or duet
+        --topic TEXT  --option TEXT  --prefer TEXT  --rounds N  --one-vendor
+/debate record [ITEM...]         choose what the label debate:record writes, such as O1 O3
+/debate continue                 act on a label that started no run
+/debate doctor                   check which models answer
+/debate help"""
+
+
+class Request(NamedTuple):
+    """A debate that somebody asked for."""
+
+    selection: Selection = Selection()
+    mode: str = "review"
+    topic: str = ""
+    options: tuple[str, ...] = ()
+    prefer: str = ""
+    rounds: int | None = None
+    one_vendor: bool = False
+    note: str = ""
+
+
+class Narrow(NamedTuple):
+    """`/debate record O1 O3`. No items means every item proposed for the log."""
+
+    items: tuple[str, ...]
+
+
+class Keyword(NamedTuple):
+    word: str  # continue, help or doctor
+
+
+Command = Request | Narrow | Keyword
+
+
+class NarrowingError(UsageError):
+    """A mistyped `/debate record`, which must never be taken to mean every item."""
+
+
+class Parser(argparse.ArgumentParser):
+    def __init__(self, **settings: Any) -> None:
+        super().__init__(allow_abbrev=False, **settings)
+
+    def error(self, message: str) -> NoReturn:
+        wrong = re.search(r"invalid choice: '([^']*)' \(choose from (.*)\)", message)
+        advice = suggest(wrong[1], re.findall(r"[\w-]+", wrong[2])) if wrong else ""
+        raise UsageError(f"{message[0].upper()}{message[1:]}.", advice or self._help_advice())
+
+    def parse_known_args(self, args: Any = None, namespace: Any = None) -> Any:
+        """Refuse leftovers here, where a subcommand still knows its own flags."""
+        parsed, extra = super().parse_known_args(args, namespace)
+        if unknown := next((word.partition("=")[0] for word in extra if word.startswith("-")), None):
+            advice = suggest(unknown, self._option_string_actions) or self._help_advice()
+            raise UsageError(f"`{unknown}` is not an option here.", advice)
+        if extra:
+            raise UsageError(f"`{extra[0]}` was not expected.", "Name one doc, and quote any text that has spaces.")
+        return parsed, extra
+
+    def _help_advice(self) -> str:
+        return f"See `{self.prog} --help`." if self.add_help else f"See `{self.prog} help`."
+
+
+def add_request_arguments(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("doc", nargs="?", metavar="DOC", help="the design doc: Markdown, MDX, reST, AsciiDoc or text")
+    add("--diff", nargs="*", action="extend", metavar="GLOB", help="offer the changed lines (of matching files)")
+    add("--file", action="append", default=[], metavar="PATH[:A-B]", help="offer a file, or lines A to B of it")
+    add("--mode", choices=MODES, default="review", help="how to argue (default: review)")
+    add("--topic", default="", metavar="TEXT", help="the question or task; with it, DOC is optional")
+    add("--option", action="append", default=[], metavar="TEXT", help="options: an alternative; give two to four")
+    add("--prefer", default="", metavar="TEXT", help="options: your leaning, printed in the report and never sent")
+    add("--rounds", type=int, metavar="N", help=f"duet: how many rounds (default: 3, at most {MAX_ROUNDS})")
+    add("--one-vendor", action="store_true", help="options, verdict, refine: allow a self-review by one vendor")
+
+
+def build_request(arguments: argparse.Namespace, note: str = "") -> Request:
+    for flag, modes in _MODES_BY_FLAG.items():
+        value = getattr(arguments, flag, None)
+        if (value or type(value) is int) and arguments.mode not in modes:
+            raise UsageError(
+                f"`--{flag.replace('_', '-')}` does not apply to {arguments.mode} mode.",
+                f"Drop it, or use {' or '.join(f'`--mode {mode}`' for mode in modes)}.",
+            )
+    options = tuple(dict.fromkeys(filter(None, map(str.strip, arguments.option))))
+    if arguments.option and not 2 <= len(options) <= 4:
+        raise UsageError(
+            f"Options mode compares two to four different options, and got {len(options)}.",
+            'Repeat `--option TEXT` (one can be "change nothing"), or give none and let the judge frame them.',
+        )
+    if arguments.rounds is not None and not 1 <= arguments.rounds <= MAX_ROUNDS:
+        raise UsageError(f"`--rounds` takes 1 to {MAX_ROUNDS}.", "Choose a number in that range.")
+    if max(map(len, (arguments.topic, arguments.prefer, *options))) > MAX_TYPED_CHARACTERS:
+        raise UsageError(
+            f"A topic, option or preference takes at most {MAX_TYPED_CHARACTERS:,} characters.",
+            "Put the longer text in a doc.",
+        )
+    diff = None if arguments.diff is None else tuple(arguments.diff)
+    selection = Selection(arguments.doc, diff, tuple(map(_file_range, arguments.file)))
+    topic = arguments.topic.strip()
+    return Request(
+        selection, arguments.mode, topic, options, arguments.prefer, arguments.rounds, arguments.one_vendor, note
+    )
+
+
+def _file_range(text: str) -> FileRange:
+    match = re.fullmatch(r"(.+):L?([0-9]{1,9})(?:-L?([0-9]{1,9}))?", text)
+    if not match:
+        return FileRange(text)
+    first, last = int(match[2]), int(match[3] or match[2])
+    if not 1 <= first <= last:
+        raise UsageError(f"`{text}` is not a range of lines.", "Write it as PATH:A-B, from 1, with A no more than B.")
+    return FileRange(match[1], (first, last))
+
+
+def parse_items(words: Iterable[str]) -> tuple[str, ...]:
+    ids = [item.upper() for word in words for item in word.split(",") if item]
+    if wrong := next((item for item in ids if not re.fullmatch(r"O[1-9][0-9]{0,3}", item)), None):
+        raise NarrowingError(f"`{wrong}` is not an item id.", "Ids are the letter O and a number, such as `O1 O3`.")
+    return tuple(dict.fromkeys(ids))
+
+
+def parse_comment(body: str) -> Command | None:
+    """The command in a comment, or None if it holds none."""
+    found = _command_line(body)
+    if found is None:
+        return None
+    line, note = found
+    first, *rest = line.split() or [""]
+    keyword = first.lower()
+    if keyword == "record":
+        return Narrow(parse_items(rest))
+    if keyword in ("help", "--help", "-h"):
+        return Keyword("help")
+    if keyword in ("continue", "doctor"):
+        return Keyword(keyword)
+    if keyword.isalpha() and (advice := suggest(keyword, ("record", "continue", "doctor", "help"))):
+        error = NarrowingError if "record" in advice else UsageError
+        raise error(f"`{first}` is not a command.", advice)
+    if keyword in MODES:
+        raise UsageError(f"`{first}` is not a command.", f"Did you mean `--mode {keyword}`?")
+    parser = Parser(prog="/debate", add_help=False)
+    add_request_arguments(parser)
+    return build_request(parser.parse_args(_words(line)), note)
+
+
+def _command_line(body: str) -> tuple[str, str] | None:
+    """The rest of the first line that starts with `/debate`, outside fences and HTML comments, and the text below."""
+    lines = re.split(r"\r\n|\r|\n", body.removeprefix("\ufeff"))
+    closer: str | None = None
+    for index, line in enumerate(lines):
+        if closer:
+            closer = None if re.search(closer, line) else closer
+        elif opened := re.match(r" {0,3}(`{3,}(?!.*`)|~{3,})", line):
+            closer = rf"^ {{0,3}}{opened[1]}+\s*$"
+        elif re.match(r" {0,3}<!--(?!.*-->)", line):
+            closer = "-->"
+        elif command := re.match(r"/debate(?:\s+|$)", line, re.IGNORECASE):
+            return line[command.end() :], "\n".join(lines[index + 1 :]).strip()
+    return None
+
+
+def _words(line: str) -> Sequence[str]:
+    # Phones turn quotes and double hyphens into typographic ones, and people put paths in backticks.
+    line = re.sub(r"(?<!\S)[—–](?=[a-z])", "--", line.translate(str.maketrans("“”„‘’\u00a0", '"""\'\' ')))
+    lexer = shlex.shlex(line, posix=True)
+    lexer.whitespace_split, lexer.commenters, lexer.quotes = True, "", "\"'`"
+    try:
+        return list(lexer)
+    except ValueError:
+        raise UsageError("The command has a quote that is not closed.", 'Put text in "double quotes".') from None
+
+
+def comment_for(request: Request) -> str:
+    """The `/debate` line that asks for `request`, without its note."""
+    doc, diff, files = request.selection
+    words = ["/debate", *([doc] if doc else [])]
+    words += ["--mode", request.mode] * (request.mode != "review")
+    typed = [("--topic", request.topic), *(("--option", option) for option in request.options)]
+    typed += [("--prefer", request.prefer), ("--rounds", str(request.rounds or ""))]
+    typed += [("--file", f"{path}:{lines[0]}-{lines[1]}" if lines else path) for path, lines in files]
+    words += [word for pair in typed if pair[1] for word in pair]
+    words += ["--one-vendor"] * request.one_vendor
+    words += [] if diff is None else ["--diff", *diff]
+    return " ".join(word if re.fullmatch(r"[\w./*:+=,-]+", word) else shlex.quote(word) for word in words)

@@ -1,0 +1,14 @@
+import pytest
+from hypothesis import HealthCheck, settings
+
+from tests.support.models import Models
+
+settings.register_profile(
+    "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture
+def models(tmp_path):
+    return Models(tmp_path / "models")

@@ -1,0 +1,117 @@
+"""Three scripted vendors behind real `command` channels, and a design doc for them to argue about."""
+
+import json
+import sys
+from pathlib import Path
+
+DOC_PATH = "docs/design/cache.md"
+DOC = """\
+# Cache user profiles
+
+Profile reads make up 80% of the database load.
+
+Entries never expire.
+The cache is filled on the first read of each profile.
+Each web process keeps its own copy in memory.
+Stale avatars are acceptable for up to a day.
+"""
+HANG, CRASH = "<hang>", "<crash>"
+
+
+def anchor(quote="Entries never expire.", line=5, path=DOC_PATH):
+    return {"path": path, "line": line, "quote": quote}
+
+
+def objection(title="Entries go stale", anchors=None, **fields):
+    return {
+        "title": title,
+        "scenario": "A renamed user keeps the old name.",
+        "alternative": "Expire entries after an hour.",
+        "verdict": "defer",
+        "anchors": [anchor()] if anchors is None else anchors,
+        **fields,
+    }
+
+
+def ruling(id="O1", ruling="accept", evidence="verified", anchors=None, **fields):
+    return {
+        "id": id,
+        "ruling": ruling,
+        "evidence": evidence,
+        "reason": f"The reason for {id}.",
+        "decision": f"The decision on {id}.",
+        "prohibits": False,
+        "anchors": [anchor()] if anchors is None else anchors,
+        **fields,
+    }
+
+
+def attack(*objections, **fields):
+    return {"objections": list(objections), "cost_of_inaction": "The database stays busy.", **fields}
+
+
+def defence(*rulings, **fields):
+    return {
+        "rulings": list(rulings),
+        "contradictions": [],
+        "questions": [],
+        "cost_of_inaction": "Load grows.",
+        **fields,
+    }
+
+
+def final(answers=(), **positions):
+    taken = [{"id": id, "position": said, "reason": f"The last word on {id}."} for id, said in positions.items()]
+    return {"positions": taken, "answers": list(answers)}
+
+
+# O1 and O3 reach consensus, O2 is disputed and O4 is unresolved. The judge is not called.
+REVIEW = {
+    "attack": [attack(*map(objection, ("Entries go stale", "Cold start", "Memory use", "Hit rate")))],
+    "defence": [defence(ruling("O1"), ruling("O2", "reject"), ruling("O3"), ruling("O4", "partial", "reasoned"))],
+    "final": [final(O1="agree", O2="dispute", O3="agree", O4="agree")],
+    "judge": [{"findings": []}],
+}
+
+
+class Models:
+    """Channels `red` (attacker), `blue` (defender) and `green` (judge), from vendors acme, bolt and core."""
+
+    VENDORS = (("red", "acme"), ("blue", "bolt"), ("green", "core"))
+
+    def __init__(self, folder: Path):
+        self.folder = folder
+        folder.mkdir(parents=True, exist_ok=True)
+        (folder / "calls.jsonl").touch()
+        self.script()
+
+    def script(self, replies=None, **steps):
+        """Replies by step, or by `channel:step`, given in turn; the last one repeats. Other steps follow REVIEW."""
+        (self.folder / "script.json").write_text(json.dumps({**REVIEW, **(replies or {}), **steps}))
+
+    def config(self, top="", timeout=60):
+        text = f'{top}\n[roles]\nattacker = ["red"]\ndefender = ["blue"]\njudge = ["green"]\n'
+        for name, vendor in self.VENDORS:
+            command = [
+                sys.executable,
+                "-IS",
+                str(Path(__file__).with_name("scripted_model.py")),
+                str(self.folder),
+                name,
+            ]
+            text += f'[channels.{name}]\nkind = "command"\nvendor = "{vendor}"\ncommand = {json.dumps(command)}\n'
+            text += f"timeout = {timeout}\n"
+        return text
+
+    def calls(self, step=None):
+        """Every call of that step, or every call but the probes."""
+        lines = (self.folder / "calls.jsonl").read_text().split("\n")[:-1]
+        return [c for c in map(json.loads, lines) if (c["round"] == step if step else c["round"] != "probe")]
+
+    @property
+    def steps(self):
+        return [call["round"] for call in self.calls()]
+
+    @property
+    def received(self):
+        return "\n".join(call["prompt"] for call in self.calls())
