@@ -1,0 +1,139 @@
+"""HTTP for the hub: tokens, faults, the REST routes, and git through `git http-backend`."""
+
+import base64
+import json
+from contextlib import suppress
+from dataclasses import dataclass
+from email.utils import format_datetime
+from http.server import BaseHTTPRequestHandler
+from re import search
+from time import time
+from urllib.parse import parse_qsl, urlencode, urlsplit
+
+from tests.support.github.description import check_reply
+from tests.support.github.pull import BOT
+from tests.support.github.routing import Call, Refusal, match
+
+FAULTS = ("502", "rate-limit", "dropped")
+
+
+@dataclass
+class Fault:
+    kind: str
+    at: int
+    landed: bool
+    times: int
+    only: str
+    seen: int = 0
+
+    @property
+    def struck(self):
+        return self.seen >= self.at
+
+    def strikes(self, call):
+        if not (search(self.only, str(call)) if self.only else not call.is_git):
+            return False
+        self.seen += 1
+        return self.at <= self.seen < self.at + self.times
+
+
+class Handler(BaseHTTPRequestHandler):
+    protocol_version = "HTTP/1.1"
+    disable_nagle_algorithm = True
+
+    def handle_call(self):
+        hub, data = self.server.hub, self._read_body()
+        call = self._call(hub, data)
+        with hub.lock:
+            hub.requests.append(call)
+            hub.on_request(call)
+            fault = next(iter([fault for fault in hub.faults if fault.strikes(call)]), None)
+            try:
+                if not fault or fault.landed:
+                    response = self._git(hub, call, data) if call.is_git else self._rest(hub, call)
+            except Exception as error:  # noqa: BLE001  (a bug in the fake: the hub raises it when it closes)
+                hub.errors.append(error)
+                response = _json(500, {"message": repr(error)})
+        if fault and fault.kind == "dropped":
+            self.close_connection = True
+        else:
+            call.status, headers, body = _failure(fault.kind) if fault else response
+            self._send(call.status, {"Date": format_datetime(hub.now, usegmt=True), **headers}, body)
+
+    do_GET = do_POST = do_PUT = do_PATCH = do_DELETE = handle_call
+
+    def _call(self, hub, data):
+        url = urlsplit(self.path)
+        scheme, _, token = self.headers.get("Authorization", "").partition(" ")
+        if scheme.lower() == "basic":
+            token = base64.b64decode(token).decode().partition(":")[2]
+        is_git = url.path.startswith(f"/{hub.name}.git/")
+        path = url.path.removeprefix(f"/{hub.name}.git" if is_git else urlsplit(hub.repository_api_url).path)
+        body = json.loads(data) if data and not is_git else None
+        return Call(self.command, path, dict(parse_qsl(url.query)), body, hub.tokens.get(token), is_git)
+
+    def _rest(self, hub, call):
+        route, parts = match(hub.routes, call)
+        try:
+            if call.user is None:
+                raise Refusal(401, "Bad credentials")
+            if hub.read_only and call.user == BOT and call.method != "GET":
+                raise Refusal(403, "Resource not accessible by integration")
+            answer = route.answer(hub, call, *parts)
+            status, reply = answer if isinstance(answer, tuple) else (200, answer)
+        except Refusal as refusal:
+            status, reply = refusal.status, refusal.reply
+        if hub.checked:
+            check_reply(route.name, status, reply)
+        following = f"{hub.repository_api_url}{call.path}?{urlencode({**call.query, 'page': call.next_page})}"
+        return _json(status, reply, {"Link": f'<{following}>; rel="next"'} if call.next_page else {})
+
+    def _git(self, hub, call, data):
+        if call.user is None:
+            return 401, {"WWW-Authenticate": 'Basic realm="GitHub"'}, b""
+        output = hub.storage.git(
+            "http-backend",
+            input=data,
+            check=False,
+            GIT_HTTP_EXPORT_ALL="1",
+            PATH_TRANSLATED=f"{hub.storage.folder}{call.path}",
+            REQUEST_METHOD=call.method,
+            QUERY_STRING=urlencode(call.query),
+            CONTENT_TYPE=self.headers.get("Content-Type", ""),
+            HTTP_CONTENT_ENCODING=self.headers.get("Content-Encoding", ""),
+            GIT_PROTOCOL=self.headers.get("Git-Protocol", ""),
+        )
+        head, _, body = (output or b"Status: 400 Bad Request\r\n\r\n").partition(b"\r\n\r\n")
+        headers = dict(line.split(": ", 1) for line in head.decode().splitlines())
+        headers.pop("Content-Length", None)
+        return int(headers.pop("Status", "200")[:3]), headers, body
+
+    def _read_body(self):
+        if self.headers.get("Transfer-Encoding") != "chunked":
+            return self.rfile.read(int(self.headers.get("Content-Length", 0)))
+        chunks = []
+        while chunk := self.rfile.read(int(self.rfile.readline(), 16) + 2)[:-2]:
+            chunks.append(chunk)
+        return b"".join(chunks)
+
+    def _send(self, status, headers, body):
+        self.send_response_only(status)
+        for name, value in {**headers, "Content-Length": len(body)}.items():
+            self.send_header(name, value)
+        self.end_headers()
+        self.wfile.write(body)
+
+    def handle(self):
+        with suppress(ConnectionError):  # tests kill their clients
+            super().handle()
+
+
+def _json(status, reply, headers=None):
+    return status, {"Content-Type": "application/json; charset=utf-8", **(headers or {})}, json.dumps(reply).encode()
+
+
+def _failure(kind):
+    if kind == "502":
+        return 502, {"Content-Type": "text/html"}, b"<html><body><h1>502 Bad Gateway</h1></body></html>"
+    headers = {"Retry-After": "0", "X-RateLimit-Reset": int(time())}
+    return _json(403, {"message": "You have exceeded a secondary rate limit. Please wait and try again."}, headers)

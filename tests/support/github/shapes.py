@@ -1,0 +1,151 @@
+"""The hub's state as GitHub's JSON."""
+
+from urllib.parse import quote
+
+from tests.support.github.description import blank
+
+REACTIONS = ("+1", "-1", "laugh", "confused", "heart", "hooray", "rocket", "eyes")
+
+
+def time(moment):
+    return moment and moment.strftime("%Y-%m-%dT%H:%M:%SZ")
+
+
+def user(hub, login):
+    return blank("simple-user") | {
+        "login": login,
+        "type": "Bot" if login.endswith("[bot]") else "User",
+        "url": f"{hub.api_url}/users/{quote(login)}",
+        "html_url": f"{hub.url}/{quote(login)}",
+    }
+
+
+def repository(hub, fork_of=None):
+    owner, name = hub.name.split("/")
+    full_name = f"{fork_of or owner}/{name}"
+    return {
+        **blank("repository"),
+        **blank("full-repository"),
+        **dict.fromkeys(("created_at", "updated_at", "pushed_at"), time(hub.now)),
+        "id": 2 if fork_of else 1,
+        "name": name,
+        "full_name": full_name,
+        "owner": user(hub, fork_of or owner),
+        "fork": bool(fork_of),
+        "default_branch": hub.default_branch,
+        "url": f"{hub.api_url}/repos/{full_name}",
+        "html_url": f"{hub.url}/{full_name}",
+        "clone_url": f"{hub.url}/{full_name}.git",
+    }
+
+
+def label(hub, name):
+    url = f"{hub.repository_api_url}/labels/{quote(name)}"
+    return blank("label") | hub.labels[name] | {"name": name, "url": url}
+
+
+def _conversation(pr):
+    return {
+        "id": pr.number,
+        "number": pr.number,
+        "title": pr.title,
+        "body": pr.body or None,
+        "state": pr.state,
+        "user": user(pr.hub, pr.user),
+        "labels": [label(pr.hub, name) for name in pr.labels],
+        "comments": len(pr.comments),
+        "created_at": time(pr.created_at),
+        "updated_at": time(pr.hub.now),
+        "html_url": f"{pr.hub.repository_url}/pull/{pr.number}",
+    }
+
+
+def issue(pr):
+    """As in an `issue_comment` payload, which names no commit."""
+    links = {"url": f"{pr.hub.repository_api_url}/pulls/{pr.number}", "merged_at": time(pr.merged_at)}
+    return _conversation(pr) | {"url": f"{pr.hub.repository_api_url}/issues/{pr.number}", "pull_request": links}
+
+
+def pull(pr):
+    def end(ref, sha, fork_of=None):
+        home = repository(pr.hub, fork_of)
+        return {"label": f"{home['owner']['login']}:{ref}", "ref": ref, "sha": sha, "repo": home, "user": home["owner"]}
+
+    return {
+        **blank("pull-request"),
+        **_conversation(pr),
+        "url": f"{pr.hub.repository_api_url}/pulls/{pr.number}",
+        "issue_url": f"{pr.hub.repository_api_url}/issues/{pr.number}",
+        "base": end(pr.base, pr.base_sha),
+        "head": end(pr.branch, pr.head, pr.user if pr.fork else None),
+        "merged": bool(pr.merged_at),
+        "merged_at": time(pr.merged_at),
+    }
+
+
+def comment(pr, comment):
+    url = f"{pr.hub.repository_api_url}/issues/comments/{comment.id}"
+    given = [content for _, content in comment.reactions]
+    rollup = {"url": f"{url}/reactions", "total_count": len(given), **{name: given.count(name) for name in REACTIONS}}
+    return blank("issue-comment") | {
+        "id": comment.id,
+        "url": url,
+        "html_url": f"{pr.hub.repository_url}/pull/{pr.number}#issuecomment-{comment.id}",
+        "issue_url": f"{pr.hub.repository_api_url}/issues/{pr.number}",
+        "user": user(pr.hub, comment.user),
+        "body": comment.body,
+        "created_at": time(comment.created_at),
+        "updated_at": time(comment.updated_at),
+        "reactions": rollup,
+    }
+
+
+def reaction(hub, comment, given):
+    return blank("reaction") | {
+        "id": comment.reactions.index(given) + 1,
+        "user": user(hub, given[0]),
+        "content": given[1],
+        "created_at": time(comment.created_at),
+    }
+
+
+def event(hub, event):
+    shape = blank("labeled-issue-event") | {
+        "id": event.id,
+        "url": f"{hub.repository_api_url}/issues/events/{event.id}",
+        "event": event.event,
+        "actor": user(hub, event.actor),
+        "created_at": time(event.created_at),
+        "label": {"name": event.label, "color": "ededed"},
+    }
+    if event.label is None:
+        del shape["label"]
+        shape["lock_reason"] = None  # the description has no shape for `closed` or `merged`; `locked` is the nearest
+    return shape
+
+
+def commit(hub, sha):
+    links = {"url": f"{hub.repository_api_url}/commits/{sha}", "html_url": f"{hub.repository_url}/commit/{sha}"}
+    return blank("commit") | links | {"sha": sha}
+
+
+def reference(hub, name, sha):
+    target = {"type": "commit", "sha": sha, "url": f"{hub.repository_api_url}/git/commits/{sha}"}
+    return blank("git-ref") | {"ref": name, "url": f"{hub.repository_api_url}/git/{quote(name)}", "object": target}
+
+
+def entry(hub, ref, path, sha, kind="file", size=0):
+    url = f"{hub.repository_api_url}/contents/{quote(path)}?ref={quote(ref)}"
+    html_url = f"{hub.repository_url}/blob/{quote(ref)}/{quote(path)}"
+    return {
+        "type": kind,
+        "name": path.rpartition("/")[2],
+        "path": path,
+        "sha": sha,
+        "size": size,
+        "url": url,
+        "html_url": html_url,
+        "git_url": None,
+        "download_url": None,
+        "_links": {"self": url, "html": html_url, "git": None},
+    }
