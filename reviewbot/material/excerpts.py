@@ -1,0 +1,133 @@
+"""Changed lines and named ranges, cut from files that were redacted whole."""
+
+import posixpath
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+
+from reviewbot.errors import InputError
+from reviewbot.material.diffs import Patch, Row, compare
+from reviewbot.material.disclosure import Line, Redaction, StagedFile, Withheld
+from reviewbot.material.git import Change, Entry
+from reviewbot.material.limits import MAX_EXCERPT_BYTES, MAX_FILE_BYTES, MAX_OFFERED_FILES, NARROW, amount, check_total
+from reviewbot.material.paths import matching, named
+from reviewbot.material.reading import Reader
+from reviewbot.material.redaction import Redactor
+from reviewbot.material.selection import Selection
+from reviewbot.material.sources import Source
+from reviewbot.material.stage import measured, split_lines
+
+
+@dataclass
+class Offer:
+    """All that was asked for of one file. `old` is set only if its changes were."""
+
+    new: Entry | None
+    old: Entry | None = None
+    diff: bool = False
+    ranges: list[tuple[int, int] | None] = field(default_factory=list)  # None for the whole file
+
+    @property
+    def entries(self) -> list[Entry]:
+        return [entry for entry in (self.new, self.old) if entry]
+
+
+def list_offers(source: Source, selection: Selection, changes: Sequence[Change]) -> dict[str, Offer]:
+    offers = {}
+    if selection.diff is not None:
+        offers = {c.path: Offer(c.new, c.old, diff=True) for c in matching(source, changes, selection.diff)}
+    for typed, lines in selection.files:
+        entry = named(source, typed)
+        if posixpath.isabs(entry.path):
+            raise InputError(f"`{typed}` is outside the project.", "Copy the file into the project.")
+        offer = offers.setdefault(entry.path, Offer(entry))
+        offer.new = offer.new or entry
+        offer.ranges.append(lines)
+    if len(offers) > MAX_OFFERED_FILES:
+        raise InputError(f"{len(offers):,} files were offered, over the limit of {MAX_OFFERED_FILES:,}.", NARROW)
+    return offers
+
+
+def cut_excerpts(
+    offers: dict[str, Offer], reader: Reader, redactor: Redactor
+) -> tuple[list[StagedFile], list[Withheld]]:
+    for path, offer in offers.items():
+        if offer.ranges and offer.new and reader.sizes.get(offer.new, 0) > MAX_FILE_BYTES:
+            raise InputError(
+                f"`{path}` is {amount(reader.sizes[offer.new])}, over the limit of {amount(MAX_FILE_BYTES)} for a file.",
+                "Copy the lines that matter into a smaller file.",
+            )
+    reasons = {path: next(filter(None, map(reader.refusal, offer.entries)), "") for path, offer in offers.items()}
+    allowed = {path: offer for path, offer in offers.items() if not reasons[path]}
+    old = {path: reader.texts[offer.old] for path, offer in allowed.items() if offer.old}
+    new = {path: reader.texts[offer.new] for path, offer in allowed.items() if offer.new}
+    patches = compare(old, {path: text for path, text in new.items() if allowed[path].diff})
+    for moved in {patch.old_path for patch in patches.values()} - patches.keys() - new.keys():
+        del allowed[moved]
+
+    # Redaction is the slow part, so the size is checked before it.
+    asked, sizes = {}, {}
+    for path, offer in allowed.items():
+        patches.setdefault(path, Patch(path, ""))
+        lines = split_lines(new[path]) if offer.ranges else []
+        asked[path] = _merged(path, offer.ranges, len(lines))
+        ranged = sum(len(line.encode()) + 1 for first, last in asked[path] for line in lines[first - 1 : last])
+        sizes[path] = max(ranged, len(patches[path].hunks.encode()))
+    check_total("The excerpts", sizes, MAX_EXCERPT_BYTES)
+
+    files = []
+    for path, offer in allowed.items():
+        if not sizes[path]:
+            reasons[path] = "no changed lines" if new.get(path) else "empty"
+            continue
+        rows = _with_ranges(patches[path].rows(), asked[path])
+        shown, findings = _redacted(rows, old.get(patches[path].old_path, ""), new.get(path, ""), redactor)
+        kind = "whole" if None in offer.ranges else "excerpt"
+        files.append(measured(StagedFile(path=path, kind=kind, redactions=findings), shown))
+    check_total("The excerpts", {file.path: file.size for file in files}, MAX_EXCERPT_BYTES)
+    return files, [Withheld(path=path, reason=reason) for path, reason in reasons.items() if reason]
+
+
+def _merged(path: str, ranges: Iterable[tuple[int, int] | None], length: int) -> list[tuple[int, int]]:
+    merged: list[tuple[int, int]] = []
+    for first, last in sorted(lines or (1, length) for lines in ranges):
+        if first > max(length, 1):
+            raise InputError(f"`{path}` ends at line {length:,}, before line {first:,}.", "Choose lines that it has.")
+        if merged and first <= merged[-1][1]:
+            merged[-1] = (merged[-1][0], max(merged[-1][1], min(last, length)))
+        else:
+            merged.append((first, min(last, length)))
+    return merged
+
+
+def _with_ranges(rows: list[Row], ranges: Iterable[tuple[int, int]]) -> list[Row]:
+    """The hunks and the ranges as one run. Rows from a range have old line 0: unchanged, and never looked up."""
+    present = {row.new for row in rows}
+    extra = [Row(0, number, number) for first, last in ranges for number in range(first, last + 1)]
+    return sorted([*rows, *(row for row in extra if row.new not in present)], key=lambda row: row.before)
+
+
+def _redacted(rows: Iterable[Row], old: str, new: str, redactor: Redactor) -> tuple[list[Line], list[Redaction]]:
+    before, after = _Side(old, redactor), _Side(new, redactor)
+    lines, findings = [], []
+    for row in rows:
+        # An unchanged line may be known for a secret on one side only, as when a key's first line was removed.
+        use_old = row.new is None or (row.old and before.hides(row.old) and not after.hides(row.new))
+        side, index = (before, row.old or 0) if use_old else (after, row.new or 0)
+        number = row.new or index
+        lines.append(Line(number, side.lines[index - 1], "-" if row.new is None else "+" if row.old is None else " "))
+        findings += [Redaction(kind=kind, line=number) for kind in side.kinds.get(index, ())]
+    return lines, findings
+
+
+class _Side:
+    """The old or the new version of a file, redacted whole."""
+
+    def __init__(self, text: str, redactor: Redactor) -> None:
+        redacted = redactor.redact(text)
+        self._raw, self.lines = text.split("\n"), redacted.text.split("\n")
+        self.kinds: dict[int, list[str]] = {}
+        for finding in redacted.findings:
+            self.kinds.setdefault(finding.line, []).append(finding.kind)
+
+    def hides(self, number: int) -> bool:
+        return self.lines[number - 1] != self._raw[number - 1]

@@ -1,0 +1,123 @@
+"""From a selection to everything that may be sent, redacted."""
+
+import posixpath
+import re
+from typing import Literal
+
+from reviewbot.config import Config
+from reviewbot.errors import InputError
+from reviewbot.material.brief import choose_brief
+from reviewbot.material.disclosure import DESCRIPTION, NOTE, Line, Material, StagedFile
+from reviewbot.material.excerpts import cut_excerpts, list_offers
+from reviewbot.material.git import Entry
+from reviewbot.material.limits import MAX_BRIEF_BYTES, MAX_BRIEF_LINES, MAX_TITLE_CHARACTERS, amount
+from reviewbot.material.paths import deny_list
+from reviewbot.material.prose import blank_comments, first_heading
+from reviewbot.material.reading import Reader
+from reviewbot.material.redaction import Redactor
+from reviewbot.material.selection import Selection
+from reviewbot.material.sources import Source
+from reviewbot.material.stage import measured, split_lines
+
+UNSHARED_LISTED = 20
+_UNPRINTABLE = re.compile("[\0-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff]")
+_SHORTEN = "Split it, and debate one part at a time."
+
+
+def gather(
+    source: Source,
+    selection: Selection,
+    config: Config,
+    redactor: Redactor,
+    *,
+    title: str = "",
+    description: str = "",
+    note: str = "",
+    brief_optional: bool = False,
+) -> Material:
+    """The brief, the excerpts and the note. Sends nothing, and raises InputError for what a person must put right."""
+    denied = deny_list(config.deny)
+    changes = source.changes(required=selection.diff is not None)
+    doc = choose_brief(source, selection, changes, config, denied, brief_optional)
+    offers = list_offers(source, selection, changes)
+    unshared = [change.path for change in changes if change.path not in offers and not (doc and doc.path == change.path)]
+    if doc:
+        offers.pop(doc.path, None)
+    wanted = [entry for offer in offers.values() for entry in offer.entries]
+    reader = Reader(source, [doc, *wanted] if doc else wanted, changes, denied)
+
+    brief = _doc(doc, source, reader, redactor) if doc else _typed(DESCRIPTION, "brief", description, redactor)
+    if brief is None and not brief_optional:
+        if source.is_pull_request:
+            cause = "This pull request changes no doc and has no description, so there is nothing to debate."
+            raise InputError(cause, "Describe the design in the description, or name a doc: `/debate DOC`.")
+        raise InputError("No doc was named, and none has changed.", "Name one: `reviewbot debate DOC`.")
+    excerpts, withheld = cut_excerpts(offers, reader, redactor)
+    files = [file for file in (brief, *excerpts, _typed(NOTE, "note", note, redactor)) if file]
+
+    _name_for_vendors(files, redactor)
+    doc_is_unchanged = doc is not None and not any(change.path == doc.path and change.edited for change in changes)
+    return Material(
+        title=_title(title, brief, redactor),
+        commit=source.commit,
+        files=files,
+        withheld=[item.model_copy(update={"path": _safe_name(item.path, redactor)}) for item in withheld],
+        unshared=[_safe_name(path, redactor) for path in unshared[:UNSHARED_LISTED]],
+        unshared_count=len(unshared),
+        needs_approval=bool(excerpts) or (source.is_pull_request and doc_is_unchanged),
+    )
+
+
+def _doc(doc: Entry, source: Source, reader: Reader, redactor: Redactor) -> StagedFile:
+    if (size := reader.sizes.get(doc, 0)) > MAX_BRIEF_BYTES:
+        raise InputError(f"`{doc.path}` is {amount(size)}, over the limit of {amount(MAX_BRIEF_BYTES)}.", _SHORTEN)
+    if reason := reader.refusal(doc):
+        raise InputError(f"`{doc.path}` cannot be the doc: it is {reason}.", "Name another doc.")
+    inside = not posixpath.isabs(doc.path)
+    path = doc.path if inside else posixpath.basename(doc.path)
+    file = StagedFile(path=path, kind="brief", in_repository=inside, original=source.read([doc])[doc])
+    staged = _prose(file, reader.texts[doc], redactor)
+    if staged is None:
+        raise InputError(f"`{doc.path}` is empty, or holds only comments.", "Write the design in it, or name another.")
+    return staged
+
+
+def _typed(path: str, kind: Literal["brief", "note"], text: str, redactor: Redactor) -> StagedFile | None:
+    data = text.encode(errors="replace")
+    if len(data) > MAX_BRIEF_BYTES:
+        raise InputError(f"The {path} is {amount(len(data))}, over the limit of {amount(MAX_BRIEF_BYTES)}.", _SHORTEN)
+    file = StagedFile(path=path, kind=kind, in_repository=False, original=data if kind == "brief" else b"")
+    return _prose(file, re.sub(r"\r\n?", "\n", data.decode()), redactor)
+
+
+def _prose(file: StagedFile, text: str, redactor: Redactor) -> StagedFile | None:
+    """`file` holding what a reader sees of `text`, or None if that is nothing."""
+    if text.count("\n") > MAX_BRIEF_LINES:
+        raise InputError(f"`{file.path}` has more than {MAX_BRIEF_LINES:,} lines.", _SHORTEN)
+    text = blank_comments(text.removesuffix("\n") + "\n", file.path)
+    if not text.strip():
+        return None
+    text, file.redactions = redactor.redact(text)
+    return measured(file, [Line(number, line) for number, line in enumerate(split_lines(text), 1)])
+
+
+def _title(given: str, brief: StagedFile | None, redactor: Redactor) -> str:
+    title = redactor.redact(_UNPRINTABLE.sub(" ", given)).text
+    if brief and not title.strip():
+        title = first_heading("\n".join(line.text for line in brief.lines)) or posixpath.basename(brief.path)
+    return " ".join(title.split())[:MAX_TITLE_CHARACTERS]
+
+
+def _safe_name(path: str, redactor: Redactor) -> str:
+    return redactor.redact(_UNPRINTABLE.sub("\ufffd", path)).text
+
+
+def _name_for_vendors(files: list[StagedFile], redactor: Redactor) -> None:
+    """Take secrets out of the paths, and keep them distinct. `./` before a path changes neither link nor suffix."""
+    taken = {NOTE, DESCRIPTION}
+    for file in files:
+        if file.in_repository or file.path not in (NOTE, DESCRIPTION):
+            file.path = _safe_name(file.path, redactor)
+            while file.path in taken:
+                file.path = f"./{file.path}"
+            taken.add(file.path)

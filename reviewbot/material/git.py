@@ -1,0 +1,190 @@
+"""Running git so that no program named in a repository's configuration runs, and reading a remote lazily."""
+
+import base64
+import contextlib
+import os
+import re
+import signal
+import subprocess
+from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
+from typing import Literal, NamedTuple
+
+from reviewbot.errors import DebateError, InputError
+from reviewbot.material.limits import MAX_FILE_BYTES, amount
+
+TIMEOUT_SECONDS = 300
+LIST_CHANGES = ("--raw", "-z", "--no-abbrev", "-M100%", "--no-ext-diff", "--no-textconv", "--ignore-submodules=dirty")
+_SAFE_SETTINGS = {"core.hooksPath": os.devnull, "core.fsmonitor": "false", "gc.auto": "0", "maintenance.auto": "false"}
+# Other GIT_ variables point at another repository, change diffs, or trace requests with their headers.
+_KEPT_VARIABLES = re.compile(r"(?!GIT_)|GIT_(SSL_|EXEC_PATH|CEILING_|CONFIG_(GLOBAL|SYSTEM|NOSYSTEM))")
+
+Kind = Literal["file", "symlink", "submodule", "folder", "special file"]
+_KINDS: dict[str, Kind] = {"100": "file", "120": "symlink", "160": "submodule", "040": "folder"}
+
+
+class GitError(DebateError):
+    """git failed, or took too long."""
+
+
+class Entry(NamedTuple):
+    """One version of a path. Without a blob id it is the copy on disk."""
+
+    path: str
+    kind: Kind = "file"
+    blob: str = ""
+
+
+class Change(NamedTuple):
+    path: str
+    old: Entry | None
+    new: Entry | None
+
+    @property
+    def edited(self) -> bool:
+        """Whether it brings new contents, unlike a deletion, a plain rename or a change of mode."""
+        return self.new is not None and (self.old is None or self.old.blob != self.new.blob)
+
+
+class Git:
+    """git in one folder. Settings travel in the environment, where other users of the machine cannot see them."""
+
+    def __init__(self, folder: Path, settings: Mapping[str, str] = {}, variables: Mapping[str, str] = {}) -> None:
+        self._folder = folder
+        self._environment = {name: value for name, value in os.environ.items() if _KEPT_VARIABLES.match(name)}
+        configured = {**_SAFE_SETTINGS, **settings}
+        for index, (key, value) in enumerate(configured.items()):
+            self._environment |= {f"GIT_CONFIG_KEY_{index}": key, f"GIT_CONFIG_VALUE_{index}": value}
+        self._environment |= {"GIT_CONFIG_COUNT": str(len(configured)), "GIT_TERMINAL_PROMPT": "0", "LC_ALL": "C"}
+        self._environment |= variables
+
+    def run(
+        self, *arguments: str, feed: Iterable[str] = (), ok: Sequence[int] = (0,), timeout: float = TIMEOUT_SECONDS
+    ) -> bytes:
+        pipe = subprocess.PIPE
+        try:
+            process = subprocess.Popen(
+                ["git", *arguments],
+                cwd=self._folder,
+                env=self._environment,
+                stdin=pipe,
+                stdout=pipe,
+                stderr=pipe,
+                start_new_session=True,
+            )
+        except OSError as error:
+            raise GitError(f"git could not be started ({error.strerror}).", "Install git 2.31 or newer.") from None
+        with process:
+            try:
+                output, complaint = process.communicate("".join(f"{line}\n" for line in feed).encode(), timeout)
+            except subprocess.TimeoutExpired:
+                raise GitError(f"`git {arguments[0]}` took more than {timeout:g} seconds.", "Try again.") from None
+            finally:
+                if process.returncode is None:  # the whole group, or a transport helper would live on
+                    with contextlib.suppress(ProcessLookupError):
+                        os.killpg(process.pid, signal.SIGKILL)
+        if process.returncode not in ok:
+            said = " ".join(complaint.decode(errors="replace").split())
+            raise GitError(f"`git {arguments[0]}` failed: {said.rstrip('.')}.")
+        return output
+
+    def ask(self, *arguments: str) -> str:
+        """The answer to a question that git may answer with a plain no, which gives an empty string."""
+        return os.fsdecode(self.run(*arguments, ok=(0, 1))).removesuffix("\n")
+
+    def sizes(self, objects: Iterable[str]) -> dict[str, int]:
+        """The size of each object that the repository holds."""
+        wanted = list(objects)
+        listing = self.run("cat-file", "--batch-check", feed=wanted).decode() if wanted else ""
+        return {name: int(size) for name, size in re.findall(r"(?m)^(\w+) \w+ (\d+)$", listing)}
+
+    def blobs(self, blobs: Sequence[str]) -> dict[str, bytes]:
+        output = self.run("cat-file", "--batch", feed=blobs) if blobs else b""
+        contents, position = {}, 0
+        for blob in blobs:
+            start = output.index(b"\n", position) + 1
+            end = start + int(output[position:start].split()[2])
+            contents[blob], position = output[start:end], end + 1
+        return contents
+
+
+def parse_changes(listing: bytes) -> list[Change]:
+    """What a diff with LIST_CHANGES printed."""
+
+    def entry(path: str, mode: str, blob: str) -> Entry | None:
+        return Entry(path, _KINDS[mode[:3]], blob if blob.strip("0") else "") if int(mode) else None
+
+    changes = []
+    fields = iter(os.fsdecode(listing).split("\0")[:-1])
+    for header in fields:
+        old_mode, new_mode, old_blob, new_blob, status = header[1:].split()
+        old_path = next(fields)
+        path = next(fields) if status[0] in "RC" else old_path
+        changes.append(Change(path, entry(old_path, old_mode, old_blob), entry(path, new_mode, new_blob)))
+    return changes
+
+
+class Remote:
+    """A bare, shallow, blobless copy of a repository in `folder`, which fetches only what is asked for."""
+
+    def __init__(self, url: str, token: str, folder: Path, timeout: float = TIMEOUT_SECONDS) -> None:
+        self._folder, self._timeout = folder, timeout
+        self._trees: dict[str, dict[str, Entry]] = {}
+        credentials = base64.b64encode(f"x-access-token:{token}".encode()).decode()
+        self._secrets = [credentials, token] if token else []
+        here = {"GIT_DIR": str(folder.absolute())}
+        self.git = Git(folder, variables=here)
+        # Only this git knows the remote, so no other command can start fetching objects one by one.
+        settings = {
+            "remote.origin.url": url,
+            "remote.origin.promisor": "true",
+            "remote.origin.partialCloneFilter": "blob:none",
+            "protocol.version": "2",
+            "fetch.negotiationAlgorithm": "noop",
+            "core.bigFileThreshold": str(MAX_FILE_BYTES),
+            "credential.helper": "",
+            "http.followRedirects": "false",  # git would take the header along to the new host
+            "http.extraHeader": f"Authorization: Basic {credentials}" if token else "",
+        }
+        self._fetcher = Git(folder, settings, here | {"GIT_ALLOW_PROTOCOL": "http:https:file", "GIT_ASKPASS": ""})
+
+    def read(self, commit: str, path: str) -> bytes | None:
+        """The contents of a regular file, or None if there is none."""
+        entry = self.tree(commit).get(path)
+        if entry is None or entry.kind != "file":
+            return None
+        if self.fetch([entry.blob])[entry.blob] > MAX_FILE_BYTES:
+            raise InputError(f"`{path}` is larger than {amount(MAX_FILE_BYTES)}.", "Shorten it.")
+        return self.git.blobs([entry.blob])[entry.blob]
+
+    def folders(self, commit: str) -> set[str]:
+        return {path for path, entry in self.tree(commit).items() if entry.kind == "folder"}
+
+    def tree(self, commit: str) -> dict[str, Entry]:
+        if commit not in self._trees:
+            self.fetch([commit], "--depth=1")
+            listing = os.fsdecode(self.git.run("ls-tree", "-r", "-t", "-z", commit))
+            rows = re.findall(r"(\d{3})\d{3} \w+ (\w+)\t([^\0]*)\0", listing)
+            self._trees[commit] = {path: Entry(path, _KINDS[mode], blob) for mode, blob, path in rows}
+        return self._trees[commit]
+
+    def fetch(self, objects: Iterable[str], *options: str) -> dict[str, int]:
+        """Bring whichever of `objects` are missing, in one fetch, and return the sizes of all."""
+        wanted = set(objects)
+        if wrong := next((name for name in wanted if not re.fullmatch(r"[0-9a-f]{40}", name)), None):
+            raise GitError(f"`{wrong}` is not a full commit id.")
+        if not (self._folder / "HEAD").exists():
+            self._folder.mkdir(parents=True, exist_ok=True)
+            self.git.run("init", "--quiet", "--bare", "--template=")
+        sizes = self.git.sizes(wanted)
+        missing = sorted(wanted - sizes.keys())
+        if missing:
+            flags = ("--quiet", "--no-tags", "--no-write-fetch-head", "--recurse-submodules=no", "--filter=blob:none")
+            try:
+                self._fetcher.run("fetch", *flags, *options, "--stdin", "origin", feed=missing, timeout=self._timeout)
+            except GitError as error:
+                cause = error.cause
+                for secret in self._secrets:
+                    cause = cause.replace(secret, "***")
+                raise GitError(cause, "Check that the workflow grants `contents: read`, then try again.") from None
+        return sizes | self.git.sizes(missing)

@@ -1,0 +1,27 @@
+"""How much material one debate takes. Stored sizes are checked before anything is read into memory."""
+
+from collections.abc import Mapping
+
+from reviewbot.errors import InputError
+
+MAX_BRIEF_BYTES = 3_000_000
+MAX_BRIEF_LINES = 200_000
+MAX_OFFERED_FILES = 10_000
+MAX_FILE_BYTES = 5_000_000
+MAX_SCANNED_BYTES = 40_000_000
+MAX_EXCERPT_BYTES = 1_500_000
+MAX_TITLE_CHARACTERS = 300
+NARROW = "Offer less, with `--diff GLOB` or `--file PATH:A-B`."
+
+
+def amount(size: int) -> str:
+    return f"{size / 1e6:.1f} MB".replace(".0", "") if size >= 1e6 else f"{max(1, round(size / 1e3))} kB"
+
+
+def check_total(what: str, sizes: Mapping[str, int], limit: int) -> None:
+    """Refuse files that together pass `limit`, and name the largest."""
+    total = sum(sizes.values())
+    if total > limit:
+        largest = sorted(sizes, key=sizes.__getitem__, reverse=True)[:5]
+        named = ", ".join(f"`{path}` ({amount(sizes[path])})" for path in largest)
+        raise InputError(f"{what} come to {amount(total)}, over the limit of {amount(limit)}. Largest: {named}.", NARROW)

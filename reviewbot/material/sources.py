@@ -1,0 +1,193 @@
+"""Where material comes from: two commits of a pull request, or the user's own working tree."""
+
+import os
+import posixpath
+import stat
+from collections.abc import Collection, Iterable
+from functools import cached_property
+from pathlib import Path
+from typing import Protocol
+
+from reviewbot.errors import InputError, suggest
+from reviewbot.material.git import LIST_CHANGES, Change, Entry, Git, GitError, Kind, Remote, parse_changes
+
+_DEFAULT_BRANCHES = ("origin/HEAD", "origin/main", "origin/master", "main", "master", "trunk")
+_KINDS: dict[int, Kind] = {stat.S_IFREG: "file", stat.S_IFLNK: "symlink", stat.S_IFDIR: "folder"}
+
+
+class Source(Protocol):
+    """Paths are relative to the project's top folder, except for a doc outside it, whose path is absolute."""
+
+    is_pull_request: bool
+
+    @property
+    def commit(self) -> str: ...
+
+    def locate(self, typed: str) -> str:
+        """The path or glob that a person means. Raises InputError for one that leaves the project."""
+
+    def as_typed(self, path: str) -> str:
+        """What a person would type to mean `path`."""
+
+    def find(self, path: str) -> Entry | None: ...
+
+    def paths(self) -> Iterable[str]:
+        """Files that a mistyped name may have meant."""
+
+    def changes(self, *, required: bool) -> list[Change]:
+        """Every changed file. Where that cannot be known there are none, unless they are `required`."""
+
+    def sizes(self, entries: Collection[Entry]) -> dict[Entry, int]:
+        """Call this once, with everything that may be read: on a pull request it is the fetch."""
+
+    def read(self, entries: Collection[Entry]) -> dict[Entry, bytes]: ...
+
+
+class Commits:
+    """A pull request: its merge base and its head."""
+
+    is_pull_request = True
+
+    def __init__(self, remote: Remote, base: str, head: str) -> None:
+        self._remote, self._base, self.commit = remote, base, head
+
+    def locate(self, typed: str) -> str:
+        path = posixpath.normpath(typed.lstrip("/"))
+        if path.split("/")[0] == "..":
+            raise InputError(f"`{typed}` is outside the repository.", "Give a path from the repository's top folder.")
+        return path
+
+    def as_typed(self, path: str) -> str:
+        return path
+
+    def find(self, path: str) -> Entry | None:
+        return self._remote.tree(self.commit).get(path)
+
+    def paths(self) -> Iterable[str]:
+        return (path for path, entry in self._remote.tree(self.commit).items() if entry.kind == "file")
+
+    def changes(self, *, required: bool) -> list[Change]:
+        self._remote.fetch([self._base, self.commit], "--depth=1")
+        return parse_changes(self._remote.git.run("diff-tree", "-r", *LIST_CHANGES, self._base, self.commit))
+
+    def sizes(self, entries: Collection[Entry]) -> dict[Entry, int]:
+        sizes = self._remote.fetch(entry.blob for entry in entries)
+        return {entry: sizes[entry.blob] for entry in entries}
+
+    def read(self, entries: Collection[Entry]) -> dict[Entry, bytes]:
+        blobs = self._remote.git.blobs([entry.blob for entry in entries])
+        return {entry: blobs[entry.blob] for entry in entries}
+
+
+class WorkingTree:
+    """The files around `folder` as they are now, committed or not. Only listing changes needs git."""
+
+    is_pull_request = False
+
+    def __init__(self, folder: Path, base: str | None = None) -> None:
+        self._folder, self._base = folder.resolve(), base
+        above = (self._folder, *self._folder.parents)
+        self.root = next((parent for parent in above if os.path.lexists(parent / ".git")), self._folder)
+
+    @cached_property
+    def commit(self) -> str:
+        try:
+            return self._resolve("HEAD")
+        except (GitError, InputError):
+            return ""
+
+    def locate(self, typed: str) -> str:
+        named = Path(os.path.normpath(self._folder / typed))
+        real = Path(os.path.realpath(self._folder / typed))
+        if real.is_relative_to(self.root):
+            return real.relative_to(self.root).as_posix()
+        if named.is_relative_to(self.root):
+            raise InputError(f"`{typed}` leaves the project through a symlink.", "Copy the file into the project.")
+        if not Path(typed).is_absolute():
+            raise InputError(f"`{typed}` is outside the project.", "Run reviewbot from a folder that holds it.")
+        return real.as_posix()
+
+    def as_typed(self, path: str) -> str:
+        return os.path.relpath(self.root / path, self._folder)
+
+    def find(self, path: str) -> Entry | None:
+        try:
+            mode = (self.root / path).lstat().st_mode
+        except PermissionError as error:
+            raise _unreadable(path, error) from None
+        except OSError:
+            return None
+        return Entry(path, _KINDS.get(stat.S_IFMT(mode), "special file"))
+
+    def paths(self) -> Iterable[str]:
+        try:
+            return self._listed("--cached", "--others")
+        except (GitError, InputError):
+            nearby = (*self.root.glob("*"), *self.root.glob("*/*"))
+            return [path.relative_to(self.root).as_posix() for path in nearby]
+
+    def changes(self, *, required: bool) -> list[Change]:
+        try:
+            tracked = parse_changes(self._git.run("diff", *LIST_CHANGES, self._merge_base(), "--"))
+            untracked = self._listed("--others")
+        except (GitError, InputError) as error:
+            if required or self._base:
+                raise InputError(error.cause, error.next_step or "Mend that, or offer files with `--file`.") from None
+            return []
+        changes = {change.path: change for change in tracked}
+        for name in untracked:
+            path = name.removesuffix("/")  # git lists a repository inside this one as a folder
+            old = changes[path].old if path in changes else None
+            changes[path] = Change(path, old, self.find(path) if path == name else Entry(path, "submodule"))
+        return [changes[path] for path in sorted(changes)]
+
+    def sizes(self, entries: Collection[Entry]) -> dict[Entry, int]:
+        blobs = [entry.blob for entry in entries if entry.blob]
+        stored = self._git.sizes(blobs) if blobs else {}
+        if lost := next((entry for entry in entries if entry.blob and entry.blob not in stored), None):
+            raise InputError(f"git has lost a version of `{lost.path}`.", "Run `git fsck`, or clone again.")
+        return {e: stored[e.blob] if e.blob else (self.root / e.path).lstat().st_size for e in entries}
+
+    def read(self, entries: Collection[Entry]) -> dict[Entry, bytes]:
+        blobs = [entry.blob for entry in entries if entry.blob]
+        stored = self._git.blobs(blobs) if blobs else {}
+        return {entry: stored[entry.blob] if entry.blob else self._on_disk(entry.path) for entry in entries}
+
+    def _on_disk(self, path: str) -> bytes:
+        try:
+            return (self.root / path).read_bytes()
+        except OSError as error:
+            raise _unreadable(path, error) from None
+
+    @cached_property
+    def _git(self) -> Git:
+        if not os.path.lexists(self.root / ".git"):
+            raise InputError("This is no git repository, so no changes can be listed.", "Use `DOC` and `--file` alone.")
+        # Comparing the working tree would run the clean filters that the repository's configuration names.
+        keys = Git(self.root).ask("config", "--null", "--name-only", "--get-regexp", r"^filter\.")
+        settings = dict.fromkeys(filter(None, keys.split("\0")), "")
+        return Git(self.root, settings | {"diff.autoRefreshIndex": "true"})
+
+    def _listed(self, *which: str) -> list[str]:
+        return os.fsdecode(self._git.run("ls-files", "-z", "--exclude-standard", *which)).split("\0")[:-1]
+
+    def _resolve(self, name: str) -> str:
+        return self._git.ask("rev-parse", "--verify", "--quiet", "--end-of-options", f"{name}^{{commit}}")
+
+    def _merge_base(self) -> str:
+        if self._base:
+            base = self._resolve(self._base)
+            if not base:
+                names = self._git.ask("for-each-ref", "--format=%(refname:short)").split()
+                advice = suggest(self._base, names) or "Name a branch, tag or commit that this clone has."
+                raise InputError(f"`--base {self._base}` names no commit.", advice)
+        else:
+            base = next(filter(None, map(self._resolve, _DEFAULT_BRANCHES)), "")
+        if not self.commit:
+            return base or self._git.ask("hash-object", "-t", "tree", "--stdin")  # the empty tree
+        shared = base and self._git.ask("merge-base", base, self.commit)
+        return shared or (base if self._base else self.commit)
+
+
+def _unreadable(path: str, error: OSError) -> InputError:
+    return InputError(f"`{path}` cannot be read ({error.strerror}).", "Check its permissions.")
