@@ -1,0 +1,18 @@
+"""Every kind of channel that we drive. A new one is a file beside this and a line here."""
+
+from reviewbot.channels.base import BaseChannel
+from reviewbot.channels.command import Command
+from reviewbot.channels.host import Host
+from reviewbot.config import Config
+
+KINDS: dict[str, type[BaseChannel]] = {
+    "command": Command,
+}
+
+
+def kind_of(name: str, config: Config) -> str:
+    return (config.channels[name].kind if name in config.channels else None) or name
+
+
+def channel_named(name: str, config: Config, host: Host) -> BaseChannel:
+    return KINDS[kind_of(name, config)](name, config, host)

@@ -1,0 +1,131 @@
+"""Each role's ladder of routes, and the joint choice of who plays which role."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from itertools import product
+
+from reviewbot.channels.host import Host
+from reviewbot.channels.kinds import KINDS, channel_named, kind_of
+from reviewbot.channels.probe import obstacle, probe_all
+from reviewbot.channels.vendors import canonical
+from reviewbot.config import BUILT_IN_CHANNELS, ROLES, Config, Role
+from reviewbot.debate.outcome import Skipped
+from reviewbot.debate.session import Channel
+from reviewbot.errors import ChannelError, DebateError, InputError
+from reviewbot.material.disclosure import Route
+
+Ladders = dict[Role, list[Route]]
+USUAL_VENDORS = ("codex", "claude", "gemini", "grok")
+
+
+@dataclass
+class Cast:
+    channels: dict[Role, Channel]
+    skipped: list[Skipped]
+
+
+def route_named(name: str, config: Config, host: Host) -> Route:
+    if kind_of(name, config) == "folder":
+        guest = config.channels[name]
+        return Route(name=name, vendor=canonical(guest.vendor or name), model=guest.model or "", confined=False)
+    return channel_named(name, config, host).route
+
+
+def build_ladders(config: Config, host: Host) -> Ladders:
+    """Starts nothing. A named rung stays even without a key, so that the report can say why it was skipped."""
+    roles = config.roles
+    at_hand = [
+        route_named(name, config, host) for name in _unasked_candidates(config) if not obstacle(name, config, host)
+    ]
+    return {
+        role: [route_named(n, config, host) for n in dict.fromkeys(getattr(roles, role))] or at_hand for role in ROLES
+    }
+
+
+def _unasked_candidates(config: Config) -> Iterable[str]:
+    """Who may fill a ladder that was left empty."""
+    roles = config.roles
+    if roles.attacker and roles.defender:  # whoever named both sides may not want the material to go elsewhere
+        names = [] if roles.judge else [*roles.defender, *roles.attacker, *config.channels]
+    else:
+        own = [name for name in config.channels if name not in BUILT_IN_CHANNELS]
+        names = [*own, *(name for name in BUILT_IN_CHANNELS if name in KINDS)]
+    return [name for name in dict.fromkeys(names) if kind_of(name, config) != "folder"]
+
+
+def require_vendors(ladders: Ladders, config: Config, host: Host, *, one_vendor: bool = False) -> None:
+    obstacles = {route.name: obstacle(route.name, config, host) for _, route in distinct_routes(ladders)}
+    problems = {name: error for name, error in obstacles.items() if error}
+    if not choose(without(ladders, problems), one_vendor=one_vendor):
+        raise InputError(*shortage(ladders, problems, config, host))
+
+
+def fill_roles(ladders: Ladders, config: Config, host: Host, *, one_vendor: bool = False) -> Cast:
+    probed = probe_all(distinct_routes(ladders), config, host)
+    problems = {name: result for name, result in probed.items() if isinstance(result, ChannelError)}
+    answering = {name: result for name, result in probed.items() if not isinstance(result, ChannelError)}
+    chosen = choose(without(ladders, problems), one_vendor=one_vendor)
+    if not chosen:
+        raise DebateError(*shortage(ladders, problems, config, host))
+    reasons = {**_passed_over(ladders, chosen, config), **{name: str(error) for name, error in problems.items()}}
+    skipped = [Skipped(name=name, reason=reason) for name, reason in reasons.items()]
+    return Cast({role: answering[route.name] for role, route in chosen.items()}, skipped)
+
+
+def choose(ladders: Ladders, *, one_vendor: bool = False) -> dict[Role, Route] | None:
+    """The highest pair of rungs from two vendors; then a third vendor to judge, else not the attacker's."""
+    pairs = product(enumerate(ladders["attacker"]), enumerate(ladders["defender"]))
+    ranked = [(a.vendor == d.vendor, i + j, i, a, d) for (i, a), (j, d) in pairs if one_vendor or a.vendor != d.vendor]
+    if not ranked:
+        return None
+    *_, attacker, defender = min(ranked, key=lambda pair: pair[:3])
+    judge = min(
+        [*ladders["judge"], defender],
+        key=lambda route: (route.vendor == attacker.vendor, route.vendor == defender.vendor),
+    )
+    return {"attacker": attacker, "defender": defender, "judge": judge}
+
+
+def distinct_routes(ladders: Ladders) -> list[tuple[Role, Route]]:
+    """Each route once, with the first role that it may fill."""
+    first: dict[str, tuple[Role, Route]] = {}
+    for role in ROLES:
+        for route in ladders.get(role, []):
+            first.setdefault(route.name, (role, route))
+    return list(first.values())
+
+
+def without(ladders: Ladders, names: Iterable[str]) -> Ladders:
+    return {role: [route for route in ladders.get(role, []) if route.name not in names] for role in ROLES}
+
+
+def shortage(ladders: Ladders, problems: dict[str, ChannelError], config: Config, host: Host) -> tuple[str, str]:
+    """Why no two vendors can debate, and what would add one."""
+    left = without(ladders, problems)
+    vendors = sorted({route.vendor for route in left["attacker"] + left["defender"]})
+    if len(vendors) > 1:
+        found = f"no channel can play the {'defender' if left['attacker'] else 'attacker'}"
+    else:
+        found = f"only {vendors[0]} is at hand" if vendors else "none is at hand"
+    causes = [f"A debate needs models from two vendors, and {found}.", *(error.cause for error in problems.values())]
+    steps = [error.next_step for error in problems.values()]
+    if config.roles.attacker and config.roles.defender:
+        steps = steps or ["Name a channel from another vendor in `roles.attacker` or `roles.defender`."]
+    elif not steps:
+        others = [channel_named(name, config, host) for name in USUAL_VENDORS if name in KINDS]
+        steps = [
+            f"For {c.vendor}: {why.next_step}" for c in others if c.vendor not in vendors and (why := c.obstacle())
+        ]
+    return " ".join(causes), " ".join(dict.fromkeys(steps))
+
+
+def _passed_over(ladders: Ladders, chosen: dict[Role, Route], config: Config) -> dict[str, str]:
+    """Rungs that a maintainer put above the chosen one, and that play no part."""
+    reasons = {}
+    for role in ROLES:
+        for route in ladders[role] if getattr(config.roles, role) else []:
+            if route == chosen[role]:
+                break
+            if route not in chosen.values():
+                reasons[route.name] = f"Its vendor, {route.vendor}, already has another role."
+    return reasons

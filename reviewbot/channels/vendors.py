@@ -1,0 +1,47 @@
+"""Who made a model. Two routes to one maker are one vendor, however it is spelled."""
+
+import re
+
+# A maker, other names for it, and how its models' names begin.
+_MAKERS = (
+    ("openai", "chatgpt codex azure-openai", r"gpt|chatgpt|codex|o[1-9](?![\w])"),
+    ("anthropic", "claude claude-code", r"claude|opus|sonnet|haiku|fable"),
+    ("google", "gemini deepmind google-deepmind vertex", r"gemini|(code)?gemma"),
+    ("xai", "grok spacexai", r"grok"),
+    ("meta", "meta-llama facebook llama", r"(code)?llama"),
+    ("mistral", "mistralai", r"(mis|mix|minis|codes|devs|magis|pix)tral"),
+    ("alibaba", "qwen alibaba-cloud", r"qwen|qwq"),
+    ("deepseek", "deepseek-ai", r"deepseek"),
+    ("moonshot", "moonshotai kimi", r"kimi"),
+    ("zhipu", "zai zai-org zhipuai", r"(chat)?glm"),
+    ("minimax", "minimaxai", r"minimax"),
+    ("microsoft", "", r"phi(?![a-z])|mai-"),
+    ("ibm", "ibm-granite", r"granite"),
+    ("nvidia", "", r"nemotron"),
+    ("cohere", "coherelabs", r"command-[ar]"),
+    ("amazon", "aws", r"nova-"),
+    ("allenai", "ai2", r"olmo"),
+    ("huggingface", "huggingfacetb", r"smollm"),
+    ("cursor", "anysphere", r"composer"),
+)
+
+
+def _bare(name: str) -> str:
+    return re.sub(r"[\W_]", "", name.casefold())
+
+
+def canonical(vendor: str) -> str:
+    """One spelling for `xAI`, `x-ai` and `Grok`. A name that we do not know is only lower-cased."""
+    for maker, aliases, _ in _MAKERS:
+        if _bare(vendor) in map(_bare, (maker, *aliases.split())):
+            return maker
+    return " ".join(vendor.casefold().split())
+
+
+def maker_of(model: str) -> str | None:
+    """The family named first wins, so `deepseek-r1-distill-qwen` is DeepSeek's."""
+    name = model.casefold().rpartition("/")[2]
+    found = [
+        (match.start(), maker) for maker, _, start in _MAKERS if (match := re.search(rf"(?<![a-z])({start})", name))
+    ]
+    return min(found)[1] if found else None
