@@ -1,0 +1,90 @@
+"""The sound designs, the answer key, and the flawed twins that the key makes of them."""
+
+import re
+import tomllib
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal
+
+from pydantic import BaseModel, ConfigDict
+
+HERE = Path(__file__).parent
+DOC = "docs/design.md"
+
+Kind = Literal["contradiction", "arithmetic", "migration", "retry", "authorisation", "diff"]
+Files = dict[str, str]
+
+
+class Edit(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+    path: str = DOC
+    sound: str
+    flawed: str
+
+
+class Flaw(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+    kind: Kind
+    why: str
+    edits: list[Edit]
+    also: list[str] = []
+    cues: list[str]
+
+    def lines(self, files: Files) -> set[tuple[str, int]]:
+        """The paths and line numbers of the twin at which this flaw shows."""
+        passages = [(edit.path, edit.flawed) for edit in self.edits] + [(DOC, text) for text in self.also]
+        return {(path, number) for path, text in passages for number in _lines_of(text, files[path])}
+
+    def is_named_in(self, text: str) -> bool:
+        words = " ".join(text.split())
+        return any(re.search(rf"\b(?:{cue})", words, re.IGNORECASE) for cue in self.cues)
+
+
+@dataclass(frozen=True)
+class Copy:
+    """One version of a design. Only `files` is ever staged."""
+
+    case: str
+    files: Files
+    flaws: list[Flaw]
+
+    @property
+    def name(self) -> str:
+        return f"{self.case}-{'flawed' if self.flaws else 'sound'}"
+
+
+def load_copies() -> list[Copy]:
+    """Each case's sound copy, followed by its twin."""
+    copies = []
+    for case, entries in tomllib.loads((HERE / "key.toml").read_text(encoding="utf-8")).items():
+        files = _read(HERE / "cases" / case)
+        flaws = [Flaw.model_validate(entry) for entry in entries]
+        copies += [Copy(case, files, []), Copy(case, _planted(files, flaws), flaws)]
+    return copies
+
+
+def _read(folder: Path) -> Files:
+    paths = sorted([folder / DOC, *folder.rglob("*.py")])
+    return {path.relative_to(folder).as_posix(): path.read_text(encoding="utf-8") for path in paths}
+
+
+def _planted(sound: Files, flaws: list[Flaw]) -> Files:
+    files = dict(sound)
+    for edit in (edit for flaw in flaws for edit in flaw.edits):
+        before, after = _around(edit.sound, files[edit.path])
+        files[edit.path] = before + edit.flawed + after
+    return files
+
+
+def _lines_of(passage: str, text: str) -> range:
+    first = _around(passage, text)[0].count("\n") + 1
+    return range(first, first + passage.count("\n") + 1)
+
+
+def _around(passage: str, text: str) -> list[str]:
+    parts = text.split(passage)
+    if len(parts) != 2:
+        raise ValueError(f"The key's passage {passage!r} must stand in its file once, not {len(parts) - 1} times.")
+    return parts
