@@ -1,0 +1,109 @@
+"""Which lines are code, what is only a line's prefix, and where a line merely wraps."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from reviewbot.material.prose import Dialect
+
+CODE = "\1"  # fills text that holds no markup
+PREFIX = "\2"  # fills bullets, quote bars, heading marks, comment leaders and rules
+
+_BULLET = r"[-*+•]\s+(?:\[[ xX]\]\s+)?|\d{1,3}[.)]\s+"
+_MARKERS: dict[Dialect, str] = {
+    "markdown": rf"{_BULLET}|#{{1,6}}\s+|\[![A-Z]+\]|:::\w*|\[\^[\w-]+\]:",
+    "rst": rf"{_BULLET}|#\.\s+|\|\s+(?!.*\|$)|\.\. (?:[\w-]+::|\[[#\w-]+\])",
+    "asciidoc": rf"{_BULLET}|(?:\*+|\.+|=+)\s+|\.(?=[A-Z])|(?:NOTE|TIP|IMPORTANT|WARNING|CAUTION):\s+",
+    "text": rf"{_BULLET}|#{{1,6}}\s+",
+}
+_RULE = re.compile(r"[\s>]*(?:[-=~^*_+|:#][-=~^*_+|:#\s]{2,}|\+)")
+_FENCE = re.compile(r"[\s>]*(?:[-*+] |\d+\. )?(`{3,}(?=[^`]*$)|~{3,})")
+_LISTING = re.compile(r"(-{4,}|\.{4,}|`{3})\w*$")
+_LITERAL_BLOCK = re.compile(r"\s*(?:\.\. (?:code|code-block|sourcecode)::.*|(?!\s|\.\. ).*::)")
+_COMMENT = re.compile(r"\s*(#+|//[/!]?|--|;+|%+|/?\*+)(?=\s|$)")
+_WRAPPED_PROSE = re.compile(r"[^\W\d]+,? [^\W\d]+,? [^\W\d]+,?$")
+_CLAUSE_END = re.compile(r"[.:;!?。：；！？][*_`)\"]*\s*$")
+
+
+class _Line(NamedTuple):
+    text: str
+    continues: bool = False  # the line above
+    is_code: bool = False
+
+
+def lay_out(source: str, dialect: Dialect | None) -> tuple[str, set[int]]:
+    """`source` at the same length, with fillers, and a space for each wrap; and the indexes of its lines of code."""
+    parts, code_lines = [], set()
+    lines = source.split("\n")
+    for index, line in enumerate(_prose(lines, dialect) if dialect else map(_code, ["", *lines], lines)):
+        parts += [" " if line.continues else "\n", line.text]
+        if line.is_code:
+            code_lines.add(index)
+    return "".join(parts[1:]), code_lines
+
+
+def _code(above: str, line: str) -> _Line:
+    """A comment's leader is a prefix from its second line on. A lone `*` or `--` may be an operator."""
+    leader, earlier = _COMMENT.match(line), _COMMENT.match(above)
+    if leader and earlier and earlier[1][-1] == leader[1][-1]:
+        rest = line[leader.end() :]
+        return _Line(PREFIX * leader.end() + CODE * len(rest), bool(rest.strip() and above[earlier.end() :]), True)
+    wraps = not earlier and line.lstrip()[:1].isalpha() and _WRAPPED_PROSE.search(above[-60:])
+    return _Line(CODE * len(line), bool(wraps), True)
+
+
+def _prose(lines: list[str], dialect: Dialect) -> Iterator[_Line]:
+    prefix = re.compile(rf"(?P<bars>(?:\s*>(?!=)){{0,20}})\s*(?P<marker>(?:{_MARKERS[dialect]}){{0,3}})")
+    above, is_open, in_list, in_quote = "", False, False, False
+    for line, is_code in zip(lines, _code_blocks(lines, dialect), strict=True):
+        found = prefix.match(line)
+        assert found
+        bars, marker, rest = found["bars"], found["marker"], line[found.end() :]
+        if is_code or not rest or _RULE.fullmatch(line):
+            yield _code(above, line) if is_code else _Line(PREFIX * len(line))
+            is_open = in_list = in_quote = False
+        elif is_open and not _CLAUSE_END.search(above[-20:]) and _may_be_operator(bars, marker, in_quote, in_list):
+            start = len(bars) if in_quote else 0
+            yield _Line(PREFIX * start + line[start:], continues=_reads_on(rest))
+            in_list, in_quote = in_list or bool(marker), in_quote or bool(bars)
+        else:
+            is_row = rest.startswith("|")
+            yield _Line(_without_break(rest).rjust(len(line), PREFIX), is_open and not (marker or is_row))
+            is_open = not (is_row or marker.startswith(("# ", "##", "=")))
+            in_list, in_quote = in_list or bool(marker), bool(bars)
+        above = line
+
+
+def _may_be_operator(bars: str, marker: str, in_quote: bool, in_list: bool) -> bool:
+    """Whether a line in the middle of a clause starts with something new, as when `x > 5` wraps before the `>`."""
+    return bool(bars and not in_quote) or bool(re.match(r"[-*+\d]", marker) and not in_list)
+
+
+def _reads_on(rest: str) -> bool:
+    return rest[0].islower() or rest[0].isdigit()
+
+
+def _without_break(text: str) -> str:
+    return text[:-1] + PREFIX if text.endswith("\\") else text
+
+
+def _code_blocks(lines: list[str], dialect: Dialect) -> Iterator[bool]:
+    """For each line, whether it belongs to a block of code."""
+    if dialect == "rst":
+        margin = None
+        for line in lines:
+            indent = len(line) - len(line.lstrip())
+            if margin is not None and line.strip() and indent <= margin:
+                margin = None
+            yield margin is not None
+            if margin is None and _LITERAL_BLOCK.fullmatch(line):
+                margin = indent + 2 * line.startswith(("* ", "- "), indent)
+        return
+    opened = ""
+    for line in lines:
+        fence = (_LISTING if dialect == "asciidoc" else _FENCE).match(line)
+        yield bool(opened or fence)
+        if fence and not opened:
+            opened = fence[1]
+        elif fence and fence[1].startswith(opened) and not line[fence.end() :].strip():
+            opened = ""
