@@ -1,0 +1,79 @@
+"""`reviewbot init`: write the workflow and a commented configuration, and say what is left to do."""
+
+import json
+import re
+from importlib import metadata, resources
+from pathlib import Path
+
+from reviewbot.config import CONFIG_PATH
+from reviewbot.errors import InputError, UsageError
+
+WORKFLOW_PATH = ".github/workflows/debate.yml"
+_ACTION_IN_STARTER = "OWNER/reviewbot@<ref>"
+_UNKNOWN_ACTION = f"OWNER/reviewbot@{'0' * 40}"
+_ADD_SECRETS = (
+    "Add the keys of two vendors as repository secrets (Settings > Secrets and variables > Actions), or run:\n"
+    "     gh secret set OPENAI_API_KEY\n"
+    "     gh secret set ANTHROPIC_API_KEY"
+)
+_MERGE_FIRST = "Merge the workflow into the default branch first: GitHub runs comment workflows only from there."
+_DEBATE = "Comment `/debate` on a pull request that changes a design doc."
+
+
+def init(folder: Path, action: str | None) -> str:
+    """Set up the repository that holds `folder`. Returns the text to print."""
+    if action is not None and not re.fullmatch(r"\w[\w.-]*/[\w./-]+@[\w./+-]+", action, re.ASCII):
+        raise UsageError(f"`{action}` does not name an action.", "Write it as `--action OWNER/REPO@REF`.")
+    action = action or _installed_from() or _UNKNOWN_ACTION
+    root = _repository_root(folder.resolve())
+    files = {
+        WORKFLOW_PATH: _starter("debate.yml").replace(_ACTION_IN_STARTER, action),
+        CONFIG_PATH: _starter("reviewbot.toml"),
+    }
+    created = [path for path, text in files.items() if _create(root / path, text)]
+
+    done = [f"Wrote {root / path}" if path in created else f"Kept {root / path}: it already exists" for path in files]
+    steps = [*(_pinning_advice(action) if WORKFLOW_PATH in created else []), _ADD_SECRETS, _MERGE_FIRST, _DEBATE]
+    return "\n".join([*done, "", "Next:", *(f"{number}. {step}" for number, step in enumerate(steps, 1))])
+
+
+def _starter(name: str) -> str:
+    return (resources.files("reviewbot.cli") / "starter" / name).read_text(encoding="utf-8")
+
+
+def _repository_root(folder: Path) -> Path:
+    """GitHub looks for workflows only at the top, wherever in the repository this was run."""
+    return next((above for above in (folder, *folder.parents) if (above / ".git").exists()), folder)
+
+
+def _installed_from() -> str | None:
+    """This very commit as an action, if reviewbot was installed from a git URL on GitHub."""
+    try:
+        origin = json.loads(metadata.distribution("reviewbot").read_text("direct_url.json") or "{}")
+    except metadata.PackageNotFoundError:
+        return None
+    repository = re.fullmatch(r"\w+://(?:[^/]*@)?github\.com/([\w.-]+/[\w.-]+?)(?:\.git)?/?", origin.get("url", ""))
+    return f"{repository[1]}@{origin['vcs_info']['commit_id']}" if repository and "vcs_info" in origin else None
+
+
+def _create(path: Path, text: str) -> bool:
+    if path.is_symlink() or path.exists():
+        return False
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with path.open("x", encoding="utf-8") as file:
+            file.write(text)
+    except OSError as error:
+        advice = "Check that its folder can be created and written to, then run this again."
+        raise InputError(f"`{path}` could not be written: {error.strerror}.", advice) from None
+    return True
+
+
+def _pinning_advice(action: str) -> list[str]:
+    if action == _UNKNOWN_ACTION:
+        return [f"In the workflow's two `uses:` lines, replace `{action}` with reviewbot's repository and a commit."]
+    if not re.search(r"@[0-9a-f]{40}$", action):
+        return [
+            f"Pin `{action}` to a full commit SHA in the workflow: it gets your keys, and a tag or branch can move."
+        ]
+    return []

@@ -1,0 +1,45 @@
+"""Install under .tools/ all that some tests need and skip without: python3 scripts/install_tools.py"""
+
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+from environments import ROOT, prepare
+
+TOOLS = ROOT / ".tools"
+CONDA_PACKAGES = {"act": "act=0.2.87", "actionlint": "actionlint=1.7.12", "llama-server": "llama.cpp=9222=cpu*"}
+WHEELHOUSE_LOCKS = ("runtime.txt", "uv.txt", "dev.txt")
+
+
+def run(*command: str | Path) -> None:
+    if subprocess.run(command, cwd=ROOT, stdin=subprocess.DEVNULL).returncode:
+        sys.exit(f"This failed: {' '.join(map(str, command))}")
+
+
+def install_conda_packages() -> None:
+    prefix = TOOLS / "conda"
+    if all((prefix / "bin" / program).exists() for program in CONDA_PACKAGES):
+        return
+    # A GitHub-hosted runner has no micromamba, but has Miniconda in $CONDA.
+    candidates = ("micromamba", "mamba", "conda", f"{os.environ.get('CONDA')}/bin/conda")
+    conda = next(filter(None, map(shutil.which, candidates)), None)
+    if conda is None:
+        sys.exit("act, actionlint and llama.cpp come from conda-forge. Install micromamba, then run this again.")
+    shutil.rmtree(prefix, ignore_errors=True)
+    options = ["--yes", "--quiet", "--prefix", str(prefix), "--override-channels", "--channel", "conda-forge"]
+    run(conda, "create", *options, *CONDA_PACKAGES.values())
+
+
+def fill_wheelhouse(python: Path) -> None:
+    """Tests have no network, so those that install reviewbot take its packages, uv and hatchling from here."""
+    locks = [f"--requirement=requirements/{lock}" for lock in WHEELHOUSE_LOCKS]
+    run(python, "-m", "pip", "download", "--quiet", "--require-hashes", "--no-deps", "--dest", TOOLS / "wheels", *locks)
+
+
+if __name__ == "__main__":
+    fill_wheelhouse(prepare(".venv", "runtime.txt", "dev.txt"))
+    prepare(".tools/zizmor", "zizmor.txt")
+    install_conda_packages()
+    run(sys.executable, "scripts/install_clis.py")
