@@ -129,11 +129,16 @@ class Conversation:
     id: str = field(default_factory=lambda: str(uuid.uuid4()))
     turns: list[tuple[str, str]] = field(default_factory=list)  # prompts and their replies
     resume: str = ""  # a CLI's own id for it
+    at_sign: str = ""  # what stands for `@` where a CLI would attach a file
     totals: dict[str, float] = field(default_factory=dict)
 
     @cached_property
     def folder(self) -> Path:
         return self.channel.host.scratch("session")
+
+    @property
+    def prompt_file(self) -> Path:
+        return self.folder / "prompt.txt"
 
     def send(self, call: Call) -> Answer:
         seconds = self.channel.settings.timeout

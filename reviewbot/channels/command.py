@@ -26,8 +26,9 @@ class Command(BaseChannel):
             **self.host.bare_environment(self.host.user_home or self._home),
             **self.host.variables([*self.key_names, *self.settings.env]),
         }
+        conversation.prompt_file.write_text(json.dumps(request), encoding="utf-8")
         done = run_program(
-            self.host, self._command, environment=environment, seconds=seconds, stdin=json.dumps(request)
+            self.host, self._command, environment=environment, seconds=seconds, stdin=conversation.prompt_file
         )
         if done.code:
             raise diagnose(f"{done.stderr.strip() or done.stdout.strip()} (exit {done.code})")

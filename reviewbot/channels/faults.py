@@ -18,8 +18,8 @@ _SIGNS: tuple[tuple[Fault, str], ...] = (
     ("quota", r"insufficient_quota|quota|usage limit|credit balance|out of credits|billing|hit your .{0,20}limit"),
     (
         "auth",
-        r"unauthori[sz]ed|unauthenticated|authentication|api.key.{0,20}(invalid|not valid)|(invalid|incorrect).{0,12}key"
-        r"|not (logged|signed) in|(log|sign) ?in again|token.{0,20}(expired|revoked)",
+        r"unauthori[sz]ed|unauthenticated|authentication|api.key.{0,20}(invalid|not valid)"
+        r"|(invalid|incorrect).{0,12}key|not (logged|signed) in|(log|sign) ?in again|token.{0,20}(expired|revoked)",
     ),
     ("rate-limit", r"rate.?limit|too many requests|resource.exhausted"),
     (

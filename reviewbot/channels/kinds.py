@@ -1,11 +1,21 @@
 """Every kind of channel that we drive. A new one is a file beside this and a line here."""
 
 from reviewbot.channels.base import BaseChannel
+from reviewbot.channels.claude import Claude
+from reviewbot.channels.codex import Codex
 from reviewbot.channels.command import Command
+from reviewbot.channels.copilot import Copilot
+from reviewbot.channels.gemini import Gemini
+from reviewbot.channels.grok import Grok
 from reviewbot.channels.host import Host
 from reviewbot.config import Config
 
 KINDS: dict[str, type[BaseChannel]] = {
+    "codex": Codex,
+    "claude": Claude,
+    "gemini": Gemini,
+    "grok": Grok,
+    "copilot": Copilot,
     "command": Command,
 }
 

@@ -3,7 +3,6 @@
 import os
 import selectors
 import subprocess
-import tempfile
 import time
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
@@ -31,15 +30,13 @@ def run_program(
     *,
     environment: Mapping[str, str],
     seconds: float,
-    stdin: str = "",
+    stdin: Path = Path(os.devnull),
     folder: Path | None = None,
     is_last_line: Callable[[bytes], bool] | None = None,
 ) -> Finished:
     """`is_last_line` is for a program that may stay alive after it has answered."""
     host.raise_if_stopped()
-    with tempfile.TemporaryFile(dir=host.folder) as source:
-        source.write(stdin.encode(errors="replace"))
-        source.seek(0)
+    with stdin.open("rb") as source:
         try:
             process = subprocess.Popen(
                 command,

@@ -1,0 +1,69 @@
+"""Google's Gemini CLI."""
+
+import json
+from pathlib import Path
+
+from reviewbot.channels.base import Conversation
+from reviewbot.channels.cli import SYSTEM_PROMPT, Cli, Said, option
+from reviewbot.channels.events import Events
+
+_SETTINGS = {
+    "tools": {"core": []},  # plan mode is no substitute: without a terminal the model may leave it
+    "general": {"maxAttempts": 1, "enableAutoUpdate": False, "enableAutoUpdateNotification": False},
+    "privacy": {"usageStatisticsEnabled": False},
+    "hooksConfig": {"enabled": False},
+    "skills": {"enabled": False},
+    "experimental": {"enableAgents": False},
+    "advanced": {"ignoreLocalEnv": True},
+}
+
+
+class Gemini(Cli):
+    program = "gemini"
+    package = "@google/gemini-cli"
+    maker = "google"
+    default_model = "pro"  # with no model it first shows the prompt to another one, to choose
+    usual_keys = ("GEMINI_API_KEY", "GOOGLE_API_KEY")
+    base_url_variable = "GOOGLE_GEMINI_BASE_URL"
+    login_command = "gemini"
+    login_files = (".gemini/oauth_creds.json", ".gemini/google_accounts.json")
+    attaches_mentions = True
+
+    def files(self) -> dict[str, str]:
+        security = {"auth": {"selectedType": "gemini-api-key" if self.key else "oauth-personal"}}
+        return {
+            ".gemini/settings.json": json.dumps({**_SETTINGS, "security": security}),
+            ".gemini/system.md": SYSTEM_PROMPT,
+        }
+
+    def variables(self) -> dict[str, str]:
+        return {
+            "GEMINI_API_KEY": self.key,
+            "GOOGLE_GEMINI_BASE_URL": self.base_url,
+            "GEMINI_SYSTEM_MD": str(self.home / ".gemini" / "system.md"),
+            "GEMINI_CLI_NO_RELAUNCH": "true",
+            "NO_BROWSER": "true",
+            **({} if self.key else self.host.variables(["GOOGLE_CLOUD_PROJECT"])),
+        }
+
+    def start_folder(self, conversation: Conversation) -> Path:
+        """Not the stage: no setting keeps it from loading a GEMINI.md where it starts."""
+        return conversation.folder
+
+    def arguments(self, conversation: Conversation) -> list[str]:
+        return [
+            *("--output-format", "stream-json", "--model", self.model, "--skip-trust"),
+            *("--extensions", "none", "--allowed-mcp-server-names", "none"),
+            *option("--resume", conversation.resume),
+        ]
+
+    def read(self, events: Events, conversation: Conversation) -> Said:
+        result, start = events.last("result"), events.last("init")
+        if result.get("status") != "success":
+            raise events.failure(result.get("error", {}).get("message"))
+        return Said(
+            text="".join(event["content"] for event in events.of("message") if event["role"] == "assistant"),
+            session=start.get("session_id", ""),
+            tokens=result.get("stats", {}).get("total_tokens"),
+            model=next(iter(result.get("stats", {}).get("models", {})), ""),
+        )

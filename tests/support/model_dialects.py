@@ -1,0 +1,158 @@
+"""One reply or tool call in each of four APIs, as (stream events, whole body). Error bodies imitate the vendors'."""
+
+import json
+import uuid
+
+IN, OUT = 120, 7  # the token counts of every reply
+
+_OPENAI_ERRORS = {
+    401: ("invalid_request_error", "invalid_api_key", "Incorrect API key provided."),
+    429: ("requests", "rate_limit_exceeded", "Rate limit reached."),
+    500: ("server_error", None, "The server had an error."),
+    "quota": ("insufficient_quota", "insufficient_quota", "You exceeded your current quota."),
+    "overflow": ("invalid_request_error", "context_length_exceeded", "Your input exceeds the context window."),
+}
+_ANTHROPIC_ERRORS = {
+    401: ("authentication_error", "invalid x-api-key"),
+    429: ("rate_limit_error", "This request would exceed your rate limit."),
+    500: ("api_error", "Internal server error"),
+    "quota": ("invalid_request_error", "Your credit balance is too low to access the API."),
+    "overflow": ("invalid_request_error", "prompt is too long: 1250000 tokens > 1000000 maximum"),
+}
+_GEMINI_ERRORS = {
+    401: ("UNAUTHENTICATED", "Request had invalid credentials."),
+    429: ("RESOURCE_EXHAUSTED", "Resource exhausted. Please try again later."),
+    500: ("INTERNAL", "An internal error has occurred."),
+    "quota": ("RESOURCE_EXHAUSTED", "You exceeded your current quota."),
+    "overflow": ("INVALID_ARGUMENT", "The input token count exceeds the maximum number of tokens allowed (1048576)."),
+}
+
+
+def error(dialect, failure):
+    status = {"overflow": 400, "quota": 400 if dialect is anthropic else 429}.get(failure, failure)
+    if dialect is anthropic:
+        kind, message = _ANTHROPIC_ERRORS[failure]
+        return status, {"type": "error", "error": {"type": kind, "message": message}}
+    if dialect is gemini:
+        kind, message = _GEMINI_ERRORS[failure]
+        return status, {"error": {"code": status, "status": kind, "message": message}}
+    kind, code, message = _OPENAI_ERRORS[failure]
+    return status, {"error": {"type": kind, "code": code, "message": message, "param": None}}
+
+
+def _id(prefix):
+    return f"{prefix}_{uuid.uuid4().hex[:8]}"
+
+
+def _response(model):
+    return {
+        "id": _id("resp"),
+        "object": "response",
+        "created_at": 1,
+        "model": model,
+        "status": "in_progress",
+        "output": [],
+    }
+
+
+def _numbered(events):
+    return [{**event, "sequence_number": number} for number, event in enumerate(events)]
+
+
+def overflow_inside_a_stream():
+    response = _response("any")
+    failed = {**response, "status": "failed", **error(responses, "overflow")[1]}
+    return _numbered(
+        [{"type": "response.created", "response": response}, {"type": "response.failed", "response": failed}]
+    )
+
+
+def responses(model, call, text):
+    response = _response(model)
+    item = {"id": _id("item"), "status": "completed"}
+    at = {"output_index": 0, "item_id": item["id"]}
+    if not call:
+        content = [{"type": "output_text", "text": text, "annotations": []}]
+        item |= {"type": "message", "role": "assistant", "content": content}
+        blank = {"content": []}
+        deltas = [{"type": "response.output_text.delta", **at, "content_index": 0, "delta": text, "logprobs": []}]
+    elif isinstance(call["args"], str):
+        item |= {"type": "custom_tool_call", "call_id": _id("call"), "name": call["name"], "input": call["args"]}
+        blank, deltas = {"input": ""}, []
+    else:
+        arguments = json.dumps(call["args"])
+        item |= {"type": "function_call", "call_id": _id("call"), "name": call["name"], "arguments": arguments}
+        blank = {"arguments": ""}
+        deltas = [{"type": "response.function_call_arguments.delta", **at, "delta": arguments}]
+    output = [
+        {"type": "response.output_item.added", "output_index": 0, "item": item | blank},
+        *deltas,
+        {"type": "response.output_item.done", "output_index": 0, "item": item},
+    ]
+    usage = {
+        "input_tokens": IN,
+        "output_tokens": OUT,
+        "total_tokens": IN + OUT,
+        "input_tokens_details": {"cached_tokens": 0},
+        "output_tokens_details": {"reasoning_tokens": 0},
+    }
+    whole = {**response, "status": "completed", "output": [item] if call or text else [], "usage": usage}
+    first, last = {"type": "response.created", "response": response}, {"type": "response.completed", "response": whole}
+    return _numbered([first, *(output if call or text else []), last]), whole
+
+
+def anthropic(model, call, text):
+    message = {
+        "id": _id("msg"),
+        "type": "message",
+        "role": "assistant",
+        "model": model,
+        "content": [],
+        "stop_reason": None,
+        "stop_sequence": None,
+        "usage": {"input_tokens": IN, "output_tokens": OUT},
+    }
+    if call:
+        block = {"type": "tool_use", "id": _id("call"), "name": call["name"], "input": call["args"]}
+        blank, delta = {"input": {}}, {"type": "input_json_delta", "partial_json": json.dumps(call["args"])}
+    else:
+        block = {"type": "text", "text": text}
+        blank, delta = {"text": ""}, {"type": "text_delta", "text": text}
+    content = [
+        {"type": "content_block_start", "index": 0, "content_block": block | blank},
+        {"type": "content_block_delta", "index": 0, "delta": delta},
+        {"type": "content_block_stop", "index": 0},
+    ]
+    stop = {"stop_reason": "tool_use" if call else "end_turn", "stop_sequence": None}
+    events = [
+        {"type": "message_start", "message": message},
+        *(content if call or text else []),
+        {"type": "message_delta", "delta": stop, "usage": {"output_tokens": OUT}},
+        {"type": "message_stop"},
+    ]
+    return events, {**message, **stop, "content": [block] if call or text else []}
+
+
+def gemini(model, call, text):
+    part = {"functionCall": {"id": _id("call"), **call}} if call else {"text": text}
+    whole = {
+        "candidates": [{"index": 0, "finishReason": "STOP", "content": {"role": "model", "parts": [part]}}],
+        "usageMetadata": {"promptTokenCount": IN, "candidatesTokenCount": OUT, "totalTokenCount": IN + OUT},
+    }
+    return [whole], whole
+
+
+def chat(model, call, text):
+    message = {"role": "assistant", "content": None if call else text}
+    if call:
+        function = {"name": call["name"], "arguments": json.dumps(call["args"])}
+        message["tool_calls"] = [{"index": 0, "id": _id("call"), "type": "function", "function": function}]
+    stop = {"index": 0, "finish_reason": "tool_calls" if call else "stop"}
+    usage = {"prompt_tokens": IN, "completion_tokens": OUT, "total_tokens": IN + OUT}
+    chunk = {"id": _id("chat"), "object": "chat.completion.chunk", "created": 1, "model": model}
+    events = [
+        {**chunk, "choices": [{"index": 0, "delta": message, "finish_reason": None}]},
+        {**chunk, "choices": [{**stop, "delta": {}}], "usage": usage},
+        "[DONE]",
+    ]
+    return events, {**chunk, "object": "chat.completion", "choices": [{**stop, "message": message}], "usage": usage}
