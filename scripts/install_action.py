@@ -34,13 +34,14 @@ def install(folder: Path) -> Path:
 
     pip = [sys.executable, "-E", "-m", "pip", "--no-cache-dir", "--disable-pip-version-check"]
     uv = [str(folder / "uv/bin/uv"), "--no-config", f"--cache-dir={folder / 'cache'}"]
+    suitable = sys.implementation.name == "cpython" and sys.version_info >= (3, 11)
     python = folder / "venv/bin/python"
     run(
         [*pip, "install", *ONLY_LOCKED_WHEELS, "--no-user", "--target=uv", f"--requirement={LOCKS / 'uv.txt'}"],
         f"The runner's python3 could not install uv. It needs pip. {CHECK_NETWORK}",
     )
     run(
-        [*uv, "venv", "--no-project", "--python=cpython>=3.11", "venv"],
+        [*uv, "venv", "--no-project", f"--python={sys.executable if suitable else 'cpython>=3.11'}", "venv"],
         "Python 3.11 or newer was not found and could not be fetched. Run actions/setup-python first.",
     )
     run(

@@ -19,7 +19,7 @@ jobs:
         with:
           ref: ${{ github.event.repository.default_branch }}
           persist-credentials: false
-      - uses: ./
+      - uses: ./ # zizmor: ignore[self-repository] on a label, $/ would be the pull request's copy
         with: {phase: record}
   debate: # holds the keys, cannot write to the repository
     needs: record
@@ -31,7 +31,7 @@ jobs:
         with:
           ref: ${{ github.event.repository.default_branch }}
           persist-credentials: false
-      - uses: ./
+      - uses: ./ # zizmor: ignore[self-repository] on a label, $/ would be the pull request's copy
         with:
           phase: debate
           openai-api-key: ${{ secrets.OPENAI_API_KEY }}

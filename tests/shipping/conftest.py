@@ -1,0 +1,32 @@
+import shutil
+import subprocess
+
+import pytest
+
+from tests.shipping.repository import ROOT, commit_all
+from tests.support.github.fixtures import hub  # noqa: F401
+from tests.support.tools import TOOLS
+
+
+@pytest.fixture(scope="session")
+def wheelhouse():
+    """Settings that make pip and uv install from disk, as tests have no network."""
+    wheels = TOOLS / "wheels"
+    if not any(wheels.glob("uv-*.whl")):
+        pytest.skip("there is no wheelhouse under .tools/: run python3 scripts/install_tools.py")
+    return {"PIP_NO_INDEX": "1", "PIP_FIND_LINKS": str(wheels), "UV_OFFLINE": "1", "UV_FIND_LINKS": str(wheels)}
+
+
+@pytest.fixture(scope="session")
+def release(tmp_path_factory):
+    """A git repository elsewhere that holds what committing the working tree would ship."""
+    if not (ROOT / ".git").exists():
+        pytest.skip("this copy of reviewbot is not a git checkout")
+    folder = tmp_path_factory.mktemp("release")
+    listed = subprocess.check_output(["git", "ls-files", "-z", "--cached", "--others", "--exclude-standard"], cwd=ROOT)
+    for path in listed.decode().split("\0"):
+        if (ROOT / path).is_file():
+            (folder / path).parent.mkdir(parents=True, exist_ok=True)
+            shutil.copy(ROOT / path, folder / path)
+    commit_all(folder)
+    return folder
