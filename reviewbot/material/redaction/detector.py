@@ -1,43 +1,27 @@
 """A detect-secrets plugin that also knows where each secret stands."""
 
-import re
 from collections.abc import Callable, Generator, Iterator
 from dataclasses import dataclass
-from functools import cached_property
 
 from detect_secrets.plugins.base import BasePlugin
 
+from reviewbot.material.redaction.pattern import Pattern
 from reviewbot.material.redaction.spans import Kind, Span
-
-Match = re.Match[str]
-
-
-class Text:
-    """A text under scan, and the views of it that detectors share."""
-
-    def __init__(self, raw: str) -> None:
-        self.raw = raw
-        # The dotted capital I is the one letter that grows when lowered, which would shift every position.
-        self.lower = raw.replace("İ", "I").lower()
+from reviewbot.material.redaction.text import Text, Where
 
 
 @dataclass(frozen=True)
 class Rule:
-    """A verbose pattern. The last group that matched is removed, or the whole match if there is none."""
+    """The last group that matched is removed, or the whole match if there is none."""
 
     kind: Kind
-    pattern: str
-    cues: tuple[str, ...] = ("",)  # lower-case; the pattern is compiled and run only on a text that holds one
+    where: Where
+    pattern: Pattern
     accept: Callable[[str], object] = bool
-    any_case: bool = False  # the pattern is in lower case, and runs on the lowered text
-
-    @cached_property
-    def regex(self) -> re.Pattern[str]:
-        return re.compile(self.pattern, re.VERBOSE | re.MULTILINE | re.ASCII)
 
     def spans(self, text: Text) -> Iterator[Span]:
-        if any(cue in text.lower for cue in self.cues):
-            for match in self.regex.finditer(text.lower if self.any_case else text.raw):
+        for first, last in self.where(text):
+            for match in self.pattern.finditer(text.raw, first, last):
                 start, end = match.span(match.lastindex or 0)
                 if self.accept(text.raw[start:end]):
                     yield Span(start, end, self.kind)

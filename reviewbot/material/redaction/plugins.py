@@ -2,22 +2,37 @@
 
 from collections.abc import Iterator
 
-from reviewbot.material.redaction.detector import Detector, Rule, Text
+from reviewbot.material.redaction.detectors.emails import EmailDetector
+from reviewbot.material.redaction.detectors.headers import HeaderDetector
+from reviewbot.material.redaction.detectors.key_blocks import KeyBlockDetector
+from reviewbot.material.redaction.detectors.logins import LoginDetector
+from reviewbot.material.redaction.detectors.named import NamedValueDetector
+from reviewbot.material.redaction.detectors.national_ids import NationalIdDetector
+from reviewbot.material.redaction.detectors.password_hashes import PasswordHashDetector
+from reviewbot.material.redaction.detectors.payments import PaymentDetector
+from reviewbot.material.redaction.detectors.phones import PhoneDetector
+from reviewbot.material.redaction.detectors.random_runs import RandomRunDetector
+from reviewbot.material.redaction.detectors.stock import StockDetector
+from reviewbot.material.redaction.detectors.tokens import TokenDetector
+from reviewbot.material.redaction.detectors.urls import UrlDetector
 from reviewbot.material.redaction.spans import Span
+from reviewbot.material.redaction.text import Text
 
-
-class CommonDetector(Detector):
-    secret_type = "Common Secret"
-    rules = (
-        Rule("private-key", r"-----BEGIN[A-Z ]{1,30}PRIVATE\ KEY-----([\s\S]*?)(?:-----END|\Z)"),
-        Rule("token", r"\b(?:sk-|gh[pousr]_|github_pat_|xox[a-z]-|xai-|glpat-|AIza|AKIA|[rs]k_live_)[\w-]{16,}"),
-        Rule("password", r"://[^\s:/@]{0,99}:([^\s/@]{1,200})@"),
-        Rule("secret", r"""(?:password|secret|token|api_key)["']?\ ?[:=]\ ?["']?([\w+/-]{12,})""", any_case=True),
-        Rule("email", r"\b[\w.+-]{1,64}@(?!example\.)[a-z][\w-]{0,60}\.[a-z]{2,20}\b"),
-    )
-
-
-PLUGINS = (CommonDetector(),)
+PLUGINS = (
+    StockDetector(),
+    TokenDetector(),
+    KeyBlockDetector(),
+    UrlDetector(),
+    HeaderDetector(),
+    LoginDetector(),
+    PasswordHashDetector(),
+    NamedValueDetector(),
+    RandomRunDetector(),
+    EmailDetector(),
+    PhoneDetector(),
+    PaymentDetector(),
+    NationalIdDetector(),
+)
 
 
 def detect(raw: str) -> Iterator[Span]:

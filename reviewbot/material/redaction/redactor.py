@@ -8,7 +8,7 @@ from reviewbot.config import RedactionConfig
 from reviewbot.errors import DebateError, ReviewbotError
 from reviewbot.material.disclosure import Redaction
 from reviewbot.material.redaction.own import spellings
-from reviewbot.material.redaction.spans import Span, pieces
+from reviewbot.material.redaction.spans import Span, masked, pieces
 
 # A mark can uncover a neighbour, such as a number that was glued to a token, so a changed text is scanned again.
 MAX_PASSES = 8
@@ -40,7 +40,7 @@ class Redactor:
     def _scan(self, text: str) -> list[Span]:
         try:
             own = [Span(*match.span(), "own-secret") for secret in self._own for match in secret.finditer(text)]
-            return list(pieces(text, [*own, *self._not_allowed(text, self._detect(text))]))
+            return list(pieces(text, [*own, *self._not_allowed(text, self._detect(masked(text)))]))
         except ReviewbotError:  # a signal stopped the run
             raise
         except Exception as error:  # noqa: BLE001 - its message could quote the text, so only its type is told

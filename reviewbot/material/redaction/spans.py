@@ -26,6 +26,7 @@ KINDS: tuple[Kind, ...] = get_args(Kind)
 
 # Only our own kinds count, so nothing can hide by dressing as a mark.
 MARK = re.compile(rf"\[REDACTED:(?:{'|'.join(KINDS)})\]")
+MASK = "\ufffc"
 _WITHIN_A_LINE = re.compile(r"\S(?:[^\r\n]*\S)?")
 
 
@@ -33,6 +34,11 @@ class Span(NamedTuple):
     start: int
     end: int
     kind: Kind
+
+
+def masked(text: str) -> str:
+    """The text with its marks blanked, so that the `password` in one does not name the word after it."""
+    return MARK.sub(lambda mark: MASK * len(mark[0]), text)
 
 
 def merge(spans: Iterable[Span]) -> list[Span]:

@@ -1,0 +1,75 @@
+"""The cells below a heading, in a Markdown, reST or aligned table, a CSV file or an SQL insert."""
+
+import re
+from collections.abc import Iterator
+
+from reviewbot.material.redaction.names import Meaning, meaning
+from reviewbot.material.redaction.pattern import Pattern
+from reviewbot.material.redaction.text import Range, Text
+
+Cell = tuple[Meaning, Range]
+
+_LONGEST_HEADER = 2000
+_HEADING = Pattern(
+    r"""["'`*\[]{0,2} (?:[^\W\d]|[^\x00-\x7f]) (?:[\w\ ./\#'-]|[^\x00-\x7f]|\([\w\ ]*\)){0,40} ["'`*\]]{0,2}"""
+)
+_RULER = Pattern(r"[\s|+:=-]+")
+_CELLS = {
+    "|": Pattern(r"(?:^|(?<=\|)) (?:\\.|[^|\n])*+"),
+    "\t": Pattern(r"(?:^|(?<=\t)) [^\t\n]*+"),
+    ",": Pattern(r"""(?:^|(?<=,)) (?:"[^"\n]{0,500}"|[^,\n])*+"""),
+    ";": Pattern(r"""(?:^|(?<=;)) (?:"[^"\n]{0,500}"|[^;\n])*+"""),
+    "  ": Pattern(r"\S++(?:\ \S++)*+"),
+}
+_INSERT = Pattern(r"insert\s+into\s+[^\s(]{1,100}\s*\(([^()]{1,2000})\)\s*values", any_case=True)
+_SQL_VALUE = r"(?:'(?:[^']|''){0,2000}+'|\([^()]{0,200}\)|[^,()'])"
+_SQL_ROW = Pattern(rf"\s*+,?\s*+\(((?:{_SQL_VALUE}|,){{1,2000}}+)\)")
+_SQL_CELL = Pattern(rf"{_SQL_VALUE}++")
+
+
+def table_cells(text: Text, positions: list[int]) -> Iterator[Cell]:
+    """Tries the line at each position as a header."""
+    done = 0
+    for position in positions:
+        if position < done:
+            continue
+        start, done = text.line_at(position)
+        header = text.raw[start:done]
+        delimiter = next((delimiter for delimiter in _CELLS if delimiter in header.strip()), None)
+        if delimiter is None or len(header) > _LONGEST_HEADER:
+            continue
+        headings = [text.raw[first:last] for first, last in _split(_CELLS[delimiter], text.raw, start, done)]
+        if not all(_HEADING.fullmatch(heading) for heading in headings if heading):
+            continue
+        meanings = [meaning(re.sub(r"\(.*", "", heading)) for heading in headings]
+        while any(meanings) and done < len(text.raw):
+            start, end = text.line_at(done + 1)
+            if not _RULER.fullmatch(text.raw[start:end]):
+                row = _split(_CELLS[delimiter], text.raw, start, end)
+                if len(row) != len(meanings):
+                    break
+                yield from _named(meanings, row)
+            done = end
+
+
+def insert_cells(text: Text) -> Iterator[Cell]:
+    end = 0
+    for start, _ in text.find_all(["insert "]):
+        if start >= end and (insert := _INSERT.match(text.raw, start)):
+            meanings, end = [meaning(column.strip()) for column in insert[1].split(",")], insert.end()
+            while row := _SQL_ROW.match(text.raw, end):
+                yield from _named(meanings, _split(_SQL_CELL, text.raw, *row.span(1)))
+                end = row.end()
+
+
+def _named(meanings: list[Meaning | None], row: list[Range]) -> Iterator[Cell]:
+    return ((found, cell) for found, cell in zip(meanings, row, strict=False) if found)
+
+
+def _split(cell: Pattern, raw: str, start: int, end: int) -> list[Range]:
+    cells = []
+    for match in cell.finditer(raw, start, end):
+        content = match[0].strip().strip("\"'`")
+        first = match.start() + match[0].find(content)
+        cells.append((first, first + len(content)))
+    return cells

@@ -1,0 +1,52 @@
+"""Values that their name, label or column heading gives away."""
+
+from collections.abc import Iterator
+from itertools import chain, takewhile
+
+from reviewbot.material.redaction.columns import insert_cells, table_cells
+from reviewbot.material.redaction.detector import Detector
+from reviewbot.material.redaction.fit import SECRET_KINDS, fits
+from reviewbot.material.redaction.names import Name, find_names
+from reviewbot.material.redaction.personal import labelled
+from reviewbot.material.redaction.spans import Span
+from reviewbot.material.redaction.syntax import continuations, values_after
+from reviewbot.material.redaction.text import Text
+from reviewbot.material.redaction.values import is_opaque
+
+
+class NamedValueDetector(Detector):
+    secret_type = "Named Value"
+
+    def spans(self, text: Text) -> Iterator[Span]:
+        names = list(find_names(text))
+        done = 0
+        for name in names:
+            if name.end > done:
+                for span in _given_to(name, text):
+                    yield span
+                    done = span.end
+        yield from _in_columns(text, names)
+
+
+def _given_to(name: Name, text: Text) -> Iterator[Span]:
+    kind = SECRET_KINDS.get(name.meaning)
+    if kind is None:
+        if span := labelled(name.meaning, text.raw, name.end):
+            yield span
+        return
+    for start, end, bond in values_after(text, name):
+        if fits(name.meaning, text.raw[start:end], bond):
+            yield Span(start, end, kind)
+            more = takewhile(lambda piece: is_opaque(text.raw[piece[0] : piece[1]]), continuations(text.raw, end))
+            yield from (Span(*piece, kind) for piece in more)
+            return
+
+
+def _in_columns(text: Text, names: list[Name]) -> Iterator[Span]:
+    for meaning, (start, end) in chain(table_cells(text, [name.start for name in names]), insert_cells(text)):
+        cell = text.raw[start:end]
+        if meaning not in SECRET_KINDS:
+            if span := labelled(meaning, cell, 0):
+                yield Span(start + span.start, start + span.end, span.kind)
+        elif fits(meaning, cell, "mention"):
+            yield Span(start, end, SECRET_KINDS[meaning])

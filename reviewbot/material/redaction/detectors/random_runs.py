@@ -1,0 +1,95 @@
+"""Generated characters with no name and no known prefix: the net under every vendor that we do not know."""
+
+import re
+from collections.abc import Iterator
+
+from reviewbot.material.redaction.detector import Detector
+from reviewbot.material.redaction.detectors.key_blocks import armoured
+from reviewbot.material.redaction.pattern import Pattern
+from reviewbot.material.redaction.randomness import is_sequence, randomness
+from reviewbot.material.redaction.spans import Span
+from reviewbot.material.redaction.text import Text
+from reviewbot.material.redaction.values import is_stand_in
+
+_THRESHOLD = 10
+
+_RUN = Pattern(r"(?<!\\) [\w+/-]{20,}+ ={0,2}")
+_FOLDERS = Pattern(r"/? (?:(?:[a-z_-]{2,}|v\d)/)*+")
+# Hashes, UUIDs and the ids in generated file names are hex, and count as no evidence.
+_HEX = re.compile(r"(?<![A-Za-z0-9])(?:0x|[gv])?(?:[0-9a-f]{4,}|[0-9A-F]{4,})(?![A-Za-z0-9])")
+_HARMLESS = Pattern(
+    r"""
+      sha\d{1,3}- | AAAA[BCE][23][NV] | AAAAGnNr | age1 | pk_(?:live|test)_ | MII[BC]IjANBg | MFkwEwYH | MCowBQYD  # public keys
+    | iVBORw0KGg | R0lGOD | /9j/ | Qm\w{44}$ | baf[ky]\w{50} | bc1\w{25} | [0-7][\dA-HJKMNP-TV-Z]{25}$    # images, content ids
+    | (?:req|msg|cus|evt|ch|pi|sub|price|prod|acct|txn|usr|user|org|run|job|call|toolu|file|chatcmpl)[_-][A-Za-z\d]+$
+    """
+)
+_HARMLESS_LEAD = Pattern(
+    r"""
+    (?: (?: sha-?\d{0,3} | md5 | \bh1 | hash | digest | (?:check)?sum | integrity | (?:finger|thumb)print | etag | nonce | cursor
+          | pub(?:lic|lishable)?[\ _-]?key | site[_-]?key | (?:page|next|continuation)_?token | idempotency[\ _-]?key
+          | (?<![a-z])(?:[gu]u?|ul|k|c)?id | (?-i:[a-z]I[dD]) | "(?:n|x|y|x5[ct])" | commit | revision )
+        s? (?:\ is)? [\ \t"'`*:=|>\[(\\/]{0,30}
+      | (?:image|font|audio|video|application)/[\w.+-]{1,30};(?:charset=[\w-]{1,12};)?base64, | /nix/store/ ) $
+    """,
+    any_case=True,
+)
+_URL_PATH = Pattern(r"""://[^\s?"'`<>()]*$""")
+# Most ids in links name a public page, a document or a video.
+_GRANTS_ACCESS = Pattern(
+    r"api|hook|bot|token|key|secret|auth|invit|reset|login|verif|magic|/v\d/|ingest|collect|rpc|trigger|ping|sign",
+    any_case=True,
+)
+_LINK_PARAMETER = Pattern(r"[?&](?:v|list|si|usp|resourcekey|ref|utm_\w+|[fg]b?clid)=$")
+_NEXT_LINE = Pattern(r"(?:\r?\n|\\n)[\ \t]{0,80} ([A-Za-z\d+/]++={0,2}) (?=\r?$|\\n|[\"'])")
+_JOINED = Pattern(r"(?:[.~:|!$*]|%[23][BDFbdf]) ([\w+/-]*+={0,2})")
+
+
+class RandomRunDetector(Detector):
+    secret_type = "Random String"
+
+    def spans(self, text: Text) -> Iterator[Span]:
+        public = {end for is_secret, lines in armoured(text) if not is_secret for _, end in lines}
+        done = 0
+        for first, last in text.long_words:
+            for run in _RUN.finditer(text.raw, first, last):
+                start = (_FOLDERS.match(text.raw, run.start()) or run).end()
+                if start < done or run.end() in public or not _is_random(text.raw[start : run.end()]):
+                    continue
+                done = _end_of_value(text.raw, start, run.end())
+                if not _is_harmless(text, run.start(), start, run.end()):
+                    yield Span(start, done, "random-string")
+
+
+def _is_random(run: str) -> bool:
+    if len(run) < 20:
+        return False
+    # The parts are weighed alone too, so that the words of a long prefix cannot outweigh a short key.
+    weighed = _HEX.sub("", run[:400])
+    parts = re.split("[/_-]", weighed)
+    if max(map(len, parts)) < 8:
+        return False
+    evidence = max(randomness(part) for part in (weighed, *parts) if len(part) >= 16 or part is weighed)
+    return evidence >= _THRESHOLD and not is_sequence(run) and not is_stand_in(run)
+
+
+def _is_harmless(text: Text, run_start: int, start: int, end: int) -> bool:
+    if _HARMLESS.match(text.raw[start:end]) or _HARMLESS.match(text.raw[run_start:end]):
+        return True
+    lead = text.before(start, 200)
+    if _HARMLESS_LEAD.search(lead[-70:]) or _LINK_PARAMETER.search(lead[-30:]):
+        return True
+    link = _URL_PATH.search(lead)
+    return bool(link and "/" in link[0][3:] and not _GRANTS_ACCESS.search(link[0]))
+
+
+def _end_of_value(raw: str, start: int, end: int) -> int:
+    """Past the parts that punctuation joins on, and the lines that base64 wraps onto."""
+    while (part := _JOINED.match(raw, end)) and (part[0][0] == "%" or randomness(part[1]) >= 3):
+        end = part.end()
+    width = end - start
+    while width >= 40 and raw[end - 1] != "=" and (line := _NEXT_LINE.match(raw, end)):
+        if not (line[1].endswith("=") or randomness(line[1]) >= 3):
+            break
+        end, width = line.end(), len(line[1])
+    return end

@@ -1,0 +1,41 @@
+"""Credentials in URLs and connection strings. Query parameters and `Password=...;` are named values."""
+
+from reviewbot.material.redaction.detector import Detector, Rule
+from reviewbot.material.redaction.pattern import Pattern
+from reviewbot.material.redaction.text import lines_with
+from reviewbot.material.redaction.values import is_literal, is_opaque
+
+# People leave `@`, `/` and `#` in passwords unescaped, so the password runs to the last `@` before a host.
+_PASSWORD = Pattern(
+    r"""
+    :\\?/\\?/ [^\s:/"'`<>]{0,100}+ : (?!\d{1,5}[/?,])
+    ( (?:(?!://)[^\s"'`@]){1,300}+ (?:@[^\s"'`@/,;]{0,50}+(?=@)){0,3} ) @ (?=[\w\[$<{%/])
+    """
+)
+_TOKEN_AS_USER = Pattern(r":// ([\w.~%+=-]{16,}+) (?::[\w-]{0,20})? @")
+_WITHOUT_SCHEME = Pattern(
+    r"""
+      (?<![\w.-]) [\w.-]{1,60}+ : ([^\s"'`]{1,100}?) @(?:tcp|unix)\(          # Go's MySQL driver
+    | (?:jdbc:oracle:\w{3,4}:|sqlplus\ ) \w{1,60} / ([^\s"'`@]{1,100}) @
+    """
+)
+_WEBHOOK = Pattern(
+    r"""
+    (?: hooks?\.[\w.-]{1,60}/ (?:[a-z]{1,20}/){0,3} | /(?:web)?hooks?(?:b2)?/ | hc-ping\.com/ | \.infura\.io/v3/ )
+    ([\w/@=-]{16,}+)
+    """
+)
+
+
+def _holds_a_key(path: str) -> bool:
+    return any(is_opaque(part) for part in path.split("/"))
+
+
+class UrlDetector(Detector):
+    secret_type = "URL Credentials"
+    rules = (
+        Rule("password", lines_with("@"), _PASSWORD, is_literal),
+        Rule("token", lines_with("@"), _TOKEN_AS_USER, is_opaque),
+        Rule("password", lines_with("@tcp(", "@unix(", "jdbc:oracle", "sqlplus"), _WITHOUT_SCHEME, is_literal),
+        Rule("webhook", lines_with("hook", "hc-ping", "infura"), _WEBHOOK, _holds_a_key),
+    )

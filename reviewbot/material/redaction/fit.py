@@ -1,0 +1,79 @@
+"""Whether a value is what its name says. The vaguer the name or the syntax, the more the value must look the part."""
+
+import re
+
+from reviewbot.material.redaction.names import Meaning
+from reviewbot.material.redaction.pattern import Pattern
+from reviewbot.material.redaction.randomness import is_sequence, randomness
+from reviewbot.material.redaction.spans import Kind
+from reviewbot.material.redaction.syntax import Bond
+from reviewbot.material.redaction.values import is_code, is_made_up, is_opaque, is_stand_in
+
+SECRET_KINDS: dict[Meaning, Kind] = {
+    "password": "password",
+    "secret": "secret",
+    "token": "secret",
+    "key": "secret",
+    "pin": "password",
+    "phrase": "secret",
+}
+
+# Types, settings and the words of a form or a message.
+_ORDINARY = Pattern(
+    r"""
+      true|false|yes|off|nil|undefined|unset|empty|blank|default|required|optional|enabled?|disabled?|hidden|masked|auto
+    | str|string|text|bytes|bool|boolean|int|integer|number|object|any|unknown|varchar|char|option|value|input|prompt
+    | always|never|plain|plaintext|hashed|encrypted|bcrypt|scrypt|generated|random|rotated|missing|invalid|incorrect
+    | test|testing|foo|bar|foobar|same|vault|read|write|env|environment|\d{1,3}[a-z]{0,2}
+    """,
+    any_case=True,
+)
+_SAYS_ITS_NAME = Pattern(r"pass(?:word|wd|wort|phrase|\b)|pwd|secret|token|key|auth|cred|contrase|senha", any_case=True)
+_WORDS = Pattern(r"[A-Za-z_.:-]+")
+_IDENTIFIER = Pattern(r"[&*!]?_* (?:[A-Z]?[a-z]+|[A-Z]+) (?:[A-Z][a-z]+|_+[a-z\d]+)* (?:[A-Z]{2,4})? \??")
+_SENTENCE = Pattern(
+    r"^[^a-z\d] | [.:?]\ ?$ | [^\ -~] | \b(?:the|an?|is|are|to|of|for|in|not|no|must|be|or|and|from|with|too|see)\b"
+)
+_PHRASE = Pattern(r"[a-z]{3,8}(?:\ [a-z]{3,8}){11,23}")
+
+
+def fits(meaning: Meaning, value: str, bond: Bond) -> bool:
+    if meaning == "pin":
+        return bond != "nearby" and bool(re.fullmatch(r"\d{3,8}", value))
+    if meaning == "phrase":
+        return bool(_PHRASE.fullmatch(value))
+    if len(value) < 4:
+        return False
+    if is_opaque(value) and (bond == "literal" or not is_code(value)):
+        return meaning != "key" or len(value) >= 16
+    if bond == "nearby" or meaning == "key":
+        return False
+    if meaning == "token" or (meaning == "secret" and bond == "mention"):
+        return _is_token(value)
+    if bond == "mention":
+        return is_made_up(value)
+    return _is_chosen(value, bond)
+
+
+def _is_token(value: str) -> bool:
+    if value.isdigit():
+        return len(value) >= 12 and not is_sequence(value)
+    is_a_name = re.fullmatch(r"[A-Za-z]+\d{0,2}(?:[_./:-]+(?:[A-Za-z]+\d{0,2}|\d+))+", value[:100])
+    return len(value) >= 8 and is_made_up(value) and not (is_a_name and randomness(value) < 4)
+
+
+def _is_chosen(value: str, bond: Bond) -> bool:
+    """Any text can be a password, so this only rules out what is plainly something else."""
+    if is_stand_in(value) or _ORDINARY.fullmatch(value) or not re.search("[A-Za-z0-9]", value):
+        return False
+    if " " in value:
+        return not (_SENTENCE.search(value) or _SAYS_ITS_NAME.search(value))
+    if _WORDS.fullmatch(value) and _SAYS_ITS_NAME.search(value):
+        return bond != "expression" and bool(re.search("super|top.?secret|very", value, re.IGNORECASE))
+    if bond == "literal":
+        return not re.search(r"\\[dws]|\[[aA0]-[zZ9]", value)
+    if is_code(value):
+        return False
+    if _IDENTIFIER.fullmatch(value[:100]) and randomness(value) < 4:
+        return bond == "setting" and "_" not in value and (value.islower() or len(value) >= 12)
+    return bond == "setting" or is_made_up(value) or value.isdigit() or value.count("-") >= 2

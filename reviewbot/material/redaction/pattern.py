@@ -1,0 +1,32 @@
+"""Regular expressions that are compiled on first use, since most texts need few of them."""
+
+import re
+import sys
+from collections.abc import Iterator
+from functools import cached_property
+
+Match = re.Match[str]
+
+
+class Pattern:
+    r"""Verbose and multi-line. `\w` and `\b` are ASCII, because CJK text puts no space around a token."""
+
+    def __init__(self, source: str, *, any_case: bool = False) -> None:
+        self._source = source
+        self._flags = re.VERBOSE | re.MULTILINE | re.ASCII | (re.IGNORECASE if any_case else 0)
+
+    @cached_property
+    def _regex(self) -> re.Pattern[str]:
+        return re.compile(self._source, self._flags)
+
+    def match(self, text: str, start: int = 0) -> Match | None:
+        return self._regex.match(text, start)
+
+    def fullmatch(self, text: str) -> Match | None:
+        return self._regex.fullmatch(text)
+
+    def search(self, text: str) -> Match | None:
+        return self._regex.search(text)
+
+    def finditer(self, text: str, start: int = 0, end: int = sys.maxsize) -> Iterator[Match]:
+        return self._regex.finditer(text, start, end)

@@ -1,0 +1,157 @@
+"""The ways that a value follows its name: assignment, flag, attribute, header, element or sentence."""
+
+import re
+from collections.abc import Iterator
+from typing import Literal, NamedTuple
+
+from reviewbot.material.redaction.names import Name
+from reviewbot.material.redaction.pattern import Pattern
+from reviewbot.material.redaction.text import Range, Text
+
+# How sure the syntax is that this is the name's value. A `literal` is quoted. A `setting` is bare, as in .env or YAML.
+# An `expression` is bare too, but may be a variable. A `mention` follows in a sentence, and `nearby` a few words on.
+Bond = Literal["literal", "setting", "expression", "mention", "nearby"]
+
+
+class Value(NamedTuple):
+    start: int
+    end: int
+    bond: Bond
+
+
+_CLOSE = r"""(?:\\?["'`]|\*\*|[\])]){0,3}"""
+_ASSIGNMENT = Pattern(
+    rf"""
+      # A separate field holds the value: Kubernetes, XML attributes, property lists, Terraform variables.
+      {_CLOSE} ,? \s{{1,60}} ["']? (?:value|default|content) ["']? [\ ]{{0,20}} [:=] [\ ]{{0,3}}
+    | "[\ ]?\{{ (?:[^{{}}]{{0,300}}?\s)? default [\ ]{{0,20}} = [\ ]{{0,3}}
+    | </(?:key|name|td|th)> \s{{0,60}} <(?:string|value|td)>
+    | ["']? (?:[\ ][\w:]{{1,20}}="[^"\n]{{0,60}}"){{0,3}} > (?:<!\[CDATA\[)? (?=[^<>]{{1,300}}<[/\w] | [^<>\s]{{1,300}}>) \s{{0,60}}
+      # A fallback for a variable that is not set.
+    | :- | {_CLOSE} [\ ] (?:\|\||\?\?|\?:|or) [\ ] (?=["'])
+      # An operator, perhaps after a type.
+    | (?: [\ ]?:[\ ]?[\w&'<>\[\]|.?\ ]{{1,30}}?[\ ] | \[\d{{0,4}}\][\ ]? | [\ ]string[\ ] ) = [\ ]
+    | {_CLOSE} [\ \t]{{0,40}} (?: [:?+]= | => | [=!]==? | <- | [=：＝] | :(?!:) ) (?:\*\*)? [\ \t]{{0,40}}
+    """,
+    any_case=True,
+)
+# What may stand between an operator and its value: a line break, a YAML block or list, a bracket or a wrapper.
+_LEAD_IN = Pattern(
+    r"""
+      (?P<block> [|>][-+]? | <<[-~]?["']?[A-Z]{1,20}["']? ) \r?\n [\ \t]{0,80}
+    | (?: \[\]byte\( | (?:new[\ ])?[\w.:]{0,20}(?:Secret|Str|from)\w{0,12}\( | [(\[] | \\ ) \s{0,80} (?=[bru]?["'])
+    | (?P<below> \r?\n [\ \t]{1,80} (?:-[\ ])? )
+    | (?:&\w{1,30}|!!\w{1,10})[\ ]
+    """
+)
+_SCHEME = Pattern(r"(?:Bearer|Basic|Token|Bot|Api-?Key|Key|SSWS|Splunk|OAuth|Negotiate|NTLM)[\ ]", any_case=True)
+_ARGUMENT = Pattern(r"""["'][\ ]?,\s{0,60}(?=["']) | \([\ ]?(?=["'])""")
+_SPACE = Pattern(r"[\ \t]{1,40}")
+_VERB = "is|was|be|will|now|still|currently|has|been|set|reset|changed|to|as|remains|ist|lautet|est|es"
+_SENTENCE = Pattern(
+    rf"""
+    {_CLOSE} (?: [\ ]\([^()\n]{{1,30}}\) )?
+    (?: (?:[\ ](?:for|of|on|to|in|at)(?:[\ ][\w.@`'-]{{1,30}}){{1,4}}?)? (?:(?:\s{{1,8}}(?:{_VERB})\b){{1,4}}:?|:) \s{{1,8}}
+      | [\ \t]{{0,60}} (?:\||[-–—]>?[\ ]|→) [\ \t]{{0,60}}
+      | [^\x00-\u303f\ufe00-\uffff]{{1,6}} [:：]? [\ ]?  # a few CJK characters
+      | [\ \t]{{0,40}} )
+    (?:\*\*)?
+    """
+)
+_QUOTED = Pattern(
+    r"""
+    (?:[bruLN@]|u8)?
+    (?: (?:"{3}|'{3}) \s{0,80} ([^\s"']+) | \\" ((?:[^"\\\n])*+) \\" | " ((?:[^"\\\n]|\\.)*+) " | ' ((?:[^'\\\n]|\\.|'')*+) '
+      | ``? ([^`\n]*+) ` | [“‘「] ([^”’」\n]{0,200}+) [”’」] | &quot; ([^&\n]*+) &quot; )
+    """
+)
+_LONGEST_BARE = 200
+_BARE_CHARACTER = r"[!\#-&(-_a-~\u00c0-\u04ff\ufffc]"
+_BARE = Pattern(rf"{_BARE_CHARACTER}{{1,{_LONGEST_BARE}}}")
+_REST_OF_BARE = Pattern(rf"{_BARE_CHARACTER}*")
+_NEXT_FIELD = Pattern(
+    r"[;&,][A-Za-z_][\w-]{1,30}= | ;(?:User|Initial|Data)$ | </ | <br | \]\]> | \\[nr](?:$|[A-Z_]+=) | \\$"
+)
+_ENDS_LINE = Pattern(r"""(?: [\ \t]{0,80} (?:\r?$|\#|\\$) | ["'`<] | ;[A-Za-z"'] | &\w )""")
+_REACH = 60
+_LONG_WORD = Pattern(r"(?<![\w+/.@#-]) [\w+/-]{20,200}+ ={0,2}")
+_NEW_SUBJECT = Pattern(
+    r"""
+      [.!?;,]\s | 。 | \n\s*(?:\n|[-|"]|\w+\s?[:=]) | ://
+    | sha\b | sha-?\d | md5 | hash | commit | digest | checksum | print | \brev | id\b | public | etag | version | request
+    """,
+    any_case=True,
+)
+_CONTINUED = Pattern(r"""["']? (?:[\s+,\\]|-[\ ]){1,80}+ [bru]?["']? ([\w+/=-]{12,}+) (?=["']|\r?$)""")
+
+
+def values_after(text: Text, name: Name) -> Iterator[Value]:
+    """Each reading of what follows the name, the surest first."""
+    raw, lead = text.raw, text.before(name.start, 12)
+    if assignment := _ASSIGNMENT.match(raw, name.end):
+        yield from _assigned(text, name, assignment[0], assignment.end())
+    elif argument := _ARGUMENT.match(raw, name.end):
+        is_pair = lead.endswith(("('", '("')) and raw[name.start : name.end].isupper()
+        is_setter = raw[name.end] == "(" and re.search(r"(?:set|with)_?\w+$", text.lower[name.start : name.end])
+        yield from _value_at(raw, argument.end(), "literal" if is_pair or is_setter else "mention", "mention")
+    elif (space := _SPACE.match(raw, name.end)) and _is_directive(raw[name.start : name.end], lead):
+        yield from _value_at(raw, space.end(), "literal", "expression")
+    if not assignment and (sentence := _SENTENCE.match(raw, name.end)) and sentence.end() > name.end:
+        yield from _value_at(raw, sentence.end(), "mention", "mention")
+    yield from _nearby(raw, name.end)
+
+
+def continuations(raw: str, end: int) -> Iterator[Range]:
+    """The pieces after a value that may carry it on: wrapped lines, joined strings, the rest of a list."""
+    while piece := _CONTINUED.match(raw, end):
+        yield piece.span(1)
+        end = piece.end()
+
+
+def _is_directive(name: str, lead: str) -> bool:
+    return name.startswith("-") or lead.endswith(("ENV ", "ARG ", "#define ", "setenv ", "setx "))
+
+
+def _assigned(text: Text, name: Name, operator: str, start: int) -> Iterator[Value]:
+    # Code puts spaces around `=` and lower case before it; a shell, a URL and a connection string do not.
+    spelled = text.raw[name.start : name.end]
+    is_code = operator.endswith("= ") or (operator == "=" and spelled.islower() and "." not in spelled)
+    bare: Bond = "expression" if is_code else "setting"
+    if lead_in := _LEAD_IN.match(text.raw, start):
+        start = lead_in.end()
+        bare = "mention" if lead_in["below"] else bare
+    yield from _value_at(text.raw, start, "literal", bare)
+
+
+def _value_at(raw: str, start: int, if_quoted: Bond, if_bare: Bond) -> Iterator[Value]:
+    if quoted := _QUOTED.match(raw, start):
+        start, end = quoted.span(quoted.lastindex or 0)
+        scheme = _SCHEME.match(raw, start)
+        yield Value(scheme.end() if scheme else start, end, if_quoted)
+        return
+    scheme = _SCHEME.match(raw, start)
+    if bare := _BARE.match(raw, scheme.end() if scheme else start):
+        value = _trimmed(bare[0])
+        end = bare.start() + len(value)
+        if len(value) > _LONGEST_BARE - 10 and value.isascii() and "=" not in value.rstrip("="):
+            end = (_REST_OF_BARE.match(raw, end) or bare).end()
+        if if_bare == "setting" and not _ENDS_LINE.match(raw, end):
+            if_bare = "expression"
+        yield Value(bare.start(), end, if_bare)
+
+
+def _trimmed(value: str) -> str:
+    """Without the next field, or the punctuation of the sentence or code around it."""
+    if field := _NEXT_FIELD.search(value):
+        value = value[: field.start()]
+    unopened = "".join(close for opening, close in ("()", "[]", "{}", "<>") if opening not in value)
+    return value.rstrip(",;.:|" + unopened).removesuffix("**")
+
+
+def _nearby(raw: str, start: int) -> Iterator[Value]:
+    """Long words that start within reach, before the sentence turns to something else."""
+    for word in _LONG_WORD.finditer(raw, start, start + _REACH + 20):
+        if _NEW_SUBJECT.search(raw[start : word.start()]):
+            return
+        if whole := _LONG_WORD.match(raw, word.start()):
+            yield Value(*whole.span(), "nearby")
