@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 from typing import NamedTuple
 
 from reviewbot.material.prose import Dialect
@@ -35,32 +36,38 @@ def lay_out(source: str, dialect: Dialect | None) -> tuple[str, set[int]]:
     """`source` at the same length, with fillers, and a space for each wrap; and the indexes of its lines of code."""
     parts, code_lines = [], set()
     lines = source.split("\n")
-    for index, line in enumerate(_prose(lines, dialect) if dialect else map(_code, ["", *lines], lines)):
+    for index, line in enumerate(_prose(lines, dialect) if dialect else _code(lines)):
         parts += [" " if line.continues else "\n", line.text]
         if line.is_code:
             code_lines.add(index)
     return "".join(parts[1:]), code_lines
 
 
-def _code(above: str, line: str) -> _Line:
-    """A comment's leader is a prefix from its second line on. A lone `*` or `--` may be an operator."""
-    leader, earlier = _COMMENT.match(line), _COMMENT.match(above)
-    if leader and earlier and earlier[1][-1] == leader[1][-1]:
-        rest = line[leader.end() :]
-        return _Line(PREFIX * leader.end() + CODE * len(rest), bool(rest.strip() and above[earlier.end() :]), True)
-    wraps = not earlier and line.lstrip()[:1].isalpha() and _WRAPPED_PROSE.search(above[-60:])
-    return _Line(CODE * len(line), bool(wraps), True)
+def _code(lines: list[str]) -> Iterator[_Line]:
+    """A comment's leader is a prefix from its second line on. Outside a `/*` comment, `*` is an operator."""
+    above, open_leader, above_is_blank = "", "", True
+    for line in lines:
+        found = _COMMENT.match(line)
+        leader, rest = (found[1], line[found.end() :]) if found else ("", line)
+        if leader and leader[-1] == open_leader:
+            yield _Line((CODE * len(rest)).rjust(len(line), PREFIX), bool(rest.strip()) and not above_is_blank, True)
+        else:
+            wraps = not open_leader and line.lstrip()[:1].isalpha() and _WRAPPED_PROSE.search(above[-60:])
+            yield _Line(CODE * len(line), bool(wraps), True)
+            open_leader = "" if leader.startswith("*") else leader[-1:]
+        above, above_is_blank = line, not rest.strip()
 
 
 def _prose(lines: list[str], dialect: Dialect) -> Iterator[_Line]:
     prefix = re.compile(rf"(?P<bars>(?:\s*>(?!=)){{0,20}})\s*(?P<marker>(?:{_MARKERS[dialect]}){{0,3}})")
-    above, is_open, in_list, in_quote = "", False, False, False
-    for line, is_code in zip(lines, _code_blocks(lines, dialect), strict=True):
+    is_open = in_list = in_quote = False  # the state of the paragraph that the line above is in
+    above = ""
+    for line, is_code, as_code in zip(lines, _code_blocks(lines, dialect), _code(lines), strict=True):
         found = prefix.match(line)
         assert found
         bars, marker, rest = found["bars"], found["marker"], line[found.end() :]
         if is_code or not rest or _RULE.fullmatch(line):
-            yield _code(above, line) if is_code else _Line(PREFIX * len(line))
+            yield as_code if is_code else _Line(PREFIX * len(line))
             is_open = in_list = in_quote = False
         elif is_open and not _CLAUSE_END.search(above[-20:]) and _may_be_operator(bars, marker, in_quote, in_list):
             start = len(bars) if in_quote else 0
@@ -100,8 +107,10 @@ def _code_blocks(lines: list[str], dialect: Dialect) -> Iterator[bool]:
                 margin = indent + 2 * line.startswith(("* ", "- "), indent)
         return
     opened = ""
-    for line in lines:
+    for above, line in pairwise(["", *lines]):
         fence = (_LISTING if dialect == "asciidoc" else _FENCE).match(line)
+        if not opened and line.startswith("-") and above[:1].isalnum() and abs(len(above) - len(line)) < 3:
+            fence = None  # it underlines a title
         yield bool(opened or fence)
         if fence and not opened:
             opened = fence[1]

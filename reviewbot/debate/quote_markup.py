@@ -28,7 +28,10 @@ _DEFINITION = r"(?m)^ {0,3}\[([^\[\]\n]+)\]:"
 def _emphasis(mark: str) -> str:
     """Text between two marks that hug it. A mark that follows a word or a bracket is an operator, or part of a name."""
     one, mark = re.escape(mark[0]), re.escape(mark)
-    inner, after = (r"(?<=[^\W_])_+(?=[^\W_])", r"(?!\w)") if one == "_" else (rf"(?!{mark}){one}", r"(?!\d)")
+    if one == "_":
+        inner, after = r"(?<=[^\W_])_+(?=[^\W_])", r"(?!\w)"
+    else:
+        inner, after = (rf"(?!{mark}){one}" if mark != one else rf"(?<=\s){one}(?=\s)"), r"(?!\d)"
     text = rf"(?P<text>(?:[^{one}\n]|{inner}){{1,2000}}?)"
     return rf"{mark}(?<![A-Za-z0-9)\]{one}]{mark})(?![\s{one}]){text}(?<!\s){mark}{after}"
 
@@ -39,7 +42,7 @@ _LITERAL: dict[Dialect, str] = {
     "rst": r"\\[!-/:-@\[-`{-~]|``[^\n]+?``(?!`)",
     "asciidoc": r"\\[*_`#+{\[<]|`[^`\n]+`",
 }
-# Each rule hides what it matches, but for its `text` group.
+# Each rule hides what it matches, but for its `text` group. An `optional` group is forgiven as a prefix is.
 _RULES: dict[Dialect, list[str]] = {
     "markdown": [
         r"<(?P<text>(?:https?://|mailto:|\[REDACTED:)[^\s<>]+)>",
@@ -55,7 +58,7 @@ _RULES: dict[Dialect, list[str]] = {
         r"(?<![\w:])(?::[\w+.-]{1,40}){1,3}:(?P<text>`[^`\n]+`)",
         r"`<(?P<text>[^`<>\n]+)>`__?",
         r"(?<![\w`])`(?P<text>[^`<\n]+)(?:<[^`<>\n]+>)?`__?",
-        r"\[(?:\d+|#[\w-]*|\*)\]_",
+        r"(?P<optional>\[(?:\d+|#[\w-]*|\*)\])_",
         r"(?<![\w*])(?P<text>[^\W_]+\]?)__?(?![\w*])",
         r"(?m)(?<=:):$",
         r"\\ ",
@@ -95,7 +98,7 @@ def render(source: str, dialect: Dialect | None) -> Rendered:
 def render_quote(quote: str, dialect: Dialect, labels: Collection[str]) -> str:
     """A quote without the inline markup that it kept or gained. In a quote, `__init__` is a name."""
     text = re.sub(r"\b__[a-z_]+__\b", _as_code, quote.replace("\n", " "))
-    return _restored(_hide_inline(text, dialect, labels), quote, CODE)
+    return _restored(_hide_inline(text, dialect, labels), quote, CODE + PREFIX)
 
 
 def link_labels(source: str) -> set[str]:
@@ -133,14 +136,16 @@ def _spelled_out(found: re.Match[str]) -> str:
 
 
 def _only_text(found: re.Match[str]) -> str:
+    if optional := found.groupdict().get("optional"):
+        return (PREFIX * len(optional)).ljust(len(found[0]), HIDDEN)
     if found.groupdict().get("text") is None:
         return (" " if _BREAKING_TAG.match(found[0]) else HIDDEN) * len(found[0])
     before, after = found.start("text") - found.start(), found.end() - found.end("text")
     return HIDDEN * before + found["text"] + HIDDEN * after
 
 
-def _restored(text: str, source: str, filler: str) -> str:
-    return re.sub(f"{filler}+", lambda run: source[run.start() : run.end()], text)
+def _restored(text: str, source: str, fillers: str) -> str:
+    return re.sub(f"[{fillers}]+", lambda run: source[run.start() : run.end()], text)
 
 
 def _label(text: str) -> str:

@@ -16,7 +16,7 @@ from reviewbot.material.prose import dialect
 
 MAX_QUOTE_CHARACTERS = 4_000
 MIN_WORDS = 3
-_MOST_PLACES = 200  # examined for one quote, in each reading
+_MOST_PLACES = 1_000  # examined for one quote, in each reading
 _GAP = "\3"  # stands for lines that were not sent, and is in no quote
 _CONTROLS = re.compile("[\0-\x08\x0b-\x1f\x7f]")
 _GUTTER = re.compile(r"(?:^|(?<=\s))(\d{1,7})[ +]\|")
@@ -49,7 +49,7 @@ class QuoteFinder:
         wanted = self._readings_of(quote)
         if line is not None:
             row = bisect_left(self._numbers, line)
-            near = self._starts[row] - MAX_QUOTE_CHARACTERS if row < len(self._numbers) else len(self._source)
+            near = self._starts[row] - MAX_QUOTE_CHARACTERS
             for place in self._places(wanted, near, self._starts[min(row + 2, len(self._numbers))]):
                 if self._line_at(place.start) <= line <= self._line_at(place.end - 1):
                     return self._evidence(place)
@@ -69,8 +69,8 @@ class QuoteFinder:
             return []
         quote = _clean(quote)
         wanted = []
-        for text, numbers in dict.fromkeys([(quote, ()), _without_gutter(quote)]):
-            text = _trimmed(text)
+        for typed, numbers in dict.fromkeys([(quote, ()), _without_gutter(quote)]):
+            text = _trimmed(typed)
             plain = render_quote(text, self._dialect, self._labels) if self._dialect else text
             leader = found[0] if (found := _LEADER.match(text)) else ""
             if _says_enough(plain[len(leader) :]):
