@@ -51,6 +51,7 @@ class Item(Value):
     stances: list[Stance] = []
     cautions: list[str] = []
     continues: str = ""  # the id of the earlier debate's item that this one raises again
+    debated_as: str = ""  # its id in the transcript, if that differs
 
     @property
     def proposed(self) -> bool:
@@ -105,6 +106,7 @@ class Outcome(Value):
     status: Literal["complete", "incomplete"] = "incomplete"
     failure: Failure | None = None
     stopped: str | None = None  # the round limit or stalemate that ended a finished debate
+    self_review: bool = False
     headline: str = ""
     warnings: list[str] = []
     items: list[Item] = []
@@ -124,8 +126,15 @@ class Outcome(Value):
         """What a later debate on the same pull request may be told. The caller marks what was recorded since."""
         material, earlier = self.disclosure.material, self.disclosure.earlier
         saw = [file.path for file in material.files if file.in_repository] if material.needs_approval else []
-        settled = {follow_up.id for follow_up in self.follow_ups if follow_up.status == "settled"}
+        open_or_settled = [
+            item
+            for item, follow_up in zip(earlier, self.follow_ups, strict=False)
+            if follow_up.status != "fixed" and not follow_up.now
+        ]
         fields = {"id", "title", "decision", "category", "evidence"}
-        return [item for item in earlier if item.id in settled] + [
-            EarlierItem(**item.model_dump(include=fields), saw=saw) for item in self.items
+        return open_or_settled + [
+            EarlierItem(
+                **item.model_dump(include=fields), dismissed=item.category == "consensus" and not item.proposed, saw=saw
+            )
+            for item in self.items
         ]

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Any, Protocol
 
+from reviewbot.errors import DebateError
 from reviewbot.material.disclosure import Route, Value
 
 
@@ -20,6 +21,8 @@ class Call:
     prompt: str
     schema: dict[str, Any] | None = None
     seconds_left: float | None = None  # of the budget; it shortens the channel's own timeout
+    seat: str = ""
+    round: int = 0
 
 
 @dataclass(frozen=True)
@@ -27,6 +30,10 @@ class Answer:
     text: str
     usage: Usage  # of this call alone
     model: str = ""  # as the channel reported it
+
+
+class GaveUpWaitingError(DebateError):
+    """The person at the terminal chose to sum up without this channel's answer."""
 
 
 class Session(Protocol):

@@ -100,6 +100,7 @@ class EarlierItem(Value):
     decision: str = ""
     category: str
     recorded: bool = False
+    dismissed: bool = False  # both sides agreed that it needs no action
     evidence: list[Evidence] = []
     saw: list[str] = []  # the files that needed approval in that debate
 

@@ -1,7 +1,8 @@
 """Text from a model, a doc, a title or a file name stays text, wherever it is shown."""
 
 import re
-import unicodedata
+
+from reviewbot.text import visible
 
 _CODE_SPAN = re.compile(r"(?<!`)(`{1,3})(?!`)(.{1,500}?)(?<!`)\1(?!`)")
 # GitHub links these after rendering, so no backslash stops them. A code span does.
@@ -9,18 +10,6 @@ _RISKY_WORD = re.compile(r"@|#\d|\bGH-\d|://|www\.|\$|:[a-z_+-][\w+-]*:|\b[0-9a-
 _WORD = re.compile(r"([!-~]+)")
 _MARKUP = re.compile(r"[\\`*\[\]<>&|~#!]|(?<![^\W_])_|_(?![^\W_])")
 _BLOCK_START = re.compile(r"^(\d{1,9}(?=[.)](?: |$))|(?=[-+=:]))")
-_INVISIBLE_MARKS = re.compile("[\ufe00-\ufe0f\U000e0100-\U000e01ef\u034f\u115f\u1160\u3164\uffa0]")
-_UNUSUAL = re.compile(r"[^\n\t -~]")
-
-
-def visible(text: str) -> str:
-    """Without control, bidi, zero-width and tag characters. Line breaks and tabs stay."""
-
-    def keep(match: re.Match[str]) -> str:
-        category = unicodedata.category(match[0])
-        return "" if category in ("Cc", "Cf", "Cs") else "\n" if category in ("Zl", "Zp") else match[0]
-
-    return _UNUSUAL.sub(keep, _INVISIBLE_MARKS.sub("", text))
 
 
 def plain(text: str) -> str:
@@ -59,10 +48,6 @@ def fence(text: str, language: str = "text") -> str:
     text = visible(text).rstrip("\n")
     ticks = "`" * max(3, _longest_tick_run(text) + 1)
     return f"{ticks}{language}\n{text}\n{ticks}"
-
-
-def cut(text: str, limit: int) -> str:
-    return text if len(text) <= limit else text[: limit - 1].rstrip() + "…"
 
 
 def _one_line(text: str) -> str:

@@ -1,0 +1,94 @@
+"""The command line. Each command is imported only when it is run, which keeps `--help` quick."""
+
+import argparse
+import io
+import os
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+from pathlib import Path
+
+from reviewbot import __version__
+from reviewbot.errors import ReviewbotError
+from reviewbot.report.escape import plain
+from reviewbot.request import MODES, Parser, add_request_arguments
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="replace")
+    try:
+        parser = build_parser()
+        arguments = parser.parse_args(argv)
+        if arguments.command is None:
+            parser.print_help()
+            return 2
+        return _run(arguments)
+    except ReviewbotError as error:
+        return _fail(f"{error.cause}\n{error.next_step}", error.exit_code)
+    except KeyboardInterrupt:
+        return _fail("Stopped.", 1)
+    except BrokenPipeError:  # as under `| head`
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 1
+    except OSError as error:
+        return _fail(f"`{error.filename}` cannot be used: {error.strerror}.\nCheck the path and its permissions.", 2)
+
+
+def build_parser() -> Parser:
+    parser = Parser(
+        prog="reviewbot",
+        description="Models from different vendors debate a design doc; code checks their quotes; people decide.",
+        epilog="Exit codes: 0 finished; 1 did not finish; 2 bad usage, configuration or input.",
+    )
+    parser.add_argument("--version", action="version", version=f"reviewbot {__version__}")
+    commands = parser.add_subparsers(dest="command", metavar="COMMAND")
+
+    def command(name: str, summary: str) -> argparse.ArgumentParser:
+        return commands.add_parser(name, help=summary, description=summary)
+
+    debate = command("debate", "show what would be sent, wait for a yes, debate and report")
+    stage = command("stage", "write what would be sent, and send nothing")
+    record = command("record", "confirm a debate's consensus item by item, and write it to the decisions log")
+    demo = command("demo", "take a bundled example through the real pipeline, with recorded replies and no key")
+    doctor = command("doctor", "check which channels are installed, signed in and answering")
+    init = command("init", "write the workflow and a commented configuration")
+    action = command("action", "what action.yml runs; reads GITHUB_*")
+
+    for selecting in (debate, stage):
+        add_request_arguments(selecting)
+        selecting.add_argument("--base", metavar="REF", help="what --diff compares with (default: the default branch)")
+        selecting.add_argument("--note", default="", metavar="TEXT", help="measurements or constraints, to be quoted")
+    for configured in (debate, stage, record, doctor):
+        configured.add_argument("--config", type=Path, metavar="FILE", help="instead of .github/reviewbot.toml")
+    debate.add_argument("--shared", type=Path, metavar="DIR", help="duet: hold the talk in DIR/debates/<topic>/")
+    debate.add_argument("--yes", action="store_true", help="approve the disclosure request without being asked")
+    debate.add_argument("--out", type=Path, metavar="DIR", help="where the report goes (default: a new folder here)")
+    stage.add_argument("--out", type=Path, metavar="DIR", required=True, help="where the redacted copies go")
+    record.add_argument("folder", type=Path, metavar="DIR", help="the folder that holds debate.json")
+    record.add_argument("items", nargs="*", default=[], metavar="ITEM", help="such as O1 (default: all proposed)")
+    record.add_argument("--yes", action="store_true", help="confirm every item without being asked")
+    demo.add_argument("--mode", choices=MODES, default="review", help="how to argue (default: review)")
+    demo.add_argument("--out", type=Path, metavar="DIR", help="the scratch folder; an example in it is used again")
+    init.add_argument("--action", metavar="OWNER/REPO@REF", help="the copy of reviewbot that the workflow uses")
+    action.add_argument("phase", nargs="?", choices=("record", "debate"), help="default: both")
+    return parser
+
+
+def _run(arguments: argparse.Namespace) -> int:
+    if arguments.command == "action":
+        from reviewbot.action.main import run_action
+
+        return run_action(arguments.phase, os.environ)
+    if arguments.command == "init":
+        from reviewbot.cli.init import init
+
+        print(init(Path.cwd(), arguments.action))
+        return 0
+    return int(import_module(f"reviewbot.cli.{arguments.command}").main(arguments))
+
+
+def _fail(message: str, code: int) -> int:
+    print(f"reviewbot: {plain(message).strip()}", file=sys.stderr)
+    return code

@@ -1,0 +1,38 @@
+"""The folder that a debate leaves behind."""
+
+import os
+import tempfile
+from datetime import UTC, datetime
+from itertools import count
+from pathlib import Path
+
+from reviewbot.cli.terminal import Terminal
+from reviewbot.errors import InputError
+
+_OURS = ("debate.json", "report.md", "transcript.md", "verdict.md", "refined.md", "refined.patch")
+_NUMBERED = ("round-[0-9]*-*.md", "interjection-[0-9]*.md")
+
+
+def make_folder(folder: Path) -> None:
+    """Fail now, before anything is paid for, if it cannot be written to."""
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        tempfile.TemporaryFile(dir=folder).close()
+    except OSError as error:
+        raise InputError(f"`{folder}` cannot be used as a folder: {error.strerror}.", "Name another one.") from None
+
+
+def prepare_output(named: Path | None, debate_id: str, terminal: Terminal) -> Path:
+    """Files that would be overwritten move to a folder inside it."""
+    folder = named or Path(f"debate-{datetime.now(UTC):%Y-%m-%d}-{debate_id}")
+    make_folder(folder)
+    if named is None:
+        (folder / ".gitignore").write_text("*\n")  # or the next --diff would offer this report
+    earlier = [folder / name for name in _OURS if os.path.lexists(folder / name)]
+    if earlier:
+        kept = next(path for number in count(1) if not (path := folder / f"earlier-{number}").exists())
+        kept.mkdir()
+        for path in [*earlier, *(path for pattern in _NUMBERED for path in folder.glob(pattern))]:
+            path.rename(kept / path.name)
+        terminal.note(f"The earlier files in {folder} were moved to {kept}.")
+    return folder

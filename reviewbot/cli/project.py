@@ -1,0 +1,40 @@
+"""The project around the working directory: its configuration, and a setting to debate in."""
+
+import os
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from reviewbot.channels.host import Host
+from reviewbot.cli.terminal import Terminal
+from reviewbot.config import CONFIG_PATH, MAX_CONFIG_BYTES, Config, parse_config
+from reviewbot.errors import ConfigError
+from reviewbot.material.branch import Branch
+from reviewbot.material.sources import WorkingTree
+from reviewbot.pipeline import Setting
+
+
+def load_config(root: Path, named: Path | None, terminal: Terminal) -> Config:
+    """A checked-out pull request must not choose the programs that run, or what is redacted."""
+    if named is None and (branch := Branch(root)).changes(CONFIG_PATH):
+        terminal.note(f"This branch changes {CONFIG_PATH}, so the default branch's is used. --config overrides that.")
+        return parse_config(branch.original(CONFIG_PATH))
+    try:
+        with (named or root / CONFIG_PATH).open("rb") as file:
+            return parse_config(file.read(MAX_CONFIG_BYTES + 1), str(named or CONFIG_PATH))
+    except OSError as error:
+        if named is None and isinstance(error, FileNotFoundError | NotADirectoryError):
+            return Config()
+        raise ConfigError(f"`{named or CONFIG_PATH}` cannot be read: {error.strerror}.", "Check the path.") from None
+
+
+@contextmanager
+def open_setting(config_file: Path | None, terminal: Terminal, base: str | None = None) -> Iterator[Setting]:
+    tree = WorkingTree(Path.cwd(), base)
+    config, branch = load_config(tree.root, config_file, terminal), Branch(tree.root)
+    words = (word for channel in config.channels.values() for word in channel.command)
+    trusted_root = tree.root if config_file or not any(map(branch.changes, words)) else None
+    with tempfile.TemporaryDirectory(prefix="reviewbot-", ignore_cleanup_errors=True) as folder:
+        host = Host(os.environ, Path(folder), trusted_root=trusted_root, read_trusted=branch.original)
+        yield Setting(config, tree, host)

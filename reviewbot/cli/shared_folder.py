@@ -1,0 +1,83 @@
+"""`--shared DIR`: a duet's own folder, and the guests who answer through it."""
+
+from collections.abc import Mapping
+from importlib import resources
+from itertools import count
+from pathlib import Path
+
+from reviewbot.channels.folder import FolderGuest
+from reviewbot.cli.output import make_folder
+from reviewbot.cli.terminal import Terminal
+from reviewbot.errors import ChannelError, InputError
+from reviewbot.material.disclosure import Disclosure, Route
+from reviewbot.material.stage import write_stage
+from reviewbot.pipeline import Setting
+from reviewbot.text import slug
+
+SLUG_CHARACTERS = 40
+
+
+def shared_root(disclosure: Disclosure, named: Path | None, terminal: Terminal) -> Path | None:
+    """The folder that was named, or that a folder guest needs."""
+    if named or disclosure.terms.mode != "duet" or not _guest_routes(disclosure):
+        return named
+    if answer := terminal.answer("Which folder does your guest agent watch?"):
+        return Path(answer).expanduser()
+    raise InputError("The guest answers through a folder, and none was named.", "Add `--shared DIR`.")
+
+
+def open_shared_folder(root: Path, disclosure: Disclosure) -> Path:
+    """A new folder under `root`, with the protocol and the staged copies."""
+    make_folder(root / "debates")
+    name = slug(disclosure.terms.topic or disclosure.material.title, SLUG_CHARACTERS) or "debate"
+    numbered = (f"{slug(name, SLUG_CHARACTERS - len(f'-{n}'))}-{n}" if n > 1 else name for n in count(1))
+    folder = next(path for other in numbered if not (path := root / "debates" / other).exists())
+    folder.mkdir()
+    for path in (folder / "PROTOCOL.md", root / "README.md", root / "WATCHER.md"):
+        if not path.exists():
+            path.write_bytes((resources.files("reviewbot.cli") / "shared" / path.name).read_bytes())
+    write_stage(disclosure.material, folder)
+    return folder
+
+
+class Guests:
+    """Opens folder channels for the ladder. A guest's probe is the user's word that it is watching."""
+
+    def __init__(self, setting: Setting, terminal: Terminal) -> None:
+        self._setting, self._terminal = setting, terminal
+        self._watching: Mapping[str, FolderGuest] | None = None
+
+    def __call__(self, route: Route) -> FolderGuest:
+        if self._watching is None:
+            cause = f"`{route.name}` answers through a folder, which only a duet's guest can do."
+            raise ChannelError("missing", cause, "Put it in `roles.attacker` alone, and use `--mode duet`.")
+        if route.name not in self._watching:
+            cause = f"Nobody confirmed that `{route.name}` is watching the folder."
+            raise ChannelError("missing", cause, "Start your agent, then answer yes or add `--yes`.")
+        return self._watching[route.name]
+
+    def meet_in(self, folder: Path, disclosure: Disclosure, *, take_on_trust: bool) -> None:
+        terminal, setting = self._terminal, self._setting
+        terminal.note(f"The talk is in {folder}")
+        watcher = folder.parent.parent / "WATCHER.md"
+        self._watching = {
+            route.name: FolderGuest(
+                route,
+                folder,
+                setting.host,
+                setting.config.channels[route.name].timeout,
+                terminal.note,
+                self._keep_waiting if terminal.interactive else None,
+            )
+            for route in _guest_routes(disclosure)
+            if take_on_trust or terminal.agrees(f"Give {route.name} the prompt in {watcher}. Is it watching?")
+        }
+
+    def _keep_waiting(self) -> bool:
+        return self._terminal.agrees("The guest has not answered. Wait longer? No sums up the talk so far.")
+
+
+def _guest_routes(disclosure: Disclosure) -> list[Route]:
+    ladders = disclosure.ladders
+    others = [*ladders["defender"], *ladders["judge"]]
+    return [route for route in ladders["attacker"] if not route.confined and route not in others]

@@ -1,0 +1,35 @@
+"""`reviewbot stage`."""
+
+import argparse
+
+from reviewbot import pipeline
+from reviewbot.cli.output import make_folder
+from reviewbot.cli.project import open_setting
+from reviewbot.cli.terminal import Terminal
+from reviewbot.material.stage import write_stage
+from reviewbot.report.disclosure import render_request
+from reviewbot.report.links import Links
+from reviewbot.request import build_request
+
+_EARLIER_COPIES = [f"[0-9][0-9][0-9]*-{kind}.txt" for kind in ("brief", "excerpt", "whole", "note")]
+
+
+def main(arguments: argparse.Namespace) -> int:
+    request, terminal, folder = build_request(arguments, arguments.note), Terminal(), arguments.out
+    with open_setting(arguments.config, terminal, arguments.base) as setting:
+        disclosure = pipeline.disclose(request, setting)
+    make_folder(folder)
+    for earlier in [path for pattern in _EARLIER_COPIES for path in folder.glob(pattern)]:
+        earlier.unlink()
+    terms = disclosure.terms
+    typed = (disclosure.material.title, terms.topic, *terms.options, terms.language, terms.guidance)
+    heading = folder / "000-title.txt"
+    heading.write_text("".join(f"{text}\n" for text in typed if text), encoding="utf-8")
+    written = write_stage(disclosure.material, folder)
+
+    terminal.page(render_request(disclosure, Links()))
+    terminal.say("Nothing was sent. Besides reviewbot's prompts, a vendor would get exactly this:")
+    terminal.say(f"  {heading}  the title, and any topic, options and guidance")
+    for path, copy in written.items():
+        terminal.say(f"  {copy}  {path}")
+    return 0

@@ -1,0 +1,87 @@
+"""Printing and asking. Results go to stdout; progress and questions go to stderr."""
+
+import select
+import sys
+from collections.abc import Iterator
+
+from rich.console import Console, ConsoleOptions, RenderResult
+from rich.markdown import Heading, Markdown, TableElement
+from rich.table import Table
+from rich.text import Text
+
+from reviewbot.report.escape import plain
+
+
+class _Table(TableElement):
+    """Rich would cut a long path short, and a person must see all that they approve."""
+
+    def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
+        for table in super().__rich_console__(console, options):
+            for column in table.columns if isinstance(table, Table) else ():
+                column.overflow = "fold"
+            yield table
+
+
+class _Heading(Heading):
+    def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
+        yield self.text
+
+
+class _Page(Markdown):
+    elements = {**Markdown.elements, "table_open": _Table, "heading_open": _Heading}
+
+
+class Terminal:
+    def __init__(self) -> None:
+        self._out, self._err = (Console(stderr=stderr, highlight=False) for stderr in (False, True))
+        self.interactive = sys.stdin is not None and sys.stdin.isatty()
+        self._typed_ahead: list[str] = []
+
+    def page(self, markdown: str) -> None:
+        """Rendered on a screen; as Markdown in a pipe."""
+        if self._out.is_terminal:
+            self._out.print(_Page(plain(markdown), hyperlinks=False), "")
+        else:
+            print(plain(markdown), end="\n\n", flush=True)
+
+    def say(self, text: str, style: str = "") -> None:
+        self._out.print(Text(plain(text), style), soft_wrap=True)
+
+    def speech(self, mark: str, colour: str, opening: str, lines: list[str]) -> None:
+        """Every row starts with the speaker's mark, so no text can pass for another's, with colour or without."""
+        for line, style in [(opening, f"bold {colour}"), *((line, colour) for line in lines)]:
+            for row in Text(" ".join(plain(line).split()), style).wrap(self._out, max(20, self._out.width - 3)):
+                self._out.print(Text.assemble(mark, " ", row), soft_wrap=True)
+        self._out.print()
+
+    def rule(self, title: str) -> None:
+        self._out.rule(Text(title), style="dim")
+
+    def note(self, text: str) -> None:
+        self._err.print(Text(plain(text), "dim"), soft_wrap=True)
+
+    def answer(self, question: str) -> str:
+        """Nothing without a terminal. A line typed before the question appeared is no answer to it."""
+        if not self.interactive:
+            return ""
+        self._typed_ahead += self._waiting_lines()
+        self._err.print(Text(f"{plain(question)} ", "bold"), end="", soft_wrap=True)
+        return sys.stdin.readline().strip()
+
+    def agrees(self, question: str) -> bool:
+        if not self.interactive:
+            return False
+        self._err.print(Text(f"{plain(question)} [y/N] ", "bold"), end="", soft_wrap=True)
+        while (line := sys.stdin.readline().strip()).lower() not in ("y", "yes", "n", "no", ""):
+            self._typed_ahead.append(line)
+            self._err.print(Text("Type y or n: ", "bold"), end="")
+        return line.lower().startswith("y")
+
+    def interjections(self) -> list[str]:
+        lines, self._typed_ahead = [*self._typed_ahead, *self._waiting_lines()], []
+        return lines
+
+    def _waiting_lines(self) -> Iterator[str]:
+        while self.interactive and select.select([sys.stdin], [], [], 0)[0] and (line := sys.stdin.readline()):
+            if line.strip():
+                yield line.strip()

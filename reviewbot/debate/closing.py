@@ -1,0 +1,82 @@
+"""How every mode ends: last positions, then a judge's look at a consensus that came easily or forbids something."""
+
+from collections.abc import Sequence
+from typing import Annotated, Literal
+
+from reviewbot.debate.evidence import evidence_of
+from reviewbot.debate.floor import Floor
+from reviewbot.debate.items import apply_positions
+from reviewbot.debate.outcome import Finding, Item
+from reviewbot.debate.replies import (
+    Anchors,
+    AnyCase,
+    Facts,
+    Filled,
+    Id,
+    Position,
+    Reply,
+    Sentences,
+    at_most,
+    require_each,
+)
+from reviewbot.debate.seat import Seat
+
+MANY_ITEMS = 5
+MAX_FINDINGS = 6
+
+
+class Final(Reply):
+    positions: list[Position]
+    answers: Sentences = []
+    resolutions: Sentences = []
+
+    def enforce(self, facts: Facts) -> None:
+        require_each("positions", (position.id for position in self.positions), (item.id for item in facts["items"]))
+
+
+class JudgeFinding(Reply):
+    kind: Annotated[Literal["new-problem", "shared-premise", "rot"], AnyCase]
+    about: Annotated[list[Id], at_most(30)] = []
+    text: Filled
+    anchors: Anchors = []
+
+
+class Judgement(Reply):
+    findings: Annotated[list[JudgeFinding], at_most(MAX_FINDINGS)]
+
+
+def take_positions(floor: Floor, seats: Sequence[Seat], items: Sequence[Item]) -> None:
+    """Nothing is applied until all have answered, so a side that fell silent is never counted as agreeing."""
+    if items:
+        finals = floor.together(lambda seat: seat.ask("final", Final, items=items), seats)
+        for seat, final in zip(seats, finals, strict=True):
+            apply_positions(items, final.positions, seat.voice)
+
+
+def examine_consensus(floor: Floor, too_easy: str | None = None) -> None:
+    """R4. `too_easy` is a mode's own sign of that; by default it is a consensus that met no dispute."""
+    items, outcome = floor.sorted_items(), floor.outcome
+    consensus = outcome.of("consensus")
+    prohibitions = sum(item.prohibits for item in consensus)
+    if prohibitions > 1 and prohibitions >= 0.75 * len(consensus):
+        floor.warn("Nearly all of the consensus forbids or gates something. Saying no is the easy way to agree.")
+    if too_easy is None:
+        too_easy = "the consensus met no dispute" if consensus and not outcome.of("disputed") else ""
+    reasons = [
+        "the consensus holds a prohibition or gate" if prohibitions else "",
+        too_easy,
+        f"there are {len(consensus)} consensus items" if len(consensus) >= MANY_ITEMS else "",
+    ]
+    if not any(reasons):
+        why = "the consensus is small, forbids nothing and was contested" if consensus else "there is no consensus"
+        outcome.judged = f"The judge's check was skipped: {why}."
+        return
+
+    judgement = floor.seat("judge").ask("judge", Judgement, items=items)
+    outcome.judged = f"A judge checked the consensus in a new session, because {' and '.join(filter(None, reasons))}."
+    for raised in judgement.findings:
+        concerned = [item for item in items if item.id in raised.about]
+        for item in concerned:
+            item.cautions.append(raised.text)
+        about, evidence = [item.id for item in concerned], evidence_of(raised.anchors)
+        outcome.findings.append(Finding(kind=raised.kind, about=about, text=raised.text, evidence=evidence))

@@ -1,0 +1,38 @@
+"""Checking anchors against what was sent."""
+
+from collections.abc import Iterable
+
+from reviewbot.debate.quotes import QuoteFinder
+from reviewbot.debate.replies import Anchor
+from reviewbot.material.disclosure import Evidence, Material
+from reviewbot.text import cut
+
+
+class Exhibits:
+    """The staged files. Nothing else is evidence: not a title, a topic, a draft or a turn."""
+
+    def __init__(self, material: Material) -> None:
+        self._finders = {file.path: QuoteFinder(file) for file in material.files}
+
+    def find(self, path: str, quote: str, line: int | None) -> Evidence | None:
+        finder = self._finders.get(path) or self._finders.get(path.removeprefix("./"))
+        return finder.find(quote, line) if finder else None
+
+    def check(self, anchors: Iterable[Anchor]) -> list[str]:
+        """Mark each anchor with what was found, and describe those that failed."""
+        failed = []
+        for anchor in anchors:
+            anchor.mark(self.find(anchor.path, anchor.quote, anchor.line))
+            if not anchor.found:
+                failed.append(f"this quote was not found in {anchor.path!r}: {cut(anchor.quote, 200)!r}")
+        return failed
+
+
+def evidence_of(anchors: Iterable[Anchor], known: Iterable[Evidence] = ()) -> list[Evidence]:
+    """What code found for `anchors`, after what is already `known`, each sentence once."""
+    found = [*known, *(anchor.found for anchor in anchors if anchor.found)]
+    return list({(evidence.path, evidence.sentence): evidence for evidence in found}.values())
+
+
+def count_failed(anchors: Iterable[Anchor]) -> int:
+    return sum(not anchor.found for anchor in anchors)

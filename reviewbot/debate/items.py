@@ -1,0 +1,68 @@
+"""How claims, rulings and positions become items, and the one rule that sorts them."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from reviewbot.debate.evidence import count_failed, evidence_of
+from reviewbot.debate.outcome import Category, Grade, Item, Ruled, Stance, Voice
+from reviewbot.debate.replies import MAX_DECISION, Anchor, Point, Position, Ruling
+from reviewbot.text import cut
+
+
+def sort(item: Item) -> Category:
+    positions = {stance.position for stance in item.stances}
+    if "dispute" in positions:
+        return "disputed"
+    author = item.ruled.by if item.ruled else item.by
+    seconded = any(stance.by.vendor != author.vendor for stance in item.stances)
+    return "consensus" if item.grade == "verified" and positions == {"agree"} and seconded else "unresolved"
+
+
+def claim(by: Voice, title: str, text: str, anchors: Sequence[Anchor], **fields: Any) -> Item:
+    evidence = evidence_of(anchors)
+    return Item(
+        by=by,
+        title=title,
+        text=text,
+        evidence=evidence,
+        speculative=not evidence,
+        failed_quotes=count_failed(anchors),
+        **fields,
+    )
+
+
+def conclusion(by: Voice, point: Point, decision: str = "") -> Item:
+    """A claim that nobody rules on, so its own anchors grade it."""
+    return claim(
+        by,
+        point.title,
+        point.text,
+        point.anchors,
+        decision=decision or cut(point.title, MAX_DECISION),
+        prohibits=point.prohibits,
+        grade=_checked("verified", point.anchors),
+    )
+
+
+def apply_rulings(items: Iterable[Item], rulings: Iterable[Ruling], by: Voice) -> None:
+    """Positions on an earlier ruling lapse with it."""
+    by_id = {ruling.id: ruling for ruling in rulings}
+    for item in items:
+        ruling = by_id[item.id]
+        item.ruled = Ruled(by=by, ruling=ruling.ruling, reason=ruling.reason)
+        item.decision, item.prohibits, item.stances = ruling.decision, ruling.prohibits, []
+        item.grade = _checked(ruling.evidence, ruling.anchors)
+        item.evidence = evidence_of(ruling.anchors, item.evidence)
+        item.failed_quotes += count_failed(ruling.anchors)
+        item.check = ruling.check or item.check
+
+
+def apply_positions(items: Iterable[Item], positions: Iterable[Position], by: Voice) -> None:
+    by_id = {position.id: position for position in positions}
+    for item in items:
+        item.stances.append(Stance(by=by, position=by_id[item.id].position, reason=by_id[item.id].reason))
+
+
+def _checked(grade: Grade, anchors: Sequence[Anchor]) -> Grade:
+    """An unanchored concession is capitulation, and one false quote spoils the rest."""
+    return "to-verify" if grade == "verified" and (not anchors or count_failed(anchors)) else grade

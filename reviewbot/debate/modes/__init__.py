@@ -1,0 +1,22 @@
+"""One file per protocol."""
+
+from collections.abc import Mapping
+from importlib import import_module
+from typing import Protocol, cast
+
+from reviewbot.config import Role
+from reviewbot.debate.floor import Floor, Result
+from reviewbot.material.disclosure import Material, Terms
+
+
+class Mode(Protocol):
+    SEATS: Mapping[Role, str]  # what each role's ladder is used for
+
+    def most_asks(self, terms: Terms, material: Material) -> int:
+        """How often it may ask a model, before repairs. Raises InputError for material that it cannot take."""
+
+    def debate(self, floor: Floor) -> Result: ...
+
+
+def load_mode(name: str) -> Mode:
+    return cast(Mode, import_module(f"{__name__}.{name}"))

@@ -1,0 +1,168 @@
+"""Duet: a host and a guest talk, and must disagree or bring something new each turn."""
+
+import re
+from typing import Annotated, Any
+
+from pydantic import BeforeValidator
+
+from reviewbot.debate.closing import examine_consensus, take_positions
+from reviewbot.debate.floor import Floor, Result
+from reviewbot.debate.items import claim, conclusion
+from reviewbot.debate.outcome import Stance
+from reviewbot.debate.prompts import as_data
+from reviewbot.debate.quotes import stands_in
+from reviewbot.debate.replies import (
+    MAX_LISTED,
+    MAX_TITLE,
+    Facts,
+    Filled,
+    Point,
+    Reply,
+    Sentence,
+    Sentences,
+    Text,
+    at_most,
+)
+from reviewbot.debate.seat import Seat
+from reviewbot.debate.session import GaveUpWaitingError
+from reviewbot.material.disclosure import Material, Terms
+from reviewbot.text import cut
+
+SEATS = {"defender": "host", "attacker": "guest", "judge": "judge"}
+USUAL_ROUNDS, MAX_ROUNDS, MAX_WORDS = 3, 10, 600
+_CJK = "\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af\uf900-\ufaff\U00020000-\U0003134f"
+_WORD = re.compile(rf"[{_CJK}]|[^\W{_CJK}][^\s{_CJK}]*")
+# A full stop after a short word is often an abbreviation's.
+_SENTENCE_BREAK = re.compile(r"(?:\w{3}\.|[!?])\s+[A-Z]|[。！？]\s*\w")
+
+
+class Answer(Reply):
+    quote: Text = ""
+    text: Text
+    disagrees: bool = False
+
+
+class RatedPoint(Point):
+    confidence: Annotated[Sentence, BeforeValidator(lambda value: str(value).lower())] = ""
+
+
+class Turn(Reply):
+    stance: Filled
+    replies: Annotated[list[Answer], at_most(MAX_LISTED)] = []
+    points: Annotated[list[RatedPoint], at_most(MAX_LISTED)] = []
+    angle: Text = ""
+    hooks: Sentences = []
+
+    @property
+    def prose(self) -> str:
+        points = (text for point in self.points for text in (point.title, point.text))
+        return "\n\n".join([self.stance, *(reply.text for reply in self.replies), *points, self.angle, *self.hooks])
+
+    @property
+    def disagreements(self) -> int:
+        return sum(reply.disagrees for reply in self.replies)
+
+    def breaches(self, facts: Facts) -> list[str]:
+        last: Turn | None = facts["last"]
+        words = len(_WORD.findall(self.prose))
+        broken = {
+            "its stance is more than one sentence": bool(_SENTENCE_BREAK.search(self.stance)),
+            "a point has no confidence mark": any(p.confidence not in ("high", "medium", "low") for p in self.points),
+            f"it has {words} words, over the limit of {MAX_WORDS}": words > MAX_WORDS,
+        }
+        if last is None:
+            broken["it does not offer two or three hooks"] = not 2 <= len(self.hooks) <= 3
+        else:
+            broken["it does not answer one or two quotes"] = not 1 <= len(self.replies) <= 2
+            broken["it misquotes the last turn"] = not all(stands_in(r.quote, last.prose) for r in self.replies)
+            broken["it neither disagrees nor brings a new angle"] = not self.disagreements and not self.angle
+        return [rule for rule, is_broken in broken.items() if is_broken]
+
+
+class Meeting(Point):
+    round: Sentence = ""
+
+
+class Difference(Reply):
+    title: Sentence = ""
+    host: Filled
+    guest: Filled
+
+
+class Summary(Reply):
+    met: Annotated[list[Meeting], at_most(MAX_LISTED)]
+    differences: Annotated[list[Difference], at_most(MAX_LISTED)] = []
+    new: Sentences = []
+    observation: Text = ""
+
+
+def most_asks(terms: Terms, material: Material) -> int:
+    return 2 * (terms.rounds or USUAL_ROUNDS) + 3
+
+
+def debate(floor: Floor) -> Result:
+    host, guest = floor.seat("defender", "host"), floor.seat("attacker", "guest")
+    talk = Talk(floor, host, guest)
+    stopped = talk.run()
+
+    summary = host.ask("summary", Summary, unheard=talk.unheard_by(host))
+    met = [floor.add(conclusion(host.voice, point)) for point in summary.met]
+    for difference in summary.differences:
+        item = floor.add(claim(host.voice, cut(difference.title or difference.host, MAX_TITLE), difference.host, []))
+        item.speculative = False  # a difference of views cites nothing
+        item.stances.append(Stance(by=guest.voice, position="dispute", reason=difference.guest))
+    floor.details["summary"] = as_data(summary)
+    if stopped != "guest-silent":
+        try:
+            take_positions(floor, [guest], met)
+        except GaveUpWaitingError:
+            stopped = "guest-silent"
+    if stopped == "guest-silent":
+        floor.warn("The guest fell silent, so it has confirmed nothing in the host's summary.", first=True)
+    examine_consensus(floor)
+    return Result(summary.observation, stopped)
+
+
+class Talk:
+    """The turns, and what each side has yet to hear."""
+
+    def __init__(self, floor: Floor, host: Seat, guest: Seat) -> None:
+        self._floor, self._seats = floor, (host, guest)
+        self._last: Turn | None = None
+        self._unheard: dict[Seat, dict[str, Any]] = {host: {}, guest: {}}
+        self._turns: list[dict[str, Any]] = floor.details.setdefault("turns", [])
+
+    def run(self) -> str | None:
+        """Why the talk ended early, if it did."""
+        planned = self._floor.terms.rounds or USUAL_ROUNDS
+        for round in range(1, MAX_ROUNDS + 1):
+            if round > planned and not self._floor.extend(f"Go on to round {round}?", len(self._seats)):
+                break
+            for seat in self._seats:
+                said = self._floor.interjections()
+                if self._last and any(text.lower() == "stop" for text in said):
+                    return "stopped-by-person"
+                try:
+                    self._take_turn(seat, round, [text for text in said if text.lower() != "stop"])
+                except GaveUpWaitingError:
+                    return "guest-silent"
+            if not any(turn["disagreements"] for turn in self._turns[-2:]):
+                self._floor.warn(f"Round {round} had no disagreement.")
+                self._floor.notify(f"Round {round} had no disagreement.")
+        return None
+
+    def unheard_by(self, seat: Seat) -> dict[str, Any]:
+        unheard, self._unheard[seat] = self._unheard[seat], {}
+        return unheard
+
+    def _take_turn(self, seat: Seat, round: int, said: list[str]) -> None:
+        other = next(other for other in self._seats if other is not seat)
+        for listener in self._seats:
+            self._unheard[listener].setdefault("interjections", []).extend(said)
+        facts = {"side": seat.voice.name, "last": self._last, "unheard": self.unheard_by(seat)}
+        turn = seat.ask("turn", Turn, round=round, **facts)
+        breaches = turn.breaches(facts)
+        self._last = turn
+        self._unheard[other] |= {"turn": turn, "breaches": breaches}
+        counted = {"disagreements": turn.disagreements, "breaches": breaches, "interjections": said}
+        self._turns.append({"round": round, "side": seat.voice.name, "turn": as_data(turn), **counted})

@@ -1,0 +1,113 @@
+"""Options: an advocate for each alternative, then a judge's choice."""
+
+from typing import Annotated, Any
+
+from pydantic import Field
+
+from reviewbot.debate.closing import examine_consensus, take_positions
+from reviewbot.debate.floor import Floor, Result
+from reviewbot.debate.items import claim, conclusion
+from reviewbot.debate.quotes import stands_in
+from reviewbot.debate.replies import MAX_DECISION, Facts, Filled, Point, Points, Reply, Sentences, Title, at_most
+from reviewbot.material.disclosure import Material, Terms
+from reviewbot.text import cut
+
+SEATS = {"defender": "advocates A and C", "attacker": "advocates B and D", "judge": "judge"}
+LETTERS = "ABCD"
+
+
+class Frame(Reply):
+    question: Title
+    options: Sentences = []
+    constraints: Points = []
+    unknowns: Annotated[Sentences, at_most(3)] = []
+
+    def enforce(self, facts: Facts) -> None:
+        self.options = list(facts["given"] or dict.fromkeys(filter(None, self.options)))
+        if len(self.options) == 1:
+            self.options.append("Change nothing")
+        if not 2 <= len(self.options) <= len(LETTERS):
+            raise ValueError("`options` needs two to four entries")
+
+
+class Opening(Reply):
+    for_: Points = Field(alias="for", min_length=1)
+    against: Points = []
+
+    def enforce(self, facts: Facts) -> None:
+        if facts["must_cite"] and not any(self.every_anchor()):
+            raise ValueError("at least one point needs an anchor in the material")
+
+
+class Strongest(Reply):
+    quote: Filled
+    why: Filled
+
+    def was_said(self, openings: dict[str, Opening]) -> bool:
+        points = (point for opening in openings.values() for point in (*opening.for_, *opening.against))
+        return any(stands_in(self.quote, f"{point.title}\n\n{point.text}") for point in points)
+
+
+class Rebuttal(Reply):
+    answers: Points
+    strongest: Strongest
+
+    def doubts(self, facts: Facts) -> list[str]:
+        said = self.strongest.was_said(facts["others"])
+        return [] if said else ["`strongest.quote` is not in another advocate's opening; copy it exactly"]
+
+
+class Choice(Reply):
+    winner: Title
+    verdict: Filled
+    criteria: Filled
+    decisive: Annotated[Points, Field(min_length=1)]
+    discounted: Filled
+    if_wrong: Filled
+    would_flip: Filled
+    confidence: Filled
+    next: Filled
+
+
+def most_asks(terms: Terms, material: Material) -> int:
+    return 3 + 3 * (len(terms.options) or len(LETTERS))
+
+
+def debate(floor: Floor) -> Result:
+    framer = floor.seat("judge")
+    frame = framer.ask("frame", Frame, given=floor.terms.options)
+    options = dict(zip(LETTERS, frame.options, strict=False))
+    answers = {unknown: floor.consult(unknown) for unknown in frame.unknowns}
+    floor.details |= {"question": frame.question, "options": options, "answers": answers}
+    shared: dict[str, Any] = {"frame": frame, "options": options, "answers": answers}
+
+    seats = {
+        letter: floor.seat("attacker" if index % 2 else "defender", f"advocate {letter}")
+        for index, letter in enumerate(options)
+    }
+    cite = bool(floor.material.files)
+    said = floor.together(lambda own: seats[own].ask("opening", Opening, own=own, must_cite=cite, **shared), options)
+    openings = dict(zip(options, said, strict=True))
+    others = {own: {letter: openings[letter] for letter in options if letter != own} for own in options}
+    replied = floor.together(lambda own: seats[own].ask("rebuttal", Rebuttal, own=own, others=others[own]), options)
+    rebuttals = dict(zip(options, replied, strict=True))
+    floor.details["concessions"] = {
+        own: {**rebuttal.strongest.model_dump(), "found": rebuttal.strongest.was_said(others[own])}
+        for own, rebuttal in rebuttals.items()
+    }
+
+    judge = floor.seat("judge")
+    choice = judge.ask("choice", Choice, openings=openings, rebuttals=rebuttals, **shared)
+    winner = options.get(choice.winner.removeprefix("Option ").strip(".: "), choice.winner)
+    floor.details["choice"] = choice.model_dump(exclude={"decisive"}) | {"winner": winner}
+    anchors = [anchor for point in choice.decisive for anchor in point.anchors]
+    chosen = Point(title=f"Choose: {winner}", text=choice.verdict).model_copy(update={"anchors": anchors})
+    floor.add(conclusion(judge.voice, chosen, cut(f"{frame.question} {winner}", MAX_DECISION)))
+    floor.details["decisive"] = [floor.add(conclusion(judge.voice, point)).id for point in choice.decisive]
+    argued = list(floor.items)
+    for unknown in (unknown for unknown, answer in answers.items() if not answer):
+        floor.add(claim(framer.voice, unknown, "", [], check="Answer this: it could decide the matter."))
+
+    take_positions(floor, list(seats.values()), argued)
+    examine_consensus(floor)
+    return Result(f"The judge chose: {winner}")

@@ -1,0 +1,188 @@
+"""Refine: a writer revises the doc until a challenger passes it. The draft leaves only as a file and a patch."""
+
+from collections.abc import Callable
+from typing import Annotated, Literal, TypeVar
+
+from pydantic import AfterValidator, Field
+
+from reviewbot.debate.closing import examine_consensus
+from reviewbot.debate.floor import Floor, Result
+from reviewbot.debate.items import apply_positions, apply_rulings, claim
+from reviewbot.debate.outcome import Item
+from reviewbot.debate.patch import revise
+from reviewbot.debate.replies import (
+    AnyCase,
+    Facts,
+    Points,
+    Position,
+    Reply,
+    Ruling,
+    Sentence,
+    Text,
+    require_each,
+    require_rulings,
+)
+from reviewbot.debate.seat import Seat
+from reviewbot.errors import ChannelError, InputError
+from reviewbot.material.disclosure import DESCRIPTION, Material, StagedFile, Terms
+
+SEATS = {"defender": "writer", "attacker": "challenger", "judge": "judge"}
+MAX_ROUNDS = 10
+MAX_DOC_BYTES = 200_000  # the writer returns the whole text every round
+T = TypeVar("T")
+
+
+class WriterRuling(Ruling):
+    alternative: Sentence = ""
+
+
+class Draft(Reply):
+    text: str = Field(min_length=1, max_length=2 * MAX_DOC_BYTES)
+    rulings: list[WriterRuling] = []
+
+    def enforce(self, facts: Facts) -> None:
+        for ruling in self.rulings:
+            ruling.decision = ruling.decision or ruling.alternative
+        wanted = [item.id for item in facts["points"]]
+        require_rulings(self.rulings, wanted)
+        if refused := [ruling.id for ruling in self.rulings if ruling.id in wanted and not ruling.decision]:
+            raise ValueError(f"refusing a point takes an alternative in `decision`: {', '.join(refused)}")
+        if self.text.startswith("1 |"):
+            raise ValueError("`text` must be the doc itself, without line numbers")
+
+
+class Challenge(Reply):
+    verdict: Annotated[Literal["pass", "fail"], AnyCase]
+    summary: Annotated[Text, AfterValidator(lambda text: "\n".join(text.splitlines()[:3]))]
+    points: Points = []
+    positions: list[Position] = []
+
+    def enforce(self, facts: Facts) -> None:
+        wanted = [item.id for item in facts["points"]]
+        require_each("positions", (position.id for position in self.positions), wanted)
+        objects = bool(self.points) or any(p.position == "dispute" for p in self.positions if p.id in wanted)
+        if objects != (self.verdict == "fail"):
+            raise ValueError("`fail` needs a disputed or a new point, and `pass` must have neither")
+
+    @property
+    def feedback(self) -> list[str]:
+        return [self.summary.casefold(), *sorted(point.title.casefold() for point in self.points)]
+
+
+class BothSeatsDiedError(ChannelError):
+    pass
+
+
+class Workshop:
+    """One run of the loop, from the original."""
+
+    def __init__(self, floor: Floor) -> None:
+        self._floor, self._doc = floor, _doc(floor.terms, floor.material)
+        self._original = "".join(f"{line.text}\n" for line in self._doc.lines) if self._doc else ""
+        self._draft = self._original
+        self._writer: Seat | None = None
+        self._challenges: list[Challenge] = []
+        self._open: list[Item] = []
+        self._died: set[tuple[int, str]] = set()
+        floor.items.clear()
+        floor.outcome.attachments.clear()
+        floor.details.clear()
+        floor.details |= {"passed": False, "rounds": []}
+
+    def run(self) -> Result:
+        if not self._doc:
+            self._survive(1, "writer", self._write)
+        for round in range(1, MAX_ROUNDS + 1):
+            was_open = list(self._open)
+            challenge = self._survive(round, "challenger", self._challenge)
+            if challenge.verdict == "pass" and round > 1:
+                self._floor.details["passed"] = True
+                self._publish()
+                return Result(f"The challenger passed the draft in round {round}.")
+            if challenge.verdict == "pass":
+                continue  # a pass in round 1 earns a second look at the same draft
+            if round > 1 and (self._open == was_open or challenge.feedback == self._challenges[-2].feedback):
+                return self._not_passed("stalemate", f"rounds {round - 1} and {round} ended in a stalemate")
+            if round < MAX_ROUNDS:
+                self._survive(round, "writer", self._write)
+        return self._not_passed("round-limit", f"the limit of {MAX_ROUNDS} rounds was reached")
+
+    def _challenge(self, round: int) -> Challenge:
+        # A clean session each round: a resumed one would resend every old draft.
+        seat = self._floor.seat("attacker", "challenger")
+        challenge = seat.ask("challenge", Challenge, round=round, **self._memory())
+        apply_positions(self._open, challenge.positions, seat.voice)
+        self._open = [item for item in self._open if item.stances[-1].position == "dispute"]
+        self._open += [self._floor.add(claim(seat.voice, p.title, p.text, p.anchors)) for p in challenge.points]
+        self._challenges.append(challenge)
+        self._floor.details["rounds"].append({"verdict": challenge.verdict, "summary": challenge.summary})
+        return challenge
+
+    def _write(self, round: int) -> None:
+        fresh = self._writer is None
+        writer, self._writer = self._writer or self._floor.seat("defender", "writer"), None
+        draft = writer.ask("draft", Draft, round=round, fresh=fresh, **self._memory())
+        self._writer, self._draft = writer, draft.text
+        apply_rulings(self._open, draft.rulings, writer.voice)
+        self._publish()
+
+    def _memory(self) -> dict[str, object]:
+        return {
+            "draft": None if self._draft == self._original else self._draft,
+            "has_doc": self._doc is not None,
+            "summaries": [challenge.summary for challenge in self._challenges],
+            "points": self._open,
+            "closed": [item for item in self._floor.items if item not in self._open],
+        }
+
+    def _survive(self, round: int, seat: str, step: Callable[[int], T]) -> T:
+        """A seat that dies reopens on the same channel, once a round."""
+        try:
+            return step(round)
+        except ChannelError as error:
+            self._died.add((round, seat))
+            if {(round, "writer"), (round, "challenger")} <= self._died:
+                raise BothSeatsDiedError(error.fault, error.cause, error.next_step) from None
+            self._floor.notify(f"{error.cause} The {seat} starts a new session.")
+            return step(round)
+
+    def _not_passed(self, stopped: str, why: str) -> Result:
+        self._publish()
+        self._floor.warn(f"The last draft is not passed: {why}.", first=True)
+        return Result("The draft was not passed.", stopped)
+
+    def _publish(self) -> None:
+        attachments, details = self._floor.outcome.attachments, self._floor.details
+        attachments["refined.md"] = self._draft.rstrip("\n") + "\n"
+        details["unchanged"] = self._draft == self._original
+        if revision := self._doc and self._doc.path != DESCRIPTION and revise(self._doc, self._draft):
+            attachments["refined.patch"] = revision.patch
+            details["by_hand"] = [{"line": e.start + 1, "text": "\n".join(e.lines)} for e in revision.by_hand]
+
+
+def most_asks(terms: Terms, material: Material) -> int:
+    if (doc := _doc(terms, material)) and doc.size > MAX_DOC_BYTES:
+        raise InputError(
+            f"Refine mode rewrites docs of up to {MAX_DOC_BYTES:,} bytes, and `{doc.path}` has {doc.size:,}.",
+            "Split the doc, or use review mode.",
+        )
+    return 2 * MAX_ROUNDS + 1
+
+
+def debate(floor: Floor) -> Result:
+    try:
+        result = Workshop(floor).run()
+    except BothSeatsDiedError:
+        floor.notify("Both seats died in one round, so the loop starts again from the original.")
+        result = Workshop(floor).run()
+    for item in floor.items:
+        if item.ruled and item.ruled.ruling != "reject":
+            item.decision += " (This fix was proposed, not applied.)"
+    examine_consensus(floor)
+    return result
+
+
+def _doc(terms: Terms, material: Material) -> StagedFile | None:
+    """The first draft. Given a topic, a pull request's description is only background."""
+    brief = material.brief
+    return None if brief and brief.path == DESCRIPTION and terms.topic else brief

@@ -1,0 +1,156 @@
+"""Verdict: an advocate and a critic argue before a judge, who accepts, rejects or sends back."""
+
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from reviewbot.debate.closing import examine_consensus, take_positions
+from reviewbot.debate.floor import Floor, Result
+from reviewbot.debate.items import apply_rulings, claim, conclusion
+from reviewbot.debate.outcome import Item, Voice
+from reviewbot.debate.replies import (
+    AnyCase,
+    Facts,
+    Id,
+    Level,
+    Point,
+    Points,
+    Reply,
+    Ruling,
+    Sentence,
+    Sentences,
+    at_most,
+    require_each,
+    require_rulings,
+)
+from reviewbot.material.disclosure import Material, Terms
+
+SEATS = {"defender": "advocate", "attacker": "critic", "judge": "judge"}
+MAX_ROUNDS, MIN_ATTACKS, MAX_ATTACKS = 4, 3, 6
+
+
+class Change(Reply):
+    id: Id = ""
+    text: Sentence
+    promised: bool = True
+
+
+class Case(Reply):
+    points: Annotated[Points, Field(min_length=1)]
+    changes: Annotated[list[Change], at_most(16)] = []
+
+    def enforce(self, facts: Facts) -> None:
+        require_each("changes", (change.id for change in self.changes), facts["requested"])
+        if facts["must_cite"] and not any(self.every_anchor()):
+            raise ValueError("at least one point needs an anchor in the material")
+
+
+class Attack(Point):
+    severity: Level
+    lands: bool = True
+
+
+class Critique(Reply):
+    attacks: Annotated[list[Attack], Field(min_length=MIN_ATTACKS), at_most(MAX_ATTACKS)]
+
+    def enforce(self, facts: Facts) -> None:
+        if len({attack.title.casefold() for attack in self.attacks}) < len(self.attacks):
+            raise ValueError("each attack needs a different title")
+
+
+class Decision(Reply):
+    verdict: Annotated[Literal["accept", "reject", "revise"], AnyCase]
+    reason: Point
+    rulings: list[Ruling]
+    conditions: Sentences = []
+    changes: Sentences = []
+
+    def enforce(self, facts: Facts) -> None:
+        require_rulings(self.rulings, list(facts["attacks"]))
+        if self.verdict == "revise" and not self.changes:
+            raise ValueError("`revise` needs at least one entry in `changes`")
+
+
+class Ledger:
+    """Every attack so far. One that comes back under the same title is the same attack."""
+
+    def __init__(self, floor: Floor) -> None:
+        self._floor = floor
+        self._by_title: dict[str, Item] = {}
+        self._landed: set[str] = set()
+
+    def enter(self, attack: Attack, by: Voice) -> Item:
+        key = attack.title.casefold()
+        item = claim(by, attack.title, attack.text, attack.anchors, rating=f"{attack.severity} severity")
+        item.id = self._by_title[key].id if key in self._by_title else f"O{len(self._by_title) + 1}"
+        self._by_title[key] = item
+        self._landed |= {item.id} if attack.lands else set()
+        return item
+
+    def publish(self) -> None:
+        """An attack is an item once the critic or the judge has said that it lands."""
+        tried = self._by_title.values()
+        self._landed |= {item.id for item in tried if item.ruled and item.ruled.ruling != "reject"}
+        self._floor.items[:] = [item for item in tried if item.id in self._landed]
+        self._floor.details["held"] = [
+            item.model_dump(include={"title", "text"}) for item in tried if item.id not in self._landed
+        ]
+
+    @property
+    def next_id(self) -> str:
+        return f"O{len(self._by_title) + 1}"
+
+
+def most_asks(terms: Terms, material: Material) -> int:
+    return 3 * MAX_ROUNDS + 3
+
+
+def debate(floor: Floor) -> Result:
+    advocate, critic = floor.seat("defender", "advocate"), floor.seat("attacker", "critic")
+    judge, ledger, cite = floor.seat("judge"), Ledger(floor), bool(floor.material.files)
+    promised: list[str] = []
+    requested: dict[str, str] = {}
+    last: Decision | None = None
+    attacks: dict[str, Attack] = {}
+    floor.details["rounds"] = []
+    for round in range(1, MAX_ROUNDS + 1):
+        case = advocate.ask("case", Case, round=round, last=last, attacks=attacks, requested=requested, must_cite=cite)
+        promised += [change.text for change in case.changes if change.promised]
+        critique = critic.ask("critique", Critique, round=round, case=case, last=last, attacks=attacks)
+        items = [ledger.enter(attack, critic.voice) for attack in critique.attacks]
+        attacks = {item.id: attack for item, attack in zip(items, critique.attacks, strict=True)}
+        ledger.publish()
+        last = judge.ask("decision", Decision, round=round, case=case, attacks=attacks, requested=requested)
+        apply_rulings(items, last.rulings, judge.voice)
+        ledger.publish()
+        floor.details["rounds"].append({"verdict": last.verdict, "reason": last.reason.text})
+        requested = {f"C{n}": text for n, text in enumerate(last.changes, 1)} if last.verdict == "revise" else {}
+        if last.verdict == "reject" or (last.verdict == "accept" and round > 1):
+            break
+    assert last is not None
+
+    verdict = _verdict_item(last, promised, judge.voice)
+    verdict.id = ledger.next_id
+    floor.items.insert(0, verdict)
+    try:
+        take_positions(floor, [advocate, critic], floor.items)
+    finally:
+        floor.renumber()
+    examine_consensus(floor)
+    if last.verdict == "revise":
+        floor.warn(f"There is no verdict after {MAX_ROUNDS} rounds: this needs a person's call.", first=True)
+        return Result("Verdict: needs a person's call.", stopped="round-limit")
+    return Result(f"Verdict: {last.verdict}, in round {round}.")
+
+
+def _verdict_item(decision: Decision, promised: list[str], by: Voice) -> Item:
+    if decision.verdict == "accept":  # the doc has not changed, so every promise is still a condition
+        title, lead, terms = "Accept the proposal", "Conditions", [*decision.conditions, *promised]
+    elif decision.verdict == "revise":
+        title, lead, terms = "Revise the proposal", "Changes still asked for", decision.changes
+    else:
+        title, lead, terms = "Reject the proposal", "Reason", [decision.reason.title]
+    listed = " ".join(f"({n}) {term.rstrip('.')}." for n, term in enumerate(dict.fromkeys(terms), 1))
+    item = conclusion(by, decision.reason, f"{title}. {lead}: {listed}" if terms else f"{title}.")
+    item.title = title
+    return item

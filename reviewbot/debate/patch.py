@@ -1,0 +1,87 @@
+"""From a rewritten doc to a patch with no context lines, which could carry what was redacted."""
+
+import json
+from collections.abc import Iterator, Sequence
+from difflib import SequenceMatcher
+from itertools import groupby
+from typing import NamedTuple
+
+from reviewbot.material.disclosure import StagedFile
+from reviewbot.material.stage import split_lines
+
+BOM = "\ufeff"
+
+
+class Edit(NamedTuple):
+    """Replace the lines from index `start` up to `end`."""
+
+    start: int
+    end: int
+    lines: Sequence[str]
+
+
+class Revision(NamedTuple):
+    patch: str
+    by_hand: list[Edit]  # changes to lines that the writer never saw as they really are
+
+
+def revise(file: StagedFile, draft: str) -> Revision | None:
+    """None for a doc that no text patch fits: one that is not UTF-8."""
+    try:
+        stored = file.original.decode()
+    except UnicodeDecodeError:
+        return None
+    ends_bare = not stored.endswith("\n")
+    raw, staged = split_lines(stored), [line.text for line in file.lines]
+    if len(raw) != len(staged):
+        return None
+    hidden = {i for i, line in enumerate(raw) if line.removesuffix("\r").removeprefix(BOM) != staged[i]}
+    blanked = {i for i in hidden if not staged[i].strip()}
+
+    edits, by_hand = [], []
+    for edit in _differences(staged, split_lines(draft.replace("\r\n", "\n"))):
+        shown = [i for i in range(edit.start, edit.end) if i not in blanked]
+        writes = any(map(str.strip, edit.lines))
+        within_hidden = not shown and (edit.start < edit.end or {edit.start - 1, edit.start} <= hidden)
+        if hidden & set(shown) or any("[REDACTED:" in line for line in edit.lines) or (within_hidden and writes):
+            by_hand.append(edit)
+        elif not within_hidden:
+            edits += _around_blanked(edit, shown)
+    return Revision(_patch(file.path, raw, edits, ends_bare), by_hand)
+
+
+def _differences(old: list[str], new: list[str]) -> Iterator[Edit]:
+    for tag, start, end, first, last in SequenceMatcher(None, old, new).get_opcodes():
+        if tag == "replace" and end - start == last - first and any("[REDACTED:" in line for line in old[start:end]):
+            yield from (Edit(start + n, start + n + 1, [line]) for n, line in enumerate(new[first:last]))
+        elif tag != "equal":
+            yield Edit(start, end, new[first:last])
+
+
+def _around_blanked(edit: Edit, shown: list[int]) -> list[Edit]:
+    """Comments stay where they are. The new text goes in place of the first run of lines that the writer saw."""
+    runs = [[i for _, i in run] for _, run in groupby(enumerate(shown), lambda pair: pair[1] - pair[0])]
+    return [Edit(run[0], run[-1] + 1, [] if n else edit.lines) for n, run in enumerate(runs)] or [edit]
+
+
+def _patch(path: str, raw: list[str], edits: list[Edit], ends_bare: bool) -> str:
+    line_end = "\r\n" if raw[0].endswith("\r") else "\n"
+    hunks, shift = [], 0
+    for start, end, lines in edits:
+        removed, added = raw[start:end], [f"+{line}{line_end}" for line in lines]
+        first = start
+        if ends_bare and start == len(raw):  # text cannot follow a line that has no end
+            first, removed, added = start - 1, raw[-1:], [f"+{raw[-1]}{line_end}", *added]
+        if first == 0 and removed and added and raw[0].startswith(BOM) and not added[0].startswith(f"+{BOM}"):
+            added[0] = f"+{BOM}{added[0][1:]}"
+        hunks.append(f"@@ -{first + bool(removed)},{len(removed)} +{first + shift + bool(added)},{len(added)} @@\n")
+        hunks += [f"-{line}\n" for line in removed]
+        hunks += ["\\ No newline at end of file\n"] * (ends_bare and end == len(raw))
+        hunks += added
+        shift += len(added) - len(removed)
+    old, new = (_name(f"{side}/{path.removeprefix('./')}") for side in "ab")
+    return f"--- {old}\n+++ {new}\n{''.join(hunks)}" if hunks else ""
+
+
+def _name(path: str) -> str:
+    return json.dumps(path, ensure_ascii=False) if '"' in path or "\\" in path else path + "\t" * (" " in path)

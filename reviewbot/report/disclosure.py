@@ -1,0 +1,27 @@
+"""What would be sent, and the record of what was."""
+
+from collections.abc import Sequence
+
+from reviewbot.debate.modes import load_mode
+from reviewbot.material.disclosure import Disclosure, Route
+from reviewbot.report.links import Links
+from reviewbot.report.templates import render
+
+
+def render_request(disclosure: Disclosure, links: Links, *, narrower: str = "") -> str:
+    """Never shortened: a person must see all that they approve."""
+    seats = load_mode(disclosure.terms.mode).SEATS
+    return render("request", disclosure=disclosure, links=links, seats=seats, narrower=narrower)
+
+
+def render_sent(
+    disclosure: Disclosure, links: Links, *, vendors: Sequence[Route], approval: str, limit: int | None = 8_000
+) -> str:
+    """Who approved, which vendor got which files and how much was redacted. It lists as many files as fit."""
+    names = list(dict.fromkeys(route.vendor for route in vendors))
+    shown = max(len(disclosure.material.files), len(disclosure.material.withheld))
+    while True:
+        text = render("sent", disclosure=disclosure, links=links, vendors=names, approval=approval, shown=shown)
+        if limit is None or len(text) <= limit or not shown:
+            return text
+        shown = min(shown - 1, shown * limit // len(text))

@@ -1,0 +1,68 @@
+"""Markdown templates. Every value is escaped unless it is marked as Markdown, so forgetting cannot let markup in."""
+
+import json
+import re
+from collections.abc import Callable, Iterable, Sized
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from markupsafe import Markup
+
+from reviewbot.material.disclosure import Evidence
+from reviewbot.material.prose import dialect
+from reviewbot.report import escape
+from reviewbot.report.links import Links
+from reviewbot.text import cut
+
+Markdown = Markup
+
+
+def render(name: str, /, **facts: Any) -> str:
+    text = _environment().get_template(f"{name}.md.j2").render(facts)
+    return re.sub(r"(?ms)(^(`{3,})\w*\n.*?^\2$)|\n{3,}", lambda found: found[1] or "\n\n", text).strip()
+
+
+def listed(words: Iterable[Any]) -> str:
+    *others, last = [*map(_escaped, words)] or [""]
+    return Markdown(f"{', '.join(others)} and {last}" if others else last)
+
+
+def count(amount: int | Sized, noun: str) -> str:
+    number = amount if isinstance(amount, int) else len(amount)
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def cite(evidence: Evidence, links: Links, home: str = "", limit: int = 1_000) -> str:
+    """The sentence and where it stands. The path is left out for the file `home`."""
+    sentence = cut(evidence.sentence, limit)
+    quoted = f'"{escape.inline(sentence)}"' if dialect(evidence.path) else escape.code(sentence)
+    place = f"{'' if evidence.path == home else escape.code(cut(evidence.path, limit)) + ' '}line {evidence.line}"
+    url = links.file(evidence.path, evidence.line)
+    return Markdown(f"{quoted} ([{place}]({url}))" if url else f"{quoted} ({place})")
+
+
+def _escaped(value: Any) -> str:
+    return value if isinstance(value, Markdown) else Markdown(escape.inline(str(value)))
+
+
+def _marked(escaper: Callable[..., str]) -> Callable[..., str]:
+    return lambda text, *arguments: Markdown(escaper(str(text), *arguments))
+
+
+@cache
+def _environment() -> Environment:
+    environment = Environment(
+        loader=FileSystemLoader(Path(__file__).parent),
+        undefined=StrictUndefined,
+        autoescape=True,  # so that a macro's output is Markdown; `finalize` does the escaping
+        finalize=_escaped,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    environment.filters |= {"code": _marked(escape.code), "cell": _marked(escape.cell), "fence": _marked(escape.fence)}
+    environment.filters |= {"cut": cut, "listed": listed, "count": count}
+    environment.filters["json"] = lambda value: json.dumps(value, ensure_ascii=False, indent=2)
+    environment.globals["cite"] = cite
+    return environment
