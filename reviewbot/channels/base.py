@@ -99,7 +99,7 @@ class BaseChannel(ABC):
         what, next_step = {
             "missing": ("could not be started", self.how_to_install()),
             "auth": ("was refused", f"Renew the key in `{self.key_name}`." if self.key else self.how_to_sign_in()),
-            "quota": ("has used up its quota", "Add credit, or wait until the quota renews."),
+            "quota": ("has used up its quota", f"Add credit, wait, or set another `{table}.model`."),
             "rate-limit": ("hit a rate limit", "Try again in a few minutes."),
             "server": ("got no service from its server", f"Try again later, or check the server and `{table}`."),
             "overflow": ("was sent more than its model can read", f"Share less, or set a larger `{table}.model`."),

@@ -33,7 +33,7 @@ class Said:
 
 class Cli(BaseChannel):
     program: ClassVar[str]
-    package: ClassVar[str]
+    package: ClassVar[str] = ""  # on npm
     maker: ClassVar[str] = ""  # of its own models; a router has none
     default_model: ClassVar[str] = ""
     usual_keys: ClassVar[tuple[str, ...]]

@@ -14,6 +14,7 @@ default_permissions = "nothing"
 permissions.nothing.filesystem = { ":minimal" = "read" }
 shell_environment_policy.inherit = "none"
 web_search = "disabled"
+model_reasoning_effort = "medium"
 project_doc_max_bytes = 0
 project_root_markers = []
 check_for_update_on_startup = false
@@ -50,6 +51,11 @@ class Codex(Cli):
     login_command = "codex login"
     login_files = (".codex/auth.json",)
     running_totals = ("tokens",)
+
+    @property
+    def key_name(self) -> str | None:
+        """Codex's own name for a key outranks the general one."""
+        return next(reversed(self.host.variables(self.key_names)), None)
 
     def files(self) -> dict[str, str]:
         credentials = 'env_key = "CODEX_API_KEY"' if self.key else "requires_openai_auth = true"

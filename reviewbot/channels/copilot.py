@@ -5,7 +5,7 @@ from pathlib import Path
 
 from reviewbot.channels.base import Conversation
 from reviewbot.channels.cli import Cli, Said, option
-from reviewbot.channels.events import Events
+from reviewbot.channels.events import Events, parse_event
 from reviewbot.channels.logins import read_settings
 
 _LOGIN_FIELDS = ("loggedInUsers", "lastLoggedInUser", "copilotTokens")
@@ -64,10 +64,16 @@ class Copilot(Cli):
             *option("--resume", conversation.resume),
         ]
 
+    def is_last_line(self, line: bytes) -> bool:
+        """Its own retries cannot be bounded and take a minute, so it is stopped at the first, and ours take over."""
+        event = parse_event(line)
+        status = event.get("data", {}).get("statusCode") if event.get("type") == "model.call_failure" else None
+        return isinstance(status, int) and (status == 429 or status >= 500)
+
     def read(self, events: Events, conversation: Conversation) -> Said:
         if events.finished.code or not (result := events.last("result")):
-            error = events.last("session.error").get("data", {})
-            raise events.failure(error.get("message"), error.get("statusCode"))
+            error = (events.last("session.error") or events.last("model.call_failure")).get("data", {})
+            raise events.failure(error.get("message") or error.get("errorMessage"), error.get("statusCode"))
         metrics = read_settings(conversation.folder / "usage.json").get("modelMetrics", {})
         return Said(
             text=events.last("assistant.message").get("data", {}).get("content", ""),

@@ -34,7 +34,7 @@ class Events:
     def failure(self, message: object = None, status: object = None) -> FailureError:
         """From the CLI's own error event, or else from whatever it printed."""
         printed = self.finished.stderr.strip() or ("" if self._events else self.finished.stdout.strip())
-        if not message and not self.finished.code:
-            return FailureError("empty", printed)
+        if not (message or status or self.finished.code):
+            return FailureError("empty")
         detail = str(message) if message else f"{printed} (exit {self.finished.code})"
         return diagnose(detail, status if isinstance(status, int) else None)

@@ -21,6 +21,7 @@ _SIGNS: tuple[tuple[Fault, str], ...] = (
         r"unauthori[sz]ed|unauthenticated|authentication|api.key.{0,20}(invalid|not valid)"
         r"|(invalid|incorrect).{0,12}key|not (logged|signed) in|(log|sign) ?in again|token.{0,20}(expired|revoked)",
     ),
+    ("empty", r"empty response|no response was returned"),
     ("rate-limit", r"rate.?limit|too many requests|resource.exhausted"),
     (
         "server",

@@ -8,7 +8,9 @@ from reviewbot.channels.cli import SYSTEM_PROMPT, Cli, Said, option
 from reviewbot.channels.events import Events
 
 _SETTINGS = {
-    "tools": {"core": []},  # plan mode is no substitute: without a terminal the model may leave it
+    # With no tool at all it sends an empty declaration, which Google's API has been reported to refuse.
+    # This one lists its own empty folder. Plan mode is no substitute: without a terminal the model may leave it.
+    "tools": {"core": ["list_directory"]},
     "general": {"maxAttempts": 1, "enableAutoUpdate": False, "enableAutoUpdateNotification": False},
     "privacy": {"usageStatisticsEnabled": False},
     "hooksConfig": {"enabled": False},
@@ -16,6 +18,8 @@ _SETTINGS = {
     "experimental": {"enableAgents": False},
     "advanced": {"ignoreLocalEnv": True},
 }
+_ADVICE = "Please wait and try again later."  # added to every 429; what follows would read as a spent quota
+_NOT_SIGNED_IN = 41  # its other exit codes from 144 up are an HTTP status modulo 256
 
 
 class Gemini(Cli):
@@ -60,7 +64,9 @@ class Gemini(Cli):
     def read(self, events: Events, conversation: Conversation) -> Said:
         result, start = events.last("result"), events.last("init")
         if result.get("status") != "success":
-            raise events.failure(result.get("error", {}).get("message"))
+            message = result.get("error", {}).get("message", "").partition(_ADVICE)[0].strip("[]\n ")
+            code = events.finished.code
+            raise events.failure(message, 401 if code == _NOT_SIGNED_IN else code + 256 if code >= 144 else None)
         return Said(
             text="".join(event["content"] for event in events.of("message") if event["role"] == "assistant"),
             session=start.get("session_id", ""),

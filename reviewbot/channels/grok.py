@@ -4,7 +4,10 @@ from reviewbot.channels.base import Conversation
 from reviewbot.channels.cli import SYSTEM_PROMPT, Cli, Said, option
 from reviewbot.channels.events import Events
 
-_OFF = ("TELEMETRY_ENABLED", "TELEMETRY_TRACE_UPLOAD", "MEMORY", "TITLE_REFRESH", "TURN_SUMMARY", "MAX_RETRIES")
+_OFF = (
+    *("TELEMETRY_ENABLED", "TELEMETRY_TRACE_UPLOAD", "MEMORY", "TITLE_REFRESH", "TURN_SUMMARY"),
+    *("MAX_RETRIES", "TURN_TRANSIENT_RETRY"),
+)
 
 
 class Grok(Cli):
@@ -21,9 +24,11 @@ class Grok(Cli):
         return {".grok/config.toml": "features.remote_fetch = false\n"}
 
     def variables(self) -> dict[str, str]:
+        address = self.base_url and f"{self.base_url}/v1"
         return {
             "XAI_API_KEY": self.key,
-            "GROK_XAI_API_BASE_URL": self.base_url and f"{self.base_url}/v1",
+            "GROK_XAI_API_BASE_URL": address,
+            "GROK_CLI_CHAT_PROXY_BASE_URL": address,  # where a login's calls go
             "GROK_DISABLE_AUTOUPDATER": "1",
             **{f"GROK_{switch}": "0" for switch in _OFF},
         }
@@ -32,6 +37,7 @@ class Grok(Cli):
         return [
             *("--prompt-file", str(conversation.prompt_file), "--verbatim", "--output-format", "json"),
             *("--permission-mode", "dontAsk", "--disable-web-search", "--no-subagents", "--no-plan"),
+            # An empty list would offer every tool, so one is allowed and then taken away.
             *("--tools", "read_file", "--disallowed-tools", "read_file,search_tool,use_tool"),
             *("--system-prompt-override", SYSTEM_PROMPT),
             *option("--model", self.model),

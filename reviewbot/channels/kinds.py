@@ -5,10 +5,14 @@ from reviewbot.channels.claude import Claude
 from reviewbot.channels.codex import Codex
 from reviewbot.channels.command import Command
 from reviewbot.channels.copilot import Copilot
+from reviewbot.channels.cursor import Cursor
+from reviewbot.channels.endpoint import Endpoint
 from reviewbot.channels.gemini import Gemini
 from reviewbot.channels.grok import Grok
 from reviewbot.channels.host import Host
+from reviewbot.channels.vendors import canonical
 from reviewbot.config import Config
+from reviewbot.material.disclosure import Route
 
 KINDS: dict[str, type[BaseChannel]] = {
     "codex": Codex,
@@ -16,7 +20,9 @@ KINDS: dict[str, type[BaseChannel]] = {
     "gemini": Gemini,
     "grok": Grok,
     "copilot": Copilot,
+    "cursor": Cursor,
     "command": Command,
+    "endpoint": Endpoint,
 }
 
 
@@ -26,3 +32,10 @@ def kind_of(name: str, config: Config) -> str:
 
 def channel_named(name: str, config: Config, host: Host) -> BaseChannel:
     return KINDS[kind_of(name, config)](name, config, host)
+
+
+def route_named(name: str, config: Config, host: Host) -> Route:
+    if kind_of(name, config) == "folder":
+        guest = config.channels[name]
+        return Route(name=name, vendor=canonical(guest.vendor or name), model=guest.model or "", confined=False)
+    return channel_named(name, config, host).route

@@ -5,9 +5,8 @@ from dataclasses import dataclass
 from itertools import product
 
 from reviewbot.channels.host import Host
-from reviewbot.channels.kinds import KINDS, channel_named, kind_of
+from reviewbot.channels.kinds import channel_named, kind_of, route_named
 from reviewbot.channels.probe import obstacle, probe_all
-from reviewbot.channels.vendors import canonical
 from reviewbot.config import BUILT_IN_CHANNELS, ROLES, Config, Role
 from reviewbot.debate.outcome import Skipped
 from reviewbot.debate.session import Channel
@@ -22,13 +21,6 @@ USUAL_VENDORS = ("codex", "claude", "gemini", "grok")
 class Cast:
     channels: dict[Role, Channel]
     skipped: list[Skipped]
-
-
-def route_named(name: str, config: Config, host: Host) -> Route:
-    if kind_of(name, config) == "folder":
-        guest = config.channels[name]
-        return Route(name=name, vendor=canonical(guest.vendor or name), model=guest.model or "", confined=False)
-    return channel_named(name, config, host).route
 
 
 def build_ladders(config: Config, host: Host) -> Ladders:
@@ -49,7 +41,7 @@ def _unasked_candidates(config: Config) -> Iterable[str]:
         names = [] if roles.judge else [*roles.defender, *roles.attacker, *config.channels]
     else:
         own = [name for name in config.channels if name not in BUILT_IN_CHANNELS]
-        names = [*own, *(name for name in BUILT_IN_CHANNELS if name in KINDS)]
+        names = [*own, *BUILT_IN_CHANNELS]
     return [name for name in dict.fromkeys(names) if kind_of(name, config) != "folder"]
 
 
@@ -112,7 +104,7 @@ def shortage(ladders: Ladders, problems: dict[str, ChannelError], config: Config
     if config.roles.attacker and config.roles.defender:
         steps = steps or ["Name a channel from another vendor in `roles.attacker` or `roles.defender`."]
     elif not steps:
-        others = [channel_named(name, config, host) for name in USUAL_VENDORS if name in KINDS]
+        others = [channel_named(name, config, host) for name in USUAL_VENDORS]
         steps = [
             f"For {c.vendor}: {why.next_step}" for c in others if c.vendor not in vendors and (why := c.obstacle())
         ]

@@ -34,7 +34,7 @@ def run_program(
     folder: Path | None = None,
     is_last_line: Callable[[bytes], bool] | None = None,
 ) -> Finished:
-    """`is_last_line` is for a program that may stay alive after it has answered."""
+    """`is_last_line` is for a program that may stay alive after it has said all that we need."""
     host.raise_if_stopped()
     with stdin.open("rb") as source:
         try:
@@ -60,7 +60,7 @@ def _collect(
     host: Host, process: subprocess.Popen[bytes], deadline: float, is_last_line: Callable[[bytes], bool] | None
 ) -> tuple[bytearray, bytearray]:
     assert process.stdout and process.stderr
-    stdout, stderr = bytearray(), bytearray()
+    stdout, stderr, seen = bytearray(), bytearray(), 0
     with selectors.DefaultSelector() as pipes:
         pipes.register(process.stdout, selectors.EVENT_READ, stdout)
         pipes.register(process.stderr, selectors.EVENT_READ, stderr)
@@ -76,9 +76,12 @@ def _collect(
             del stderr[:-STDERR_KEPT]
             if len(stdout) > MAX_OUTPUT_BYTES:
                 raise FailureError("crashed", f"It printed more than {MAX_OUTPUT_BYTES:,} bytes.")
-            # A child that it left behind may hold the pipes open, so their end is not waited for.
-            if not busy and (exited or (is_last_line and any(map(is_last_line, stdout.splitlines()[-3:])))):
+            if exited and not busy:  # a child that it left behind may hold the pipes open
                 return stdout, stderr
+            if is_last_line and (end := stdout.rfind(b"\n", seen) + 1):
+                if any(map(is_last_line, bytes(stdout[seen:end]).splitlines())):
+                    return stdout, stderr
+                seen = end
             if time.monotonic() > deadline:
                 raise FailureError("timeout")
 

@@ -1,0 +1,46 @@
+"""Which channels are installed, signed in and answering, and which roles they would fill. Sends no material."""
+
+from reviewbot.channels.host import Host
+from reviewbot.channels.kinds import channel_named, kind_of, route_named
+from reviewbot.channels.ladder import build_ladders, choose, distinct_routes, shortage, without
+from reviewbot.channels.probe import probe_all
+from reviewbot.config import BUILT_IN_CHANNELS, Config
+from reviewbot.debate.checkup import ChannelState, Checkup
+from reviewbot.debate.session import Channel
+from reviewbot.errors import ChannelError
+
+
+def examine(config: Config, host: Host) -> Checkup:
+    ladders = build_ladders(config, host)
+    probed = probe_all([(role, route) for role, route in distinct_routes(ladders) if route.confined], config, host)
+    problems = {name: result for name, result in probed.items() if isinstance(result, ChannelError)}
+    names = dict.fromkeys([*probed, *config.channels, *BUILT_IN_CHANNELS])
+    states = [_state(name, probed.get(name), config, host) for name in names]
+    chosen = choose(without(ladders, problems))
+    if not chosen:
+        return Checkup(channels=states, missing=[" ".join(shortage(ladders, problems, config, host))])
+    shared = len({route.vendor for route in chosen.values()}) < 3
+    return Checkup(
+        channels=states,
+        roles={role: route.name for role, route in chosen.items()},
+        missing=["No third vendor answers, so the judge is a new session with one of the two."] if shared else [],
+    )
+
+
+def _state(name: str, probed: Channel | ChannelError | None, config: Config, host: Host) -> ChannelState:
+    route = route_named(name, config, host)
+    if kind_of(name, config) == "folder":
+        return ChannelState(route=route, note="An agent that you run yourself, so it was not tried.")
+    channel = channel_named(name, config, host)
+    obstacle = channel.obstacle()
+    state = ChannelState(route=route, installed=channel.installed(), signed_in=channel.signed_in(), note=channel.note)
+    if obstacle:
+        state.problem = str(obstacle)
+    elif probed is None:
+        state.note = f"On no ladder, so it was not tried. {state.note}".strip()
+    elif isinstance(probed, ChannelError):
+        state.installed, state.answering, state.problem = probed.fault != "missing", False, str(probed)
+        state.signed_in = False if probed.fault == "auth" else state.signed_in
+    else:
+        state.installed = state.answering = True
+    return state

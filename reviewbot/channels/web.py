@@ -1,0 +1,73 @@
+"""One POST with a deadline and a cap on its reply, which `Host.stop` can abandon."""
+
+import threading
+import time
+from concurrent.futures import Future, wait
+from dataclasses import dataclass
+from typing import Any
+from urllib.parse import urlsplit
+
+from reviewbot.channels.faults import FailureError
+from reviewbot.channels.host import TICK, Host
+from reviewbot.channels.process import MAX_OUTPUT_BYTES
+
+_LOOPBACK = ("localhost", "127.0.0.1", "::1")
+
+
+@dataclass(frozen=True)
+class Response:
+    status: int
+    text: str
+    retry_after: float
+
+
+def post(host: Host, url: str, body: dict[str, Any], key: str, seconds: float) -> Response:
+    deadline = time.monotonic() + seconds
+    result: Future[Response] = Future()
+
+    def work() -> None:
+        try:
+            result.set_result(_exchange(url, body, key, deadline))
+        except Exception as error:  # noqa: BLE001  (raised again on the waiting thread)
+            result.set_exception(error)
+
+    threading.Thread(target=work, daemon=True).start()
+    while not wait([result], TICK).done:
+        host.raise_if_stopped()
+        if time.monotonic() > deadline:
+            raise FailureError("timeout")
+    return result.result()
+
+
+def _exchange(url: str, body: dict[str, Any], key: str, deadline: float) -> Response:
+    import requests  # slow to import, and most debates use no endpoint
+
+    def authorise(request: requests.PreparedRequest) -> requests.PreparedRequest:
+        """Given as `auth`, so that requests does not look in ~/.netrc."""
+        if key:
+            request.headers["Authorization"] = f"Bearer {key}"
+        return request
+
+    data = bytearray()
+    try:
+        with requests.Session() as session:
+            session.trust_env = urlsplit(url).hostname not in _LOOPBACK  # a local server is never asked via a proxy
+            seconds = max(deadline - time.monotonic(), TICK)
+            # A redirect would send the material somewhere that nobody approved.
+            response = session.post(url, json=body, auth=authorise, timeout=seconds, stream=True, allow_redirects=False)
+            for chunk in response.iter_content(65_536):
+                data += chunk
+                if len(data) > MAX_OUTPUT_BYTES:
+                    raise FailureError("crashed", f"It sent more than {MAX_OUTPUT_BYTES:,} bytes.")
+                if time.monotonic() > deadline:
+                    raise FailureError("timeout")
+    except requests.Timeout:
+        raise FailureError("timeout") from None
+    except requests.exceptions.SSLError:
+        raise FailureError("crashed", f"No trusted TLS connection could be made to {url}") from None
+    except ValueError:
+        raise FailureError("crashed", "Its address or its key is not valid.") from None
+    except OSError:
+        raise FailureError("server", f"The connection to {url} was refused or broke.") from None
+    pause = response.headers.get("Retry-After", "")
+    return Response(response.status_code, data.decode(errors="replace"), float(pause) if pause.isdecimal() else 0)
