@@ -2,6 +2,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from tests.support.models import Models
+from tests.support.terminal import desk  # noqa: F401
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
