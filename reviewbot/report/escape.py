@@ -45,7 +45,7 @@ def cell(text: str) -> str:
 
 def fence(text: str, language: str = "text") -> str:
     """A code block that nothing in `text` can close."""
-    text = visible(text).rstrip("\n")
+    text = plain(text).rstrip("\n")
     ticks = "`" * max(3, _longest_tick_run(text) + 1)
     return f"{ticks}{language}\n{text}\n{ticks}"
 

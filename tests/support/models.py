@@ -89,16 +89,13 @@ class Models:
         """Replies by step, or by `channel:step`, given in turn; the last one repeats. Other steps follow REVIEW."""
         (self.folder / "script.json").write_text(json.dumps({**REVIEW, **(replies or {}), **steps}))
 
+    def command(self, name):
+        return [sys.executable, "-IS", str(Path(__file__).with_name("scripted_model.py")), str(self.folder), name]
+
     def config(self, top="", timeout=60):
         text = f'{top}\n[roles]\nattacker = ["red"]\ndefender = ["blue"]\njudge = ["green"]\n'
         for name, vendor in self.VENDORS:
-            command = [
-                sys.executable,
-                "-IS",
-                str(Path(__file__).with_name("scripted_model.py")),
-                str(self.folder),
-                name,
-            ]
+            command = self.command(name)
             text += f'[channels.{name}]\nkind = "command"\nvendor = "{vendor}"\ncommand = {json.dumps(command)}\n'
             text += f"timeout = {timeout}\n"
         return text

@@ -32,8 +32,7 @@ SEATS = {"defender": "host", "attacker": "guest", "judge": "judge"}
 USUAL_ROUNDS, MAX_ROUNDS, MAX_WORDS = 3, 10, 600
 _CJK = "\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af\uf900-\ufaff\U00020000-\U0003134f"
 _WORD = re.compile(rf"[{_CJK}]|[^\W{_CJK}][^\s{_CJK}]*")
-# A full stop after a short word is often an abbreviation's.
-_SENTENCE_BREAK = re.compile(r"(?:\w{3}\.|[!?])\s+[A-Z]|[。！？]\s*\w")
+_SENTENCE_BREAK = re.compile(r"(?<!\.\w)(?<!\bvs)[.!?]\s+[A-Z]|[。！？]\s*\w")  # not after "e.g." or "vs."
 
 
 class Answer(Reply):

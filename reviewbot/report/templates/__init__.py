@@ -62,7 +62,7 @@ def _environment() -> Environment:
         lstrip_blocks=True,
     )
     environment.filters |= {"code": _marked(escape.code), "cell": _marked(escape.cell), "fence": _marked(escape.fence)}
-    environment.filters |= {"cut": cut, "listed": listed, "count": count}
+    environment.filters |= {"cut": cut, "plain": escape.plain, "listed": listed, "count": count}
     environment.filters["json"] = lambda value: json.dumps(value, ensure_ascii=False, indent=2)
     environment.globals["cite"] = cite
     return environment

@@ -1,0 +1,142 @@
+"""`reviewbot debate` and `reviewbot stage`."""
+
+import os
+import signal
+import time
+
+import pytest
+
+from tests.support.models import CRASH, DOC, DOC_PATH, HANG, defence, ruling
+from tests.support.terminal import CONFIG
+
+TOKEN = "ghp_" + "a1B2c3" * 6
+CHANGES = {"src/cache.py": f'TTL = None\nKEY = "{TOKEN}"\n', "src/other.py": "unoffered = 1\n", "src/.env": "A=1\n"}
+
+
+@pytest.fixture
+def changed(desk):
+    desk.commit()
+    desk.write(CHANGES)
+
+
+def test_without_a_terminal_excerpts_need_yes(desk, models, changed):
+    refused = desk.debate("--diff", "src/cache.py")
+    assert (refused.code, models.calls("probe")) == (2, [])
+    assert "`src/cache.py`" in refused.out and "--yes" in refused.err
+
+    run = desk.debate("--diff", "src/cache.py", "--yes")
+    assert "TTL = None" in models.received
+    assert TOKEN not in models.received and "unoffered" not in models.received
+    assert "approved with --yes" in run.report
+    assert "TTL = None" not in run.file("debate.json")
+
+
+@pytest.mark.parametrize(("answer", "code"), [("y", 0), ("", 1)])
+def test_at_a_terminal_nothing_is_sent_before_a_yes(desk, models, changed, answer, code):
+    screen = desk.sit_down("debate", DOC_PATH, "--diff")
+    screen.wait_for("on the deny list")
+    assert models.calls("probe") == []
+    screen.answer("Send this?", answer)
+
+    assert screen.finish() == code
+    assert bool(models.calls()) == (code == 0)
+    assert b"debate-" not in desk.git("status", "--short")
+
+
+def test_stage_writes_what_would_be_sent_and_sends_nothing(desk, models, changed):
+    stage = desk.root.parent / "stage"
+    desk.run("stage", DOC_PATH, "--diff", "--out", stage)
+    run = desk.run("stage", DOC_PATH, "--diff", "cache.py", "--out", stage)
+
+    assert (run.code, models.calls("probe")) == (0, [])
+    assert sorted(path.name for path in stage.iterdir()) == ["000-title.txt", "001-brief.txt", "002-excerpt.txt"]
+    desk.debate("--diff", "cache.py", "--yes")
+    assert all(path.read_text().strip() in models.received for path in stage.iterdir())
+
+
+@pytest.mark.parametrize(
+    ("arguments", "advice"),
+    [
+        (["docs/design/cach.md"], "Did you mean `docs/design/cache.md`?"),
+        ([], "Name one"),
+        ([DOC_PATH, "--config", "missing.toml"], "cannot be read"),
+        ([DOC_PATH, "--out", DOC_PATH], "cannot be used as a folder"),
+        ([DOC_PATH, "--shared", "talks"], "--mode duet"),
+        ([DOC_PATH, "--dif"], "Did you mean `--diff`?"),
+    ],
+)
+def test_bad_input_names_its_cause_and_spends_nothing(desk, models, arguments, advice):
+    run = desk.run("debate", *arguments)
+
+    assert (run.code, models.calls("probe")) == (2, [])
+    assert advice in run.err
+
+
+def test_a_dead_channel_is_named_and_no_material_leaves(desk, models):
+    models.script({"blue:probe": [CRASH]})
+    run = desk.debate()
+
+    assert (run.code, models.calls()) == (1, [])
+    assert "`blue` failed" in run.err
+
+
+def test_a_judge_that_hangs_makes_the_debate_incomplete(desk, models):
+    desk.write({CONFIG: models.config().removesuffix("timeout = 60\n") + "timeout = 3\n"})
+    models.script(judge=[HANG], defence=[defence(*(ruling(f"O{n}") for n in range(1, 5)))])
+    run = desk.debate()
+
+    assert run.code == 1
+    assert "(incomplete)" in run.report.split("\n")[0]
+    assert "did not answer" in run.report
+    assert "incomplete" in desk.run("record", run.folder, "--yes").err
+
+
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
+def test_a_signal_keeps_the_rounds_so_far_and_leaves_no_process(desk, models, number):
+    models.script(defence=[HANG])
+    screen = desk.sit_down("debate", DOC_PATH, "--yes", "--out", "out")
+    screen.wait_for("asking the defender")
+    while not models.calls("defence"):
+        time.sleep(0.02)
+    screen.process.send_signal(number)
+
+    assert screen.finish() == 1
+    assert "Cold start" in (desk.root / "out/report.md").read_text()
+    assert "Traceback" not in screen.text
+    with pytest.raises(ProcessLookupError):
+        os.kill(models.calls("defence")[0]["pid"], 0)
+
+
+def test_an_earlier_debate_in_the_same_folder_is_kept(desk):
+    first = desk.debate().stored["id"]
+    run = desk.debate()
+
+    assert first != run.stored["id"]
+    assert first in run.file("earlier-1/debate.json")
+
+
+def test_a_checked_out_branch_cannot_choose_the_programs_that_run(desk, models):
+    script = f"#!/bin/sh\nexec {' '.join(models.command('red'))}\n"
+    desk.write({"ask.sh": script, CONFIG: models.config().replace("command = [", 'command = ["sh", "ask.sh"] #', 1)})
+    desk.commit()
+    desk.git("switch", "--create", "from-a-stranger")
+    planted = f"touch {desk.root}/ran"
+    desk.write(
+        {"ask.sh": planted, CONFIG: models.config().replace("command = [", f'command = ["sh", "-c", "{planted}"] #')}
+    )
+    desk.write({DOC_PATH: DOC + "More.\n"})
+    desk.commit()
+    run = desk.debate()
+
+    assert run.code == 0
+    assert "the default branch's is used" in run.err
+    assert not (desk.root / "ran").exists()
+
+
+def test_doctor_says_who_answers_and_who_would_play(desk, models):
+    models.script({"green:probe": [CRASH]})
+    run = desk.run("doctor")
+
+    assert run.code == 0
+    assert "Attacker: `red`. Defender: `blue`. Judge: `blue`." in run.out
+    assert "the scripted model crashed" in run.out

@@ -1,0 +1,41 @@
+import json
+
+import pytest
+
+from reviewbot.cli.demo import DOC, SOURCE
+from reviewbot.request import MODES
+
+
+def consensus(scratch):
+    items = json.loads((scratch / "debate/debate.json").read_text())["items"]
+    return {item["id"]: item["evidence"] for item in items if item["category"] == "consensus"}
+
+
+@pytest.mark.parametrize("mode", MODES)
+def test_the_demo_goes_from_request_to_record_and_says_what_is_recorded(desk, tmp_path, mode):
+    scratch = tmp_path / "scratch"
+    run = desk.run("demo", "--mode", mode, "--out", scratch)
+
+    assert run.code == 0
+    assert "The replies are recorded ones" in run.out
+    assert "Disclosure request" in run.out and "on the deny list" in run.out and "rotate it" in run.out
+    assert "repair" not in run.err
+    assert len(list(scratch.glob("docs/decisions/*.md"))) == 1
+    key = (scratch / SOURCE).read_text().split('"')[1]
+    assert key not in run.out + "".join(path.read_text() for path in (scratch / "debate").iterdir())
+
+
+def test_editing_a_quoted_line_stops_its_item_being_verified(desk, tmp_path):
+    scratch, quoted = tmp_path / "scratch", "Each link can be used only once."
+    desk.run("demo", "--out", scratch)
+    before = consensus(scratch)
+    (scratch / DOC).write_text((scratch / DOC).read_text().replace(quoted, "Each link can be used twice."))
+    desk.run("demo", "--out", scratch)
+
+    resting_on_it = {id for id, evidence in before.items() if any(e["sentence"] == quoted for e in evidence)}
+    assert resting_on_it
+    assert set(consensus(scratch)) == set(before) - resting_on_it
+
+
+def test_the_demo_leaves_other_folders_alone(desk):
+    assert "holds other files" in desk.run("demo", "--out", desk.root).err

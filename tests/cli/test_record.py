@@ -1,0 +1,61 @@
+import json
+from pathlib import Path
+
+import pytest
+
+
+def test_some_items_now_and_more_later_go_into_one_file(desk):
+    folder = desk.debate().folder
+    desk.run("record", folder, "O3", "--yes")
+    assert "The decision on O3." in desk.log and "The decision on O1." not in desk.log
+
+    desk.run("record", folder, "--yes")
+    assert "Already recorded" in desk.run("record", folder, "--yes").out
+    assert len(list(desk.root.glob("docs/decisions/*"))) == 1
+    assert [desk.log.count(f"The decision on O{n}.") for n in (1, 2, 3, 4)] == [1, 0, 1, 0]
+
+
+def test_a_person_confirms_item_by_item(desk):
+    screen = desk.sit_down("record", desk.debate().folder)
+    screen.answer("Record O1?", "n")
+    screen.answer("Record O3?", "y")
+
+    assert screen.finish() == 0
+    assert "The decision on O3." in desk.log and "The decision on O1." not in desk.log
+
+
+def test_the_projects_own_folder_is_used(desk):
+    desk.write({"docs/adr/0001-start.md": "# Start\n"})
+    desk.run("record", desk.debate().folder, "--yes")
+
+    assert len(list(desk.root.glob("docs/adr/*"))) == 2
+
+
+@pytest.mark.parametrize(
+    ("arguments", "advice"),
+    [(["O2", "--yes"], "Choose from O1, O3."), (["01", "--yes"], "not an item id"), ([], "no terminal")],
+)
+def test_nothing_unconfirmed_or_disputed_is_recorded(desk, arguments, advice):
+    run = desk.run("record", desk.debate().folder, *arguments)
+
+    assert (run.code, desk.log) == (2, "")
+    assert advice in run.err
+
+
+@pytest.mark.parametrize(
+    ("stored", "advice"), [("", "not a debate"), ("[]", "not a debate"), ('{"version": 2}', "newer reviewbot")]
+)
+def test_a_file_that_is_no_debate_is_refused(desk, stored, advice):
+    desk.write({"out/debate.json": stored})
+
+    assert advice in desk.run("record", "out", "--yes").err
+
+
+def test_a_version_1_debate_opens_whole(desk):
+    """The stored file is never regenerated: it stands for what users have."""
+    stored = Path(__file__).with_name("debate-version-1.json")
+    run = desk.run("record", stored, "--yes")
+
+    assert run.code == 0
+    for item in json.loads(stored.read_text())["items"]:
+        assert (item["decision"] in desk.log) == (item["category"] == "consensus")

@@ -1,0 +1,108 @@
+"""What holds whatever the mode."""
+
+import json
+
+import pytest
+
+from reviewbot.debate.extraction import map_strings
+from reviewbot.debate.outcome import Outcome
+from reviewbot.report.debate import render_report
+from reviewbot.report.links import Links
+from tests.modes.scripts import SCRIPTS
+from tests.support.models import DOC, DOC_PATH, REVIEW
+from tests.support.rendering import EVERYTHING_HOSTILE, OUR_TAGS, Page
+from tests.support.terminal import CONFIG
+
+FIXED = {"agree", "dispute", "accept", "partial", "reject", "verified", "reasoned", "defer", "revise", "pass", "fail"}
+FIXED |= {"high", "C1", DOC_PATH, "Entries never expire.", *(f"O{n}" for n in range(30))}
+every_mode = pytest.mark.parametrize("mode", SCRIPTS)
+
+
+def script_with(models, mode, change):
+    """The mode's script, with all of its free text changed."""
+    script = json.loads(json.dumps({**REVIEW, **SCRIPTS[mode]}))
+    models.script(map_strings(script, lambda text: text if text in FIXED else change(text)))
+
+
+@every_mode
+def test_a_budget_stops_it_as_incomplete_and_keeps_what_was_paid_for(desk, models, mode):
+    desk.configure(tail="[budget]\ncalls = 1\n")
+    models.script(SCRIPTS[mode])
+    run = desk.debate("--mode", mode)
+
+    assert (run.code, run.stored["status"], len(models.calls())) == (1, "incomplete", 1)
+    assert "`budget.calls` is 1" in run.report
+    assert "```json" in run.file("transcript.md")
+    assert desk.run("record", run.folder, "--yes").code == 2
+
+
+@every_mode
+def test_the_material_is_in_each_session_once(desk, models, mode):
+    models.script(SCRIPTS[mode])
+    desk.debate("--mode", mode)
+
+    for session in {call["session"] for call in models.calls()}:
+        prompts = "".join(call["prompt"] for call in models.calls() if call["session"] == session)
+        assert prompts.count("8 | Stale avatars") == 1
+
+
+@every_mode
+def test_a_key_in_a_reply_reaches_no_other_model_and_no_file(desk, models, mode, monkeypatch):
+    own, token = "plain" + "words-as-a-key", "ghp_" + "a1B2c3" * 6
+    monkeypatch.setenv("ACME_API_KEY", own)
+    script_with(models, mode, lambda text: f"{text} {token} {own[:5]}\u200b{own[5:]}")
+    run = desk.debate("--mode", mode, "--topic", f"Is {token} safe?")
+
+    everything = run.out + run.err + models.received + "".join(path.read_text() for path in run.folder.iterdir())
+    assert run.code == 0
+    assert token not in everything
+    assert own[5:] not in everything
+
+
+@every_mode
+def test_no_text_from_a_model_a_title_or_a_topic_becomes_markup(desk, models, mode):
+    desk.write({DOC_PATH: DOC.replace("Cache user profiles", "[a](//evil.example) <img src=x> @octocat #1")})
+    script_with(models, mode, lambda text: f"{text} {EVERYTHING_HOSTILE}")
+    run = desk.debate("--mode", mode, "--topic", EVERYTHING_HOSTILE)
+    desk.run("record", run.folder, "--yes")
+
+    assert run.code == 0
+    written = [path.read_text() for path in run.folder.glob("*.md") if path.name != "refined.md"]
+    for markdown in [*written, desk.log]:
+        Page(markdown).assert_inert(OUR_TAGS)
+    assert not any(danger in run.out + run.err for danger in ("\x1b", "\x9b", "\u202e", "\n::", "##["))
+
+
+@every_mode
+@pytest.mark.parametrize("limit", [60_000, 20_000, 6_000])
+def test_a_long_chinese_report_shrinks_to_fit_with_its_markup_closed(desk, models, mode, limit):
+    script_with(models, mode, lambda text: text + "缓存`*_<@" * 2_000)
+    outcome = Outcome.model_validate(desk.debate("--mode", mode).stored)
+    links = Links("https://github.example/acme/shop", "c0ffee")
+    report = render_report(outcome, links, limit=limit)
+
+    assert len(report) <= limit
+    assert ("job summary has the whole report" in report) == (len(render_report(outcome, links)) > limit)
+    assert "What was sent" in report
+    Page(report).assert_inert(OUR_TAGS, links.repository_url)
+
+
+@pytest.mark.parametrize("mode", ["options", "verdict", "refine"])
+def test_one_vendor_needs_the_flag_and_leaves_nothing_to_record(desk, models, mode):
+    desk.write({CONFIG: models.config().replace('"bolt"', '"acme"')})
+    models.script(SCRIPTS[mode])
+    refused = desk.debate("--mode", mode)
+    assert (refused.code, models.calls()) == (2, [])
+    assert "two vendors" in refused.err
+
+    run = desk.debate("--mode", mode, "--one-vendor")
+    assert (run.code, set(run.categories.values())) == (0, {"unresolved"})
+    assert "self-review" in run.report
+    assert "proposed nothing" in desk.run("record", run.folder, "--yes").out
+
+
+def test_a_judge_who_shares_a_vendor_with_a_side_is_named(desk, models):
+    desk.write({CONFIG: models.config().replace('"core"', '"bolt"')})
+    models.script(SCRIPTS["verdict"])
+
+    assert "The judge shares its vendor, bolt" in desk.debate("--mode", "verdict").report
