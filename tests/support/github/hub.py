@@ -26,9 +26,8 @@ class Hub:
     routes = ROUTES
 
     def __init__(self, folder, *, enterprise=False, checked=True, default_branch="main"):
-        folder.mkdir(parents=True, exist_ok=True)
         self.folder, self.checked, self.default_branch = folder, checked, default_branch
-        self.storage = Storage(folder / "repository.git")
+        self.storage = self._open_storage()
         self.pulls, self.labels, self.statuses = {}, {}, []
         self.now = datetime.now(UTC).replace(microsecond=0) - timedelta(hours=1)
         self._ids = itertools.count(1001)
@@ -48,13 +47,21 @@ class Hub:
         self.requests, self.faults, self.errors = [], [], []
         self.lock = threading.RLock()
 
-        self._server = ThreadingHTTPServer(("127.0.0.1", 0), Handler)
-        self._server.hub = self
-        self.url = f"http://127.0.0.1:{self._server.server_port}"
+        self.url = self._listen()
         self.api_url = f"{self.url}/api/v3" if enterprise else self.url
         self.repository_url, self.repository_api_url = f"{self.url}/{self.name}", f"{self.api_url}/repos/{self.name}"
-        self.storage.git("symbolic-ref", "HEAD", f"refs/heads/{default_branch}")
         self.commit({"README.md": "# Widgets\n"})
+
+    def _open_storage(self):
+        self.folder.mkdir(parents=True, exist_ok=True)
+        storage = Storage(self.folder / "repository.git")
+        storage.git("symbolic-ref", "HEAD", f"refs/heads/{self.default_branch}")
+        return storage
+
+    def _listen(self):
+        self._server = ThreadingHTTPServer(("127.0.0.1", 0), Handler)
+        self._server.hub = self
+        return f"http://127.0.0.1:{self._server.server_port}"
 
     def __enter__(self):
         threading.Thread(target=self._server.serve_forever, args=(0.01,), daemon=True).start()

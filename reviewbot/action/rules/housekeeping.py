@@ -1,0 +1,34 @@
+"""What an earlier run left half done."""
+
+from reviewbot.action.steps import CloseDead, Fold, Supersede, WriteLog
+from reviewbot.action.thread import Posted, Thread
+
+
+def dead(thread: Thread) -> CloseDead | None:
+    """Runs on one pull request never overlap, so whatever seems to be running has died. It is never resent."""
+    running = thread.first("running")
+    return CloseDead(running) if running else None
+
+
+def duplicate(thread: Thread) -> Supersede | None:
+    """If a retried POST made two comments for one command, the lower id wins."""
+    winners: dict[int, int] = {}
+    for posted in thread.debates:
+        winner = winners.setdefault(posted.state.command.id, posted.comment.id)
+        if winner != posted.comment.id and posted.state.status in ("requested", "running"):
+            return Supersede(posted, winner)
+    return None
+
+
+def unfolded(thread: Thread) -> Fold | None:
+    newest = thread.newest_report
+    return next((Fold(posted) for posted in foldable(thread) if posted != newest), None)
+
+
+def foldable(thread: Thread) -> list[Posted]:
+    return [posted for posted in thread.reports if not posted.report.folded and posted.state.status != "recording"]
+
+
+def unfinished_record(thread: Thread) -> WriteLog | None:
+    recording = thread.first("recording")
+    return WriteLog(recording) if recording and recording.state.report else None

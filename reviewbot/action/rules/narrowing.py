@@ -1,0 +1,37 @@
+"""`/debate record O1`. One that cannot be followed selects nothing: it never means every item."""
+
+from reviewbot.action.rules.commands import newest_unanswered
+from reviewbot.action.steps import Answer, ApplyNarrowing, Step
+from reviewbot.action.thread import Comment, Posted, Thread
+from reviewbot.errors import InputError, UsageError
+from reviewbot.request import Narrow
+
+
+def due(thread: Thread) -> Step | None:
+    comment, posted = newest_unanswered(thread, "record"), thread.newest_report
+    if comment is None:
+        return None
+    if posted is None or posted.report.folded or posted.state.edited or not posted.report.items:
+        return Answer(comment, "record", InputError("No report here has an item that can be recorded."))
+    try:
+        return ApplyNarrowing(posted, comment, chosen_items(comment, posted))
+    except InputError as error:
+        return ApplyNarrowing(posted, comment, [], InputError(error.cause, error.next_step))
+
+
+def chosen_items(comment: Comment, posted: Posted) -> list[str]:
+    report = posted.report
+    if isinstance(comment.command, UsageError):
+        raise comment.command
+    if comment.edited:
+        raise InputError("The command was edited after it was posted.")
+    if comment.created <= posted.first_posted:
+        raise InputError("The command is older than the newest report, where its ids may mean other items.")
+    assert isinstance(comment.command, Narrow)
+    known = [item.id for item in report.items]
+    if unknown := [id for id in comment.command.items if id not in known]:
+        raise InputError(f"{unknown[0]} is not verified consensus in the newest report, so it cannot be recorded.")
+    chosen = [id for id in known if id in (comment.command.items or report.proposed)]
+    if not chosen:
+        raise InputError("No item is proposed for the log, so the ones to record must be named.")
+    return chosen

@@ -1,0 +1,129 @@
+"""From a command or the share label to a debate that may run."""
+
+from reviewbot.action import comment
+from reviewbot.action.answering import refuse_label
+from reviewbot.action.board import Board
+from reviewbot.action.github import GitHubError
+from reviewbot.action.running import Running
+from reviewbot.action.state import Debate, Offer
+from reviewbot.action.steps import RefuseCommand, RefuseLabel, Share, Start
+from reviewbot.action.thread import Posted, Thread
+from reviewbot.action.tidying import end_unstarted, supersede
+from reviewbot.action.workbench import Workbench
+from reviewbot.errors import InputError, ReviewbotError
+from reviewbot.material.disclosure import Disclosure, EarlierItem
+from reviewbot.report.disclosure import render_request
+from reviewbot.request import Request, parse_comment
+
+MAX_SUGGESTED_CHARACTERS = 1_000
+
+
+def start(board: Board, bench: Workbench, step: Start) -> None:
+    try:
+        disclosure, offer = bench.stage(step.request, _earlier_items(board.thread))
+        state = Debate(status="requested", command=step.command.act, offer=offer, replaces=step.replaces)
+        if disclosure.material.needs_approval:
+            content = _request_text(board, bench, step.request, disclosure, state)
+        else:
+            _require_room(state, 0, "The command is too long to be kept in a comment.", "Shorten it.")
+            running = Running(board, bench, disclosure, state)
+    except ReviewbotError as error:
+        _raise_if_passing(error)
+        end_unstarted(board, RefuseCommand(step.command, error))
+        return
+    if disclosure.material.needs_approval:
+        board.create_labels()
+        board.answer(state, content)
+        board.job.did("requested")
+    else:
+        running.hold()
+
+
+def share(board: Board, bench: Workbench, step: Share) -> None:
+    request, label = step.request, step.label
+    approved = request.state.offer
+    assert approved
+    if approved.head != board.pull.head:
+        _void(board, step, "The pull request has had a push since this request was made.")
+        return
+    try:
+        disclosure, offer = bench.stage(_request_again(board.thread, request), _earlier_items(board.thread))
+        if difference := _difference(approved, offer):
+            _void(board, step, difference)
+            return
+        state = request.state.model_copy(update={"approval": label.applied})
+        running = Running(board, bench, _only_approved_routes(disclosure, approved), state)
+    except ReviewbotError as error:
+        _raise_if_passing(error)
+        refuse_label(board, RefuseLabel(label, "failed", request), error)
+        if not isinstance(error, InputError):
+            board.job.fail(error)
+        return
+    running.hold(request)
+
+
+def _earlier_items(thread: Thread) -> list[EarlierItem]:
+    posted = thread.newest_report
+    if posted is None or posted.state.edited:
+        return []
+    report = posted.report
+    # Items that were carried over keep their old ids, so an id alone does not name one.
+    recorded = {(item.id, item.title) for item in report.items if item.id in report.recorded}
+    return [i.model_copy(update={"recorded": i.recorded or (i.id, i.title) in recorded}) for i in report.earlier]
+
+
+def _request_text(board: Board, bench: Workbench, request: Request, disclosure: Disclosure, state: Debate) -> str:
+    narrower = bench.narrower_command(request, disclosure)
+    if len(narrower) > MAX_SUGGESTED_CHARACTERS:
+        narrower = "/debate --diff GLOB"
+    text = render_request(disclosure, board.links(disclosure.material.commit), narrower=narrower)
+    cause = (
+        f"The request for these {len(disclosure.material.files):,} files does not fit in one comment, "
+        "and nobody should approve a list that they cannot see."
+    )
+    _require_room(state, len(text), cause, f"Offer less, starting from `{narrower}`.")
+    return text
+
+
+def _require_room(state: Debate, size: int, cause: str, next_step: str) -> None:
+    if size >= comment.room(state):
+        raise InputError(cause, next_step)
+
+
+def _request_again(thread: Thread, posted: Posted) -> Request:
+    """The stored command with the note as it is now. A note that was edited or deleted changes the hash."""
+    assert posted.state.offer
+    request = parse_comment(posted.state.offer.command_line)
+    if not isinstance(request, Request):
+        raise InputError("The stored command cannot be read.", "Post the `/debate` command again.")
+    original = thread.comment(posted.state.command.id)
+    return request._replace(note=original.command.note if original and isinstance(original.command, Request) else "")
+
+
+def _difference(approved: Offer, now: Offer) -> str:
+    if (approved.base_branch, approved.merge_base) != (now.base_branch, now.merge_base):
+        return "The pull request's base has changed since this request was made."
+    if approved.digest != now.digest:
+        return (
+            "What would be sent has changed since this request was made: the title, the description, the note, "
+            "the configuration or the earlier debate's items."
+        )
+    return ""
+
+
+def _only_approved_routes(disclosure: Disclosure, approved: Offer) -> Disclosure:
+    ladders = {role: [r for r in routes if r in approved.routes] for role, routes in disclosure.ladders.items()}
+    if not (ladders["attacker"] and ladders["defender"]):
+        raise InputError("The models that the request names are no longer configured.", "Post the command again.")
+    return disclosure.model_copy(update={"ladders": ladders})
+
+
+def _void(board: Board, step: Share, cause: str) -> None:
+    supersede(board, step.request, cause)
+    refuse_label(board, RefuseLabel(step.label, "stale", step.request), InputError(cause))
+
+
+def _raise_if_passing(error: ReviewbotError) -> None:
+    """While GitHub is away, the command or label stays due for the next run."""
+    if isinstance(error, GitHubError) and error.passing:
+        raise error

@@ -1,0 +1,100 @@
+"""A pull request on which the real Action runs after everything that a person does, with scripted models.
+
+def test_a_decision_is_recorded(story):
+    story.models.script(attack=[...])
+    story.comment("/debate")
+    assert "Still disputed" in story.last
+    story.label("debate:record")
+    assert "The decision on O1." in story.record
+"""
+
+import os
+import subprocess
+import sys
+from dataclasses import dataclass
+from pathlib import Path
+
+from reviewbot.action.main import run_action
+from reviewbot.config import CONFIG_PATH
+from tests.support.models import DOC, DOC_PATH
+
+ROOT = Path(__file__).parents[3]
+SOURCE_PATH = "src/cache.py"
+SOURCE = "def lookup(user_id):\n    return PROFILES.setdefault(user_id, load(user_id))\n"
+
+
+@dataclass
+class Run:
+    """What a finished job left with the runner."""
+
+    exit_code: int
+    environment: dict
+
+    @property
+    def outputs(self):
+        return dict(line.split("=", 1) for line in Path(self.environment["GITHUB_OUTPUT"]).read_text().splitlines())
+
+    @property
+    def result(self):
+        return self.exit_code, self.outputs["status"]
+
+    @property
+    def summary(self):
+        return Path(self.environment["GITHUB_STEP_SUMMARY"]).read_text()
+
+
+class Story:
+    def __init__(self, hub, models, files=None, **pull):
+        """`pull` goes to Hub.open_pull. A second Story on the same hub is a second pull request."""
+        self.hub, self.models, self.variables = hub, models, {}
+        if hub.file(CONFIG_PATH) is None:
+            self.configure()
+        self.pr = hub.open_pull({DOC_PATH: DOC, SOURCE_PATH: SOURCE} if files is None else files, **pull)
+
+    def configure(self, top=""):
+        self.hub.commit({CONFIG_PATH: self.models.config(top)})
+
+    def comment(self, body, by="maintainer"):
+        self.pr.comment(by, body)
+        return self.run()
+
+    def label(self, name, by="maintainer"):
+        self.pr.label(by, name)
+        return self.run()
+
+    def run(self, phase=None):
+        """Run the Action in this process, for the last comment or label. `story.pr.comment(...)` alone starts none."""
+        environment = self._environment()
+        return Run(run_action(phase, environment), environment)
+
+    def start(self, *arguments):
+        """Start `reviewbot action` as a process of its own."""
+        command = [sys.executable, "-m", "reviewbot", "action", *arguments]
+        pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT, "text": True}
+        return subprocess.Popen(command, env=self._environment(), cwd=ROOT, **pipes)
+
+    @property
+    def said(self):
+        """The bot's comments as a person sees them, without the marker."""
+        return [comment.body.partition("\n")[2] for comment in self.pr.bot_comments]
+
+    @property
+    def last(self):
+        return self.said[-1]
+
+    @property
+    def next_step(self):
+        return self.last.rpartition("### Next step for a maintainer\n")[2]
+
+    def records(self, branch=None):
+        """This pull request's decision records, by path."""
+        paths = [path for path in self.hub.paths(branch) if f"-pr{self.pr.number}-" in path]
+        return {path: self.hub.file(path, branch) for path in paths}
+
+    @property
+    def record(self):
+        (text,) = self.records().values()
+        return text
+
+    def _environment(self):
+        return {"PATH": os.environ["PATH"], **self.pr.environment(), **self.variables}
