@@ -43,3 +43,4 @@ if __name__ == "__main__":
     prepare(".tools/zizmor", "zizmor.txt")
     install_conda_packages()
     run(sys.executable, "scripts/install_clis.py")
+    run(sys.executable, "tests/support/tiny_model.py")

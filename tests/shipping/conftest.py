@@ -1,11 +1,37 @@
+import os
+import secrets
 import shutil
 import subprocess
 
 import pytest
 
+from tests.shipping import four_rounds
 from tests.shipping.repository import ROOT, commit_all
 from tests.support.github.fixtures import hub  # noqa: F401
-from tests.support.tools import TOOLS
+from tests.support.model_api import ModelApi
+from tests.support.tools import TOOLS, cli_path
+
+
+@pytest.fixture
+def api(hub):  # noqa: F811
+    """A model API, at which the repository's configuration aims the real Codex and Claude CLIs."""
+    with ModelApi() as api:
+        api.answer = four_rounds.answer
+        tables = [f'[channels.{name}]\nbase_url = "{api.url}"\n' for name in ("codex", "claude")]
+        hub.commit({".github/reviewbot.toml": "".join(tables)})
+        yield api
+
+
+@pytest.fixture
+def keys():
+    return {name: f"dummy-{secrets.token_hex(12)}" for name in ("OPENAI_API_KEY", "ANTHROPIC_API_KEY")}
+
+
+@pytest.fixture
+def machine(tmp_path):
+    """A runner that has the vendor CLIs already."""
+    (tmp_path / "home").mkdir()
+    return {"HOME": str(tmp_path / "home"), "PATH": os.pathsep.join([cli_path(), os.environ["PATH"]])}
 
 
 @pytest.fixture(scope="session")
