@@ -30,10 +30,12 @@ _ORDINARY = Pattern(
 )
 _SAYS_ITS_NAME = Pattern(r"pass(?:word|wd|wort|phrase|\b)|pwd|secret|token|key|auth|cred|contrase|senha", any_case=True)
 _WORDS = Pattern(r"[A-Za-z_.:-]+")
-_IDENTIFIER = Pattern(r"[&*!]?_* (?:[A-Z]?[a-z]+|[A-Z]+) (?:[A-Z][a-z]+|_+[a-z\d]+)* (?:[A-Z]{2,4})? \??")
+_IDENTIFIER = Pattern(r"[&*!]?_* (?:[A-Z]?[a-z]+|[A-Z]+) (?:[A-Z][a-z]+|_+[a-z]+\d{0,3}|_\d\d?$)* (?:[A-Z]{2,4})? \??")
 _SENTENCE = Pattern(
     r"^[^a-z\d] | [.:?]\ ?$ | [^\ -~] | \b(?:the|an?|is|are|to|of|for|in|not|no|must|be|or|and|from|with|too|see)\b"
 )
+_CACHE_KEY = Pattern(r"(?:[A-Za-z]{1,12}\d{0,2}[:/-]){2,8}[\da-f-]{16,}")
+_COMPLEX = Pattern(r"(?!(?:[A-Z][a-z]++){3,}\d*$) (?=.*[a-z]) (?=.*\d) (?=.*[A-Z!@\#$%^&*]) .{8}")
 _PHRASE = Pattern(r"[a-z]{3,8}(?:\ [a-z]{3,8}){11,23}")
 
 
@@ -45,9 +47,11 @@ def fits(meaning: Meaning, value: str, bond: Bond) -> bool:
     if len(value) < 4:
         return False
     if is_opaque(value) and (bond == "literal" or not is_code(value)):
-        return meaning != "key" or len(value) >= 16
-    if bond == "nearby" or meaning == "key":
+        return meaning != "key" or (len(value) >= 16 and not _CACHE_KEY.fullmatch(value))
+    if meaning == "key":
         return False
+    if bond == "nearby":
+        return bool(_COMPLEX.match(value)) and (_is_token if meaning == "token" else is_made_up)(value)
     if meaning == "token" or (meaning == "secret" and bond == "mention"):
         return _is_token(value)
     if bond == "mention":
@@ -56,9 +60,13 @@ def fits(meaning: Meaning, value: str, bond: Bond) -> bool:
 
 
 def _is_token(value: str) -> bool:
+    if is_sequence(value):
+        return False
     if value.isdigit():
-        return len(value) >= 12 and not is_sequence(value)
-    is_a_name = re.fullmatch(r"[A-Za-z]+\d{0,2}(?:[_./:-]+(?:[A-Za-z]+\d{0,2}|\d+))+", value[:100])
+        return len(value) >= 12
+    is_a_name = re.fullmatch(
+        r"[A-Za-z]++\d{0,2}(?:[_./:#-]++(?:[A-Za-z]++\d{0,2}[a-z]*+|\d++))++|[a-z]+\d[a-z]{3,}", value[:100]
+    )
     return len(value) >= 8 and is_made_up(value) and not (is_a_name and randomness(value) < 4)
 
 
@@ -67,7 +75,8 @@ def _is_chosen(value: str, bond: Bond) -> bool:
     if is_stand_in(value) or _ORDINARY.fullmatch(value) or not re.search("[A-Za-z0-9]", value):
         return False
     if " " in value:
-        return not (_SENTENCE.search(value) or _SAYS_ITS_NAME.search(value))
+        is_message = _SENTENCE.search(value) or _SAYS_ITS_NAME.search(value)
+        return not is_message or any(_COMPLEX.match(word) and is_made_up(word) for word in value[:100].split())
     if _WORDS.fullmatch(value) and _SAYS_ITS_NAME.search(value):
         return bond != "expression" and bool(re.search("super|top.?secret|very", value, re.IGNORECASE))
     if bond == "literal":
@@ -75,5 +84,6 @@ def _is_chosen(value: str, bond: Bond) -> bool:
     if is_code(value):
         return False
     if _IDENTIFIER.fullmatch(value[:100]) and randomness(value) < 4:
-        return bond == "setting" and "_" not in value and (value.islower() or len(value) >= 12)
+        is_a_word = "_" not in value and (value.islower() or len(value) >= 12)
+        return bond == "setting" and (is_a_word or value[-1].isdigit())
     return bond == "setting" or is_made_up(value) or value.isdigit() or value.count("-") >= 2

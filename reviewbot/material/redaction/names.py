@@ -8,14 +8,14 @@ from typing import Literal, NamedTuple
 from reviewbot.material.redaction.pattern import Pattern
 from reviewbot.material.redaction.text import Text
 
-# A `password` or `secret` may be any text. A `token` is also a lexer's word, and most things called `key` are no secret.
+# A `password` or `secret` may be any text. A `token` is also a lexer's word, and most `key`s are no secret.
 Meaning = Literal[
     "password", "secret", "token", "key", "pin", "phrase", "phone", "national-id", "birth-date", "bank-account", "card"
 ]
 
 _CUES = """
     pass pw psk secret token key cred auth bearer cookie sess sig salt pepper hmac seed mnemonic licen pin otp cvv cvc
-    _pat _code _sid kennwort contrase senha phone tel mobil cell fax call whatsapp contact ssn social national tax
+    _pat _code _sid kennwort contrase senha phone tel mobil cell fax whatsapp contact ssn social national tax
     aadha insurance nhs bsn cpf pesel personnummer steuer id_n id_c birth dob born geburt naissance nacimiento
     account acct routing iban card
 """.split()  # noqa: SIM905
@@ -34,17 +34,19 @@ _NUMBER = r"(?:\ ?(?:numbers?|num|no|nr))"
 _ENDINGS: dict[Meaning, str] = {
     "password": r"""pass\ ?(?:words?|phrase|code)|passwd|passwort|kennwort|contrase[nñ]a|\ senha|\ de\ passe|\ psk
         |(?:db|admin|root|user|smtp|mail|sql|redis|ftp|ssh|store|key|require|proxy|auth|login|ldap|wifi)\ ?(?:pass|pwd?)
-        |masterauth|pre\ ?shared\ ?key""",
+        |masterauth|password\ (?:for|of)\ \w+|pre\ ?shared\ ?key""",
     "secret": r"""(?:client|app|jwt|api|session|webhook|signing|shared|consumer|auth|cookie|hmac|token|otp)\ ?secret
         |(?:secret|api|access|master|encryption|signing)\ ?key(?:\ base)?
         |(?:access|auth|api|refresh|bot|admin)\ ?token""",
-    "token": r"""secrets?|tokens?|\ pass|pwd?|credentials?|\ creds?|\ auth|authorization|bearer|cookie|\ pat|\ salt|pepper
+    "token": r"""secrets?|tokens?|\ pass|pwd?|credentials?|\ creds?|\ auth|authorization|bearer|cookie
+        |\ pat|\ salt|pepper
         |(?:private|priv|auth|app|account|license|licence|subscription|client|service|api)\ ?keys?|secret\ id
         |sess(?:ion)?\ ?id|(?:recovery|backup|access|auth|activation|authorization)\ codes?""",
-    "key": r"keys?|\ sig|signature|hmac|\ seed|session|\ sid|\ licen[cs]e|\ t?otp",
+    "key": r"""keys?|\ sig|signature|hmac|\ seed|\ sid
+        |(?<!\ s)(?<!\ drivers)(?<!\ driver)(?<!\ driving)\ licen[cs]e|\ t?otp""",
     "pin": r"\ (?:pin|cvv2?|cvc)(?:\ code)?|security\ code",
     "phrase": r"mnemonic|(?:seed|recovery)\ (?:phrase|words)",
-    "phone": rf"(?:phone|\ tel|telefon[eo]?|\ mobile?|\ cell|\ fax|whatsapp|\ call|\ contact){_NUMBER}?",
+    "phone": rf"(?:phone|\ tel|telefon[eo]?|\ mobile?|\ cell|\ fax|whatsapp|\ contact){_NUMBER}?",
     "national-id": rf"""(?:\ ssn|social\ (?:security|insurance)|national\ (?:id|identity|insurance)|tax(?:payer)?\ ?id
         |passport|aadhaa?r|\ nhs|\ bsn|\ cpf|pesel|personnummer|steuer\ ?id|driv(?:er|ers|er\ s|ing)\ licen[cs]e
         |\ id\ card){_NUMBER}?|\ (?:id|tax){_NUMBER}""",

@@ -7,6 +7,9 @@ from functools import cached_property
 
 Match = re.Match[str]
 
+# An escape, such as JSON's `\n` or a URL's `%3D`, ends in a letter or digit that is no part of the token after it.
+TOKEN_START = r"(?: (?<![\w-]) | (?<=\\[nrt]) | (?<=%[23][\dA-F]) )"
+
 
 class Pattern:
     r"""Verbose and multi-line. `\w` and `\b` are ASCII, because CJK text puts no space around a token."""

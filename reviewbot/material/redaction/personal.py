@@ -25,7 +25,10 @@ _SHAPES: dict[Meaning, tuple[Kind, str]] = {
     "card": ("card", r"\d(?:[\ -]?\d){12,18}"),
 }
 # Punctuation, markup and a few small words may stand between a label and its value.
-_GAP = r"""(?: [\ \t"'`*:=|>,\#()\]\\：—–] | -\ | [^\x00-\u303f] | </?\w{1,8}> | \b(?:is|was|on|at|me|us|her|him|them|value|date)\b )"""
+_GAP = r"""
+    (?: [\ \t"'`*:=|>,\#()\]\\：—–] | -\ | [^\x00-\u303f] | </?\w{1,8}>
+    | \b(?:is|was|on|at|me|us|her|him|them|value|date)\b )
+"""
 _LABELLED = {
     meaning: (kind, Pattern(rf"{_GAP}{{0,40}}? ({shape}) (?!\w(?<!T)|[.-]\d)"))
     for meaning, (kind, shape) in _SHAPES.items()

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from reviewbot.material.redaction.detectors.emails import EmailDetector
 from reviewbot.material.redaction.detectors.headers import HeaderDetector
 from reviewbot.material.redaction.detectors.key_blocks import KeyBlockDetector
+from reviewbot.material.redaction.detectors.kubernetes import KubernetesSecretDetector
 from reviewbot.material.redaction.detectors.logins import LoginDetector
 from reviewbot.material.redaction.detectors.named import NamedValueDetector
 from reviewbot.material.redaction.detectors.national_ids import NationalIdDetector
@@ -26,6 +27,7 @@ PLUGINS = (
     HeaderDetector(),
     LoginDetector(),
     PasswordHashDetector(),
+    KubernetesSecretDetector(),
     NamedValueDetector(),
     RandomRunDetector(),
     EmailDetector(),

@@ -1,6 +1,7 @@
 """Tells generated characters from written ones. Entropy cannot: at 20 characters, a long name has as much."""
 
 import re
+from functools import lru_cache
 from itertools import pairwise
 
 # The letters that commonly follow each letter: 98% of the pairs in the words of Python's standard library.
@@ -16,9 +17,10 @@ _SAMPLE = 200
 
 def randomness(value: str) -> float:
     """Evidence that the value's start was generated: about +1 a character for a token, and -1 for a name."""
-    return sum(_evidence(first, second) for first, second in pairwise(value[:_SAMPLE]))
+    return sum(map(_evidence, value, value[1:_SAMPLE]))
 
 
+@lru_cache(maxsize=16_384)
 def _evidence(first: str, second: str) -> float:
     """Roughly the log of how much likelier this pair is in a token than in a name."""
     if not (first.isalnum() and second.isalnum() and (first + second).isascii()):

@@ -26,32 +26,34 @@ _ASSIGNMENT = Pattern(
       {_CLOSE} ,? \s{{1,60}} ["']? (?:value|default|content) ["']? [\ ]{{0,20}} [:=] [\ ]{{0,3}}
     | "[\ ]?\{{ (?:[^{{}}]{{0,300}}?\s)? default [\ ]{{0,20}} = [\ ]{{0,3}}
     | </(?:key|name|td|th)> \s{{0,60}} <(?:string|value|td)>
-    | ["']? (?:[\ ][\w:]{{1,20}}="[^"\n]{{0,60}}"){{0,3}} > (?:<!\[CDATA\[)? (?=[^<>]{{1,300}}<[/\w] | [^<>\s]{{1,300}}>) \s{{0,60}}
+    | ["']? (?:[\ ][\w:]{{1,20}}="[^"\n]{{0,60}}"){{0,3}} > (?:<!\[CDATA\[)?
+      (?=[^<>]{{1,300}}<[/\w] | [^<>\s]{{1,300}}>) \s{{0,60}}
       # A fallback for a variable that is not set.
     | :- | {_CLOSE} [\ ] (?:\|\||\?\?|\?:|or) [\ ] (?=["'])
       # An operator, perhaps after a type.
     | (?: [\ ]?:[\ ]?[\w&'<>\[\]|.?\ ]{{1,30}}?[\ ] | \[\d{{0,4}}\][\ ]? | [\ ]string[\ ] ) = [\ ]
-    | {_CLOSE} [\ \t]{{0,40}} (?: [:?+]= | => | [=!]==? | <- | [=：＝] | :(?!:) ) (?:\*\*)? [\ \t]{{0,40}}
+    | {_CLOSE} [\ \t]{{0,40}} (?: [:?+]= | => | [=!]==? | <- | [=：＝] | %3D | :(?!:) ) (?:\*\*)? [\ \t]{{0,40}}
     """,
     any_case=True,
 )
 # What may stand between an operator and its value: a line break, a YAML block or list, a bracket or a wrapper.
 _LEAD_IN = Pattern(
     r"""
-      (?P<block> [|>][-+]? | <<[-~]?["']?[A-Z]{1,20}["']? ) \r?\n [\ \t]{0,80}
-    | (?: \[\]byte\( | (?:new[\ ])?[\w.:]{0,20}(?:Secret|Str|from)\w{0,12}\( | [(\[] | \\ ) \s{0,80} (?=[bru]?["'])
+      (?: [|>][-+]? | <<[-~]?["']?[A-Z]{1,20}["']? ) \r?\n [\ \t]{0,80}
+    | (?: \[\]byte\( | (?:new[\ ])?[\w.:]{0,20}(?:Secret|Str|from)\w{0,12}\( | [(\[] | \\\r?\n ) \s{0,80} (?=[bru]?["'])
     | (?P<below> \r?\n [\ \t]{1,80} (?:-[\ ])? )
     | (?:&\w{1,30}|!!\w{1,10})[\ ]
     """
 )
 _SCHEME = Pattern(r"(?:Bearer|Basic|Token|Bot|Api-?Key|Key|SSWS|Splunk|OAuth|Negotiate|NTLM)[\ ]", any_case=True)
 _ARGUMENT = Pattern(r"""["'][\ ]?,\s{0,60}(?=["']) | \([\ ]?(?=["'])""")
-_SPACE = Pattern(r"[\ \t]{1,40}")
+_SPACE = Pattern(r"[\ \t]{1,40} | \r?\n\ {0,40}-\ ")  # the second is the next item in a YAML list of arguments
 _VERB = "is|was|be|will|now|still|currently|has|been|set|reset|changed|to|as|remains|ist|lautet|est|es"
 _SENTENCE = Pattern(
     rf"""
     {_CLOSE} (?: [\ ]\([^()\n]{{1,30}}\) )?
-    (?: (?:[\ ](?:for|of|on|to|in|at)(?:[\ ][\w.@`'-]{{1,30}}){{1,4}}?)? (?:(?:\s{{1,8}}(?:{_VERB})\b){{1,4}}:?|:) \s{{1,8}}
+    (?: (?:[\ ](?:for|of|on|to|in|at)(?:[\ ][\w.@`'-]{{1,30}}){{1,4}}?)?
+      (?:(?:\s{{1,8}}(?:{_VERB})\b){{1,4}}:?|:) \s{{1,8}}
       | [\ \t]{{0,60}} (?:\||[-–—]>?[\ ]|→) [\ \t]{{0,60}}
       | [^\x00-\u303f\ufe00-\uffff]{{1,6}} [:：]? [\ ]?  # a few CJK characters
       | [\ \t]{{0,40}} )
@@ -61,24 +63,31 @@ _SENTENCE = Pattern(
 _QUOTED = Pattern(
     r"""
     (?:[bruLN@]|u8)?
-    (?: (?:"{3}|'{3}) \s{0,80} ([^\s"']+) | \\" ((?:[^"\\\n])*+) \\" | " ((?:[^"\\\n]|\\.)*+) " | ' ((?:[^'\\\n]|\\.|'')*+) '
+    (?: (?:"{3}|'{3}) \s{0,80} ([^\s"']++)(?=["']|\r?$) | \\" ((?:[^"\\\n])*+) \\" | " ((?:[^"\\\n]|\\.)*+) "
+      | ' ((?:[^'\\\n]|\\.|'')*+) '
       | ``? ([^`\n]*+) ` | [“‘「] ([^”’」\n]{0,200}+) [”’」] | &quot; ([^&\n]*+) &quot; )
     """
 )
-_LONGEST_BARE = 200
+_LONGEST_BARE = 100
 _BARE_CHARACTER = r"[!\#-&(-_a-~\u00c0-\u04ff\ufffc]"
 _BARE = Pattern(rf"{_BARE_CHARACTER}{{1,{_LONGEST_BARE}}}")
-_REST_OF_BARE = Pattern(rf"{_BARE_CHARACTER}*")
+_REST_OF_BARE = Pattern(rf"(?:(?![&,;<\\]){_BARE_CHARACTER})*+")
 _NEXT_FIELD = Pattern(
     r"[;&,][A-Za-z_][\w-]{1,30}= | ;(?:User|Initial|Data)$ | </ | <br | \]\]> | \\[nr](?:$|[A-Z_]+=) | \\$"
 )
 _ENDS_LINE = Pattern(r"""(?: [\ \t]{0,80} (?:\r?$|\#|\\$) | ["'`<] | ;[A-Za-z"'] | &\w )""")
-_REACH = 60
-_LONG_WORD = Pattern(r"(?<![\w+/.@#-]) [\w+/-]{20,200}+ ={0,2}")
+_REACH = 80
+_STANDS_OUT = Pattern(r"""
+      (?<![\w+/.@\#-]) [\w+/-]{20,200}+ ={0,2}
+    | (?<=[\ =]["'`]) [^\s"'`]{8,40}+ (?=["'`](?!:))
+    | (?<=[\s(]) (?=[^\s\d]{0,30}\d) [\w!@\#$%^&*+-]{8,40}+ (?=[,.)]?(?:\s|$))
+    """)
 _NEW_SUBJECT = Pattern(
     r"""
-      [.!?;,]\s | 。 | \n\s*(?:\n|[-|"]|\w+\s?[:=]) | ://
-    | sha\b | sha-?\d | md5 | hash | commit | digest | checksum | print | \brev | id\b | public | etag | version | request
+      [.!?;]\s | ,\s(?!which|that|is\b) | \b(?:in|at|since|by|from|after|before)\W{1,2}$ | 。
+        | (?<![:\s])\s*\n\s*(?:\n|[-|"]|\w+\s?[:=]) | ://
+    | sha\b | sha-?\d | md5 | hash | commit | digest | checksum | print | \brev | id\b | public | etag
+    | version | request
     """,
     any_case=True,
 )
@@ -101,6 +110,12 @@ def values_after(text: Text, name: Name) -> Iterator[Value]:
     yield from _nearby(raw, name.end)
 
 
+def full_end(raw: str, value: Value) -> int:
+    """Only the start of a very long bare value is judged, which keeps the scan linear. All of it is removed."""
+    rest = value.end - value.start >= _LONGEST_BARE - 10 and _REST_OF_BARE.match(raw, value.end)
+    return rest.end() if rest else value.end
+
+
 def continuations(raw: str, end: int) -> Iterator[Range]:
     """The pieces after a value that may carry it on: wrapped lines, joined strings, the rest of a list."""
     while piece := _CONTINUED.match(raw, end):
@@ -116,11 +131,14 @@ def _assigned(text: Text, name: Name, operator: str, start: int) -> Iterator[Val
     # Code puts spaces around `=` and lower case before it; a shell, a URL and a connection string do not.
     spelled = text.raw[name.start : name.end]
     is_code = operator.endswith("= ") or (operator == "=" and spelled.islower() and "." not in spelled)
-    bare: Bond = "expression" if is_code else "setting"
+    quoted: Bond = "literal"
+    is_prose = ":" in operator and spelled.isalpha() and re.fullmatch("[A-Za-z] ", text.before(name.start, 2))
+    bare: Bond = "expression" if is_code or is_prose else "setting"
     if lead_in := _LEAD_IN.match(text.raw, start):
         start = lead_in.end()
-        bare = "mention" if lead_in["below"] else bare
-    yield from _value_at(text.raw, start, "literal", bare)
+        if lead_in["below"]:
+            quoted = bare = "mention"
+    yield from _value_at(text.raw, start, quoted, bare)
 
 
 def _value_at(raw: str, start: int, if_quoted: Bond, if_bare: Bond) -> Iterator[Value]:
@@ -133,8 +151,6 @@ def _value_at(raw: str, start: int, if_quoted: Bond, if_bare: Bond) -> Iterator[
     if bare := _BARE.match(raw, scheme.end() if scheme else start):
         value = _trimmed(bare[0])
         end = bare.start() + len(value)
-        if len(value) > _LONGEST_BARE - 10 and value.isascii() and "=" not in value.rstrip("="):
-            end = (_REST_OF_BARE.match(raw, end) or bare).end()
         if if_bare == "setting" and not _ENDS_LINE.match(raw, end):
             if_bare = "expression"
         yield Value(bare.start(), end, if_bare)
@@ -149,9 +165,9 @@ def _trimmed(value: str) -> str:
 
 
 def _nearby(raw: str, start: int) -> Iterator[Value]:
-    """Long words that start within reach, before the sentence turns to something else."""
-    for word in _LONG_WORD.finditer(raw, start, start + _REACH + 20):
+    """Long, quoted or numbered words within reach, before the sentence turns to something else."""
+    for word in _STANDS_OUT.finditer(raw, start, start + _REACH):
         if _NEW_SUBJECT.search(raw[start : word.start()]):
             return
-        if whole := _LONG_WORD.match(raw, word.start()):
+        if whole := _STANDS_OUT.match(raw, word.start()):
             yield Value(*whole.span(), "nearby")

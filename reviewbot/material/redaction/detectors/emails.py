@@ -7,9 +7,10 @@ from reviewbot.material.redaction.text import lines_with
 _LETTER = r"\w\u00c0-\u024f"
 _ADDRESS = Pattern(
     rf"""
-      ://[^\s/@]{{1,200}}+@ | \b(?:ssh|scp|sftp)\ (?:-\w\ \S{{1,100}}\ ){{0,3}}[\w.-]{{1,64}}@   # a login, not an address
+      ://[^\s/@]{{1,200}}+@ | \b(?:ssh|scp|sftp)\ (?:-\w\ \S{{1,100}}\ ){{0,3}}[\w.-]{{1,64}}@  # a login
     | (?<![{_LETTER}.+%-]) (?:(?<=\\)[nt])?
-      ( [{_LETTER}] (?:[{_LETTER}.+-]|'(?=[a-z])){{0,63}}+ (?:\\?@|%40) (?:[{_LETTER}-]{{1,63}}+\.){{1,6}} (?:[a-z]{{2,20}}|[A-Z]{{2,6}}) )
+      ( [{_LETTER}] (?:[{_LETTER}.+-]|'(?=[a-z])){{0,63}}+ (?:\\?@|%40) (?:[{_LETTER}-]{{1,63}}+\.){{1,6}}
+        (?:[a-z]{{2,20}}|[A-Z]{{2,6}}) )
       (?![\w(-]|\.\w|:[\w~/])
     """
 )
@@ -23,7 +24,7 @@ _SPELLED_OUT = Pattern(
 )
 _NOBODY = Pattern(
     r"""
-      ^(?:git|hg|no-?reply|do-?not-?reply|you|your[\w.-]*|user(?:name)?|name|someone|foo)@
+      ^(?:self\.\w+|git|hg|no-?reply|do-?not-?reply|you|your[\w.-]*|user(?:name)?|name|someone|foo)@
     | [@.](?:example|your-?(?:domain|company))\.[a-z.]+$ | @(?:\d+(?:\.\d)?x\.|v?\d+\.|openssh\.com|libssh\.org)
     | \.(?:example|test|invalid|localhost|png|jpe?g|svg|gif|webp|js|ts|json|ya?ml|txt|service|socket|timer|patch|html)$
     """,

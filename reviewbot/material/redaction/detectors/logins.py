@@ -12,7 +12,8 @@ _ARGUMENTS = r"(?:\ [^\s|;&]{1,100}+){0,12}?"
 _SHORT_FLAG = Pattern(
     rf"""
     \b (?: (?:mysql|mariadb)[\w-]{{0,8}} {_ARGUMENTS} \ -p | (?:sshpass|login|mongo\w{{0,7}}) {_ARGUMENTS} \ -p\ ?
-         | redis-cli {_ARGUMENTS} \ -a\  | (?:sqlcmd|mosquitto_[ps]ub) {_ARGUMENTS} \ -P\  | ldap\w{{3,6}} {_ARGUMENTS} \ -w\  )
+         | redis-cli {_ARGUMENTS} \ -a\  | (?:sqlcmd|mosquitto_[ps]ub) {_ARGUMENTS} \ -P\ 
+         | ldap\w{{3,6}} {_ARGUMENTS} \ -w\  )
     {_WORD}
     """
 )
@@ -25,9 +26,10 @@ _SQL = Pattern(
 )
 _NETRC = Pattern(r"\bmachine\ \S{1,200}\s{1,20}login\ \S{1,200}\s{1,20}password\ (\S+)")
 _PGPASS = Pattern(r"^[\w.*-]{1,200}:(?:\d{4,5}|\*):[\w*-]{1,64}:[\w.-]{1,64}:(\S+)\r?$")
-_DIRECTIVE = Pattern(rf"^[\ \t]*(?:requirepass|masterauth|rootpw|auth_pass)[\ \t]+{_WORD}")
+_DIRECTIVE = Pattern(rf"^[\ \t]*(?:requirepass|masterauth|rootpw|auth_pass|snmp-server\ community)[\ \t]+{_WORD}")
 _CALL = Pattern(
-    rf"""(?:login|auth\w{{0,12}}|credentials?|connect(?:ion)?) (?:\ ?=\ ?)? \( (?:[^\s,()]{{1,100}},\ ?){{1,2}} {_STRING}""",
+    rf"""(?:login|auth\w{{0,12}}|credentials?|connect(?:ion)?) (?:\ ?=\ ?)? \( (?:[^\s,()]{{1,100}},\ ?){{1,2}}
+      {_STRING}""",
     any_case=True,
 )
 _PAIR = Pattern(
@@ -41,8 +43,12 @@ _VALUE_FIRST = Pattern(
     r"""(?<![^\s"'`]) ([^\s"'`]{6,100}+) ["'`]? \ (?:as|is)\ (?:the|your|its|our)\ (?:\w{1,20}\ )?password"""
 )
 _PIPED = Pattern(
-    r"""echo\ (?:-n\ )? ["']? (?:\w{1,32}:)? ([^\s"']{4,200}) ["']? \ ?\|\ ? (?:sudo\ -S|chpasswd|[^|\n]{0,200}--password-stdin)"""
+    r"""
+    echo\ (?:-n\ )? ["']? (?:\w{1,32}:)? ([^\s"']{4,200}) ["']? \ ?\|\ ?
+    (?:sudo\ -S|chpasswd|[^|\n]{0,200}--password-stdin)
+    """
 )
+_SECURE_STRING = Pattern(rf"ConvertTo-SecureString\ (?:-String\ )?{_STRING}", any_case=True)
 
 
 class LoginDetector(Detector):
@@ -52,9 +58,12 @@ class LoginDetector(Detector):
         Rule("password", lines_with("-u ", "-user", "--auth"), _USER_FLAG, is_made_up),
         Rule("password", lines_with("curl "), _USER_FLAG, is_literal),
         Rule("password", lines_with("identified ", " password '", ' password "'), _SQL, is_literal),
+        Rule("password", lines_with("convertto-securestring"), _SECURE_STRING, is_literal),
         Rule("password", texts_with("machine "), _NETRC, is_literal),
         Rule("password", lines_with(":5432:", ":6432:", ":*:"), _PGPASS, is_literal),
-        Rule("password", lines_with("requirepass", "masterauth", "rootpw", "auth_pass"), _DIRECTIVE, is_literal),
+        Rule(
+            "password", lines_with("requirepass", "masterauth", "rootpw", "auth_pass", "snmp-"), _DIRECTIVE, is_literal
+        ),
         Rule("password", lines_with("login", "auth", "credential", "connect"), _CALL, is_made_up),
         Rule("password", lines_with("login", "log in", "sign in", "cred"), _PAIR, is_made_up),
         Rule("password", lines_with(" password"), _VALUE_FIRST, is_made_up),

@@ -9,7 +9,7 @@ from reviewbot.material.redaction.fit import SECRET_KINDS, fits
 from reviewbot.material.redaction.names import Name, find_names
 from reviewbot.material.redaction.personal import labelled
 from reviewbot.material.redaction.spans import Span
-from reviewbot.material.redaction.syntax import continuations, values_after
+from reviewbot.material.redaction.syntax import continuations, full_end, values_after
 from reviewbot.material.redaction.text import Text
 from reviewbot.material.redaction.values import is_opaque
 
@@ -34,9 +34,10 @@ def _given_to(name: Name, text: Text) -> Iterator[Span]:
         if span := labelled(name.meaning, text.raw, name.end):
             yield span
         return
-    for start, end, bond in values_after(text, name):
-        if fits(name.meaning, text.raw[start:end], bond):
-            yield Span(start, end, kind)
+    for value in values_after(text, name):
+        if fits(name.meaning, text.raw[value.start : value.end], value.bond):
+            end = full_end(text.raw, value)
+            yield Span(value.start, end, kind)
             more = takewhile(lambda piece: is_opaque(text.raw[piece[0] : piece[1]]), continuations(text.raw, end))
             yield from (Span(*piece, kind) for piece in more)
             return

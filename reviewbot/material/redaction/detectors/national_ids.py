@@ -9,6 +9,7 @@ _NUMERIC = Pattern(
     rf"""
     (?=[\dA-Z]) (?<![\w.-])
     (?: (?!000|666)\d{{3}}-(?!00)\d\d-(?!0000)\d{{4}}                    # United States
+      | (?:(?<=SIN\ )|(?<=SIN:\ )) \d{{3}}[\ -]?\d{{3}}[\ -]?\d{{3}}    # Canada
       | [A-CEGHJ-PR-TW-Z]{{2}} (?:\d{{6}}|(?:\ \d\d){{3}}\ ) [A-D]       # United Kingdom
       | \d{{3}}\.\d{{3}}\.\d{{3}}-\d\d                                   # Brazil
       | \d\d{_MONTH_DAY}-[1-4]\d{{6}}                                    # South Korea

@@ -7,7 +7,8 @@ from reviewbot.material.redaction.values import is_issued
 
 _CRYPT = Pattern(
     r"""
-    (?: \$(?:2[abxy]|[156y]|apr1|argon2i?d?|scrypt|pbkdf2[\w-]{0,10})\$ | pbkdf2_sha\d{1,3}\$ | SCRAM-SHA-256\$ | \{S?SHA\} )
+    (?: \$(?:2[abxy]|[156y]|apr1|argon2i?d?|scrypt|pbkdf2[\w-]{0,10})\$ | pbkdf2_sha\d{1,3}\$
+      | SCRAM-SHA-256\$ | \{S?SHA\} )
     [\w./+=,$:-]{20,}
     """
 )

@@ -13,20 +13,22 @@ from reviewbot.material.redaction.values import is_stand_in
 
 _THRESHOLD = 10
 
-_RUN = Pattern(r"(?<!\\) [\w+/-]{20,}+ ={0,2}")
+_RUN = Pattern(r"(?!(?<=\\)[nrt]) [\w+/-]{20,}+ ={0,2}")
 _FOLDERS = Pattern(r"/? (?:(?:[a-z_-]{2,}|v\d)/)*+")
 # Hashes, UUIDs and the ids in generated file names are hex, and count as no evidence.
-_HEX = re.compile(r"(?<![A-Za-z0-9])(?:0x|[gv])?(?:[0-9a-f]{4,}|[0-9A-F]{4,})(?![A-Za-z0-9])")
+_HEX = re.compile(r"(?<![A-Za-z0-9])(?:0x[0-9A-Fa-f]+|[gv]?[0-9a-f]{4,}|[0-9A-F]{4,})(?![A-Za-z0-9])")
+# Public keys; images and content ids; the ids of an API's objects.
 _HARMLESS = Pattern(
     r"""
-      sha\d{1,3}- | AAAA[BCE][23][NV] | AAAAGnNr | age1 | pk_(?:live|test)_ | MII[BC]IjANBg | MFkwEwYH | MCowBQYD  # public keys
-    | iVBORw0KGg | R0lGOD | /9j/ | Qm\w{44}$ | baf[ky]\w{50} | bc1\w{25} | [0-7][\dA-HJKMNP-TV-Z]{25}$    # images, content ids
+      sha\d{1,3}- | AAAA[BCE][23][NV] | AAAAGnNr | age1 | pk_(?:live|test)_ | MII[BC]IjANBg | MFkwEwYH | MCowBQYD
+    | iVBORw0KGg | R0lGOD | /9j/ | Qm\w{44}$ | baf[ky]\w{50} | bc1\w{25} | [0-7][\dA-HJKMNP-TV-Z]{25}$
     | (?:req|msg|cus|evt|ch|pi|sub|price|prod|acct|txn|usr|user|org|run|job|call|toolu|file|chatcmpl)[_-][A-Za-z\d]+$
     """
 )
 _HARMLESS_LEAD = Pattern(
     r"""
-    (?: (?: sha-?\d{0,3} | md5 | \bh1 | hash | digest | (?:check)?sum | integrity | (?:finger|thumb)print | etag | nonce | cursor
+    (?: (?: sha-?\d{0,3} | md5 | \bh1 | hash | digest | (?:check)?sum | integrity | (?:finger|thumb)print
+      | etag | nonce | cursor
           | pub(?:lic|lishable)?[\ _-]?key | site[_-]?key | (?:page|next|continuation)_?token | idempotency[\ _-]?key
           | (?<![a-z])(?:[gu]u?|ul|k|c)?id | (?-i:[a-z]I[dD]) | "(?:n|x|y|x5[ct])" | commit | revision )
         s? (?:\ is)? [\ \t"'`*:=|>\[(\\/]{0,30}
@@ -41,7 +43,10 @@ _GRANTS_ACCESS = Pattern(
     any_case=True,
 )
 _LINK_PARAMETER = Pattern(r"[?&](?:v|list|si|usp|resourcekey|ref|utm_\w+|[fg]b?clid)=$")
+_ASSET = Pattern(r"\.(?:png|jpe?g|gif|svg|webp|mp4|woff2?|css|js)\b")
 _NEXT_LINE = Pattern(r"(?:\r?\n|\\n)[\ \t]{0,80} ([A-Za-z\d+/]++={0,2}) (?=\r?$|\\n|[\"'])")
+_ARMOUR_END = Pattern(r"(?:\s|\\n){1,80}-+END\ ")
+_JOINED_BEFORE = Pattern(r"[.~][\w.~-]+")  # read backwards
 _JOINED = Pattern(r"(?:[.~:|!$*]|%[23][BDFbdf]) ([\w+/-]*+={0,2})")
 
 
@@ -58,7 +63,7 @@ class RandomRunDetector(Detector):
                     continue
                 done = _end_of_value(text.raw, start, run.end())
                 if not _is_harmless(text, run.start(), start, run.end()):
-                    yield Span(start, done, "random-string")
+                    yield Span(_start_of_value(text, start), done, "random-string")
 
 
 def _is_random(run: str) -> bool:
@@ -74,13 +79,19 @@ def _is_random(run: str) -> bool:
 
 
 def _is_harmless(text: Text, run_start: int, start: int, end: int) -> bool:
-    if _HARMLESS.match(text.raw[start:end]) or _HARMLESS.match(text.raw[run_start:end]):
+    for first in {run_start, start}:  # what looked like a folder may be the start of a hash
+        if _HARMLESS.match(text.raw[first:end]) or _HARMLESS_LEAD.search(text.before(first, 60)):
+            return True
+    if _LINK_PARAMETER.search(text.before(start, 30)) or _ASSET.match(text.raw, end):
         return True
-    lead = text.before(start, 200)
-    if _HARMLESS_LEAD.search(lead[-70:]) or _LINK_PARAMETER.search(lead[-30:]):
-        return True
-    link = _URL_PATH.search(lead)
+    link = _URL_PATH.search(text.before(start, 200))
     return bool(link and "/" in link[0][3:] and not _GRANTS_ACCESS.search(link[0]))
+
+
+def _start_of_value(text: Text, start: int) -> int:
+    """Before the generated parts that dots join on, such as a token's id."""
+    joined = _JOINED_BEFORE.match(text.before(start, 100)[::-1])
+    return start - joined.end() if joined and max(map(randomness, joined[0][::-1].split("."))) >= 4 else start
 
 
 def _end_of_value(raw: str, start: int, end: int) -> int:
@@ -89,7 +100,7 @@ def _end_of_value(raw: str, start: int, end: int) -> int:
         end = part.end()
     width = end - start
     while width >= 40 and raw[end - 1] != "=" and (line := _NEXT_LINE.match(raw, end)):
-        if not (line[1].endswith("=") or randomness(line[1]) >= 3):
+        if not (line[1].endswith("=") or randomness(line[1]) >= 3 or _ARMOUR_END.match(raw, line.end())):
             break
         end, width = line.end(), len(line[1])
     return end

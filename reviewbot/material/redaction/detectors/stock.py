@@ -19,7 +19,7 @@ from detect_secrets.plugins.telegram_token import TelegramBotTokenDetector
 from detect_secrets.plugins.twilio import TwilioKeyDetector
 
 from reviewbot.material.redaction.detector import Detector, Rule
-from reviewbot.material.redaction.pattern import Pattern
+from reviewbot.material.redaction.pattern import TOKEN_START, Pattern
 from reviewbot.material.redaction.text import lines_with, long_words
 from reviewbot.material.redaction.values import is_issued
 
@@ -47,7 +47,7 @@ class StockDetector(Detector):
         Rule(
             "token",
             where,
-            Pattern(rf"(?<![\w-]) ((?:{'|'.join(regex.pattern for regex in denylist)}) [\w-]*)"),
+            Pattern(rf"{TOKEN_START} ((?:{'|'.join(regex.pattern for regex in denylist)}) [\w-]*)"),
             is_issued,
         )
         for denylist, where in _DENYLISTS

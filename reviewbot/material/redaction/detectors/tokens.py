@@ -1,27 +1,46 @@
 """Tokens that a prefix or a shape gives away. This names them, and finds the hex ones that would pass for hashes."""
 
 from reviewbot.material.redaction.detector import Detector, Rule
-from reviewbot.material.redaction.pattern import Pattern
+from reviewbot.material.redaction.pattern import TOKEN_START, Pattern
 from reviewbot.material.redaction.text import lines_with, long_words
 from reviewbot.material.redaction.values import is_issued
 
 _PREFIXED = Pattern(
-    r"""
-    (?<![A-Za-z\d])
-    (?: sk- | [rs]k_ | whsec_ | xai- | gsk_ | pplx- | hf_ | r8_ | nvapi- | lsv2_ | pcsk_ | tvly-        # models, payments
-      | gh[pousr]_ | github_pat_ | gl[a-z]{2,5}- | gl(?:c|sa)_ | npm_ | pypi- | rubygems_ | dckr_pat_   # code, packages
+    TOKEN_START
+    + r"""
+    (?: sk- | [rs]k_ | whsec_ | xai- | gsk_ | pplx- | hf_ | r8_ | nvapi- | lsv2_ | pcsk_ | tvly-
+      | gh[pousr]_ | github_pat_ | gl[a-z]{2,5}- | gl(?:c|sa)_ | npm_ | pypi- | rubygems_ | dckr_pat_
       | AKCp | ATATT | ATBB | bkua_ | CCIPAT_ | sq[apu]_ | sgp_ | pul- | sntry[su]_ | lin_api_ | PMAK- | NR[AI][KI]-
-      | AIza | GOCSPX- | ya29\. | do[opr]_v1_ | dapi | hv[sbr]\. | dp\.[a-z]{2,4}\. | sbp_ | tskey- | LTAI | AKID  # clouds
-      | pscale_ | AGE-SECRET-KEY- | xox[a-z][.-] | xapp- | xkeysib- | shp[a-z]{2}_ | sq0[a-z]{3}- | ntn_ | figd_
-      | (?:key|pat|api|tok|token|secret)[_-](?=(?:[a-z]{2,4}\d?[_-])?[\da-f-]{32}) )
+      | AIza | GOCSPX- | ya29\. | do[opr]_v1_ | dapi | hv[sbr]\. | dp\.[a-z]{2,4}\. | sbp_ | tskey- | LTAI | AKID
+      | pscale_ | AGE-SECRET-KEY- | xox[a-z][.-] | xapp- | xkeysib- | shp[a-z]{2}_ | sq0[a-z]{3}- | ntn_
+      | figd_ | HRKU- | waka_
+      | (?:key|pat|api|sdk|tok|token|secret)[_-](?=(?:[a-z]{2,4}\d?[_-])?[\da-f-]{32}) )
     [\w-]{16,}+ (?:\.[\w-]{16,}+)*+ ={0,2}
     """
 )
 # A prefix that nobody listed still says what it is: `acme_live_`, `zed_sk_`.
 _SELF_DESCRIBED = Pattern(
-    r"(?<![\w-]) (?!pk_) [a-z]{2,12}[_-] (?:live|sk|pat|api|key|token|secret)[_-] (?:[a-z\d]{1,6}_)? [A-Za-z\d]{20,}+ [\w-]*"
+    r"""
+    (?<![\w-]) (?!pk_) [a-z]{2,12}[_-] (?:live|sk|pat|api|key|token|secret)[_-] (?:[a-z\d]{1,6}_)?
+    [A-Za-z\d]{20,}+ [\w-]*
+    """
 )
-_JWT = Pattern(r"(?<![\w-]) eyJ[\w-]{8,}+={0,2} (?:\.[\w-]*+={0,2}){1,3} \.[\w+/-]{8,}+={0,2}")
+_PREFIXED_HEX = Pattern(
+    r"""
+    (?<![\w/.-])
+      (?!(?:sha|md5|hash|u?u?id|req|run|job|msg|evt|user|org|trace|span|build|cache|commit|rev|te?mp|test|id)[\d_])
+    [a-z][a-z\d]{1,9}_ (?:[a-z][a-z\d]{1,4}_)? [\da-f]{32,}+ (?:_[\da-f]{6,})? (?![\w/-]|\.\w)
+    """
+)
+_SHAPED = Pattern(
+    TOKEN_START
+    + r"""
+    (?: pat[A-Za-z\d]{14}\.[\da-f]{64}      # Airtable
+      | [\w~.-]{3}\dQ~[\w~.-]{31,34}        # Microsoft Entra
+      | [\da-f]{32}\.[A-Za-z\d]{16}\b )     # Zhipu
+    """
+)
+_JWT = Pattern(TOKEN_START + r"eyJ[\w-]{8,}+={0,2} (?:\.[\w-]*+={0,2}){1,3} \.[\w+/-]{8,}+={0,2}")
 
 
 class TokenDetector(Detector):
@@ -29,6 +48,8 @@ class TokenDetector(Detector):
     rules = (
         Rule("token", long_words, _PREFIXED, is_issued),
         Rule("token", long_words, _SELF_DESCRIBED, is_issued),
+        Rule("token", long_words, _PREFIXED_HEX, is_issued),
+        Rule("token", long_words, _SHAPED, is_issued),
         Rule("token", lines_with("eyj"), _JWT),
         Rule("token", lines_with("/bot"), Pattern(r"/bot(\d{6,12}:[\w-]{30,})"), is_issued),
     )

@@ -3,13 +3,13 @@
 from reviewbot.material.redaction.detector import Detector, Rule
 from reviewbot.material.redaction.pattern import Pattern
 from reviewbot.material.redaction.text import lines_with
-from reviewbot.material.redaction.values import is_literal, is_opaque
+from reviewbot.material.redaction.values import is_literal, is_made_up, is_opaque
 
 # People leave `@`, `/` and `#` in passwords unescaped, so the password runs to the last `@` before a host.
 _PASSWORD = Pattern(
     r"""
     :\\?/\\?/ [^\s:/"'`<>]{0,100}+ : (?!\d{1,5}[/?,])
-    ( (?:(?!://)[^\s"'`@]){1,300}+ (?:@[^\s"'`@/,;]{0,50}+(?=@)){0,3} ) @ (?=[\w\[$<{%/])
+    ( (?:(?!://)[^\s"'`@]){1,300}+ (?:@[^\s"'`@:,;]{0,50}+(?<!/)(?=@)){0,3} ) @ (?=[\w\[$<{%/])
     """
 )
 _TOKEN_AS_USER = Pattern(r":// ([\w.~%+=-]{16,}+) (?::[\w-]{0,20})? @")
@@ -18,6 +18,9 @@ _WITHOUT_SCHEME = Pattern(
       (?<![\w.-]) [\w.-]{1,60}+ : ([^\s"'`]{1,100}?) @(?:tcp|unix)\(          # Go's MySQL driver
     | (?:jdbc:oracle:\w{3,4}:|sqlplus\ ) \w{1,60} / ([^\s"'`@]{1,100}) @
     """
+)
+_BARE_LOGIN = Pattern(
+    r"""(?<![^\s"'`=]) (?!mailto:|sip:|npm:) [\w.-]{1,60}+ : ([^\s"'`@/]{6,100}+) @ [a-z][\w.-]{1,200}+ [:/]"""
 )
 _WEBHOOK = Pattern(
     r"""
@@ -37,5 +40,6 @@ class UrlDetector(Detector):
         Rule("password", lines_with("@"), _PASSWORD, is_literal),
         Rule("token", lines_with("@"), _TOKEN_AS_USER, is_opaque),
         Rule("password", lines_with("@tcp(", "@unix(", "jdbc:oracle", "sqlplus"), _WITHOUT_SCHEME, is_literal),
+        Rule("password", lines_with("@"), _BARE_LOGIN, is_made_up),
         Rule("webhook", lines_with("hook", "hc-ping", "infura"), _WEBHOOK, _holds_a_key),
     )

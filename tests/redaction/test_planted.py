@@ -1,0 +1,36 @@
+"""The two sets of planted values and look-alikes, as a whole."""
+
+import pytest
+
+from tests.redaction import second_set
+from tests.support import planted
+
+SEEDS = range(20)
+
+
+def leaks(redact, cases):
+    return [case.kind for case in cases if any(part in redact(case.text) for part in case.substrings)]
+
+
+def damaged(redact, cases):
+    return [case.kind for case in cases if not all(part in redact(case.text) for part in case.substrings)]
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_every_planted_value_goes_and_every_look_alike_stays(redact, seed):
+    assert leaks(redact, planted.generate(seed)) == []
+    assert damaged(redact, planted.benign(seed)) == []
+
+
+def test_other_vendors_file_types_and_contexts(redact):
+    cases = [case for seed in SEEDS for case in second_set.generate(seed)]
+    harmless = [case for seed in SEEDS for case in second_set.benign(seed)]
+    assert len(leaks(redact, cases)) <= 0.003 * len(cases)
+    assert len(damaged(redact, harmless)) <= 0.02 * len(harmless)
+
+
+@pytest.mark.parametrize("newline", ["\n", "\r\n"])
+def test_values_go_as_well_from_one_long_file(redact, newline):
+    cases = [*planted.generate(1), *second_set.generate(1)]
+    text = redact("\n\n".join(case.text for case in cases).replace("\n", newline))
+    assert [case.kind for case in cases if any(part in text for part in case.substrings)] == []
