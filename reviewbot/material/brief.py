@@ -13,8 +13,12 @@ from reviewbot.material.prose import dialect
 from reviewbot.material.selection import Selection
 from reviewbot.material.sources import Source
 
-_DESIGN_PATH = re.compile(r"(?<![a-z])(design(doc)?|rfc|rfd|adr|proposal|spec(ification)?|kep|pep|jep)s?(?![a-z])|^text/")
-_TEMPLATE = re.compile(r"(^|/)((adr|rfc|rfd|kep|pep|jep|design|proposal|spec|doc|[\dnxy]+)?[-_. ])*templates?(/|\.\w+$)")
+_DESIGN_PATH = re.compile(
+    r"(?<![a-z])(design(doc)?|rfc|rfd|adr|proposal|spec(ification)?|kep|pep|jep)s?(?![a-z])|^text/"
+)
+_TEMPLATE = re.compile(
+    r"(^|/)((adr|rfc|rfd|kep|pep|jep|design|proposal|spec|doc|[\dnxy]+)?[-_. ])*templates?(/|\.\w+$)"
+)
 _BOILERPLATE = re.compile(
     r"(^|/)((change(log|s)|history|news|licen[cs]e|copying|notice|authors|code_of_conduct)\.\w+$|\.changeset/)"
     r"|(issue|pull_request)_template"
@@ -32,7 +36,9 @@ def choose_brief(
     if len(candidates) > 1 and not optional:
         commands = ", ".join(f"`{_command(source, entry.path, selection)}`" for entry in candidates[:_MOST_LISTED])
         more = f", or one of {len(candidates) - _MOST_LISTED:,} more" if len(candidates) > _MOST_LISTED else ""
-        raise InputError(f"{len(candidates):,} changed docs could be the one to debate.", f"Name one: {commands}{more}.")
+        raise InputError(
+            f"{len(candidates):,} changed docs could be the one to debate.", f"Name one: {commands}{more}."
+        )
     return candidates[0] if len(candidates) == 1 else None
 
 

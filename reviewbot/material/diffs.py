@@ -12,9 +12,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 from reviewbot.material.git import Git
+from reviewbot.material.limits import MAX_EXCERPT_BYTES, check_total
 
 _OPTIONS = ("--no-index", "--text", "-M", "-U3", "--no-color", "--no-ext-diff", "--no-textconv")
-_SECTION = re.compile(r"(?m)^diff --git a/\w+/(\d+) b/\w+/(\d+)$")
+_HEADER = re.compile(rb"(?m)^diff --git a/\w+/(?P<old>\d+) b/\w+/(?P<new>\d+)\n(?:(?!@@ |diff ).*\n)*")
 
 
 class Row(NamedTuple):
@@ -30,7 +31,7 @@ class Patch(NamedTuple):
     hunks: str
 
     def rows(self) -> list[Row]:
-        from unidiff import PatchSet
+        from unidiff.patch import PatchSet
 
         rows = []
         for file in PatchSet(f"--- a/f\n+++ b/f\n{self.hunks}"):
@@ -45,8 +46,11 @@ class Patch(NamedTuple):
 def compare(old: Mapping[str, str], new: Mapping[str, str]) -> dict[str, Patch]:
     """The patch for each path whose text differs. A file that was renamed appears under its new path only."""
     paths = list({**old, **new})
-    if not paths:
+    if old == new:
         return {}
+    if sum(map(len, new.values())) - sum(map(len, old.values())) > MAX_EXCERPT_BYTES:  # no need to ask git
+        growth = {path: max(0, len(text) - len(old.get(path, ""))) for path, text in new.items()}
+        check_total("The additions", growth, MAX_EXCERPT_BYTES)
     with tempfile.TemporaryDirectory(prefix="reviewbot-diff-") as name:
         folder = Path(name)
         for side, texts in (("old", old), ("new", new)):
@@ -56,8 +60,15 @@ def compare(old: Mapping[str, str], new: Mapping[str, str]) -> dict[str, Patch]:
                     (folder / side / str(index)).write_bytes(text.removesuffix("\n").encode() + b"\n")
         alone = {"GIT_DIR": os.devnull, "GIT_CONFIG_GLOBAL": os.devnull, "GIT_CONFIG_NOSYSTEM": "1"}
         git = Git(folder, {"core.attributesFile": os.devnull, "core.autocrlf": "false"}, alone)
-        parts = _SECTION.split(git.run("diff", *_OPTIONS, "old", "new", ok=(0, 1)).decode(errors="replace"))
+        git.run("diff", *_OPTIONS, "--output=patch", "old", "new", ok=(0, 1))
+        output = (folder / "patch").read_bytes()
+    headers = list(_HEADER.finditer(output))
+    ends = [*(header.start() for header in headers[1:]), len(output)]
+    sections = {paths[int(header["new"])]: (header, end) for header, end in zip(headers, ends, strict=False)}
+    check_total(
+        "The excerpts", {path: end - header.end() for path, (header, end) in sections.items()}, MAX_EXCERPT_BYTES
+    )
     return {
-        paths[int(target)]: Patch(paths[int(origin)], "".join(section.partition("\n@@ ")[1:]).lstrip("\n"))
-        for origin, target, section in zip(parts[1::3], parts[2::3], parts[3::3], strict=True)
+        path: Patch(paths[int(header["old"])], output[header.end() : end].decode(errors="replace"))
+        for path, (header, end) in sections.items()
     }

@@ -3,12 +3,21 @@
 import posixpath
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from typing import Literal, NamedTuple
 
 from reviewbot.errors import InputError
 from reviewbot.material.diffs import Patch, Row, compare
 from reviewbot.material.disclosure import Line, Redaction, StagedFile, Withheld
 from reviewbot.material.git import Change, Entry
-from reviewbot.material.limits import MAX_EXCERPT_BYTES, MAX_FILE_BYTES, MAX_OFFERED_FILES, NARROW, amount, check_total
+from reviewbot.material.limits import (
+    MAX_EXCERPT_BYTES,
+    MAX_EXCERPT_LINES,
+    MAX_FILE_BYTES,
+    MAX_OFFERED_FILES,
+    NARROW,
+    amount,
+    check_total,
+)
 from reviewbot.material.paths import matching, named
 from reviewbot.material.reading import Reader
 from reviewbot.material.redaction import Redactor
@@ -31,6 +40,15 @@ class Offer:
         return [entry for entry in (self.new, self.old) if entry]
 
 
+class _Cut(NamedTuple):
+    """What is to be shown of one file, and about how much that is."""
+
+    patch: Patch
+    ranges: list[tuple[int, int]]
+    size: int
+    line_count: int
+
+
 def list_offers(source: Source, selection: Selection, changes: Sequence[Change]) -> dict[str, Offer]:
     offers = {}
     if selection.diff is not None:
@@ -50,41 +68,54 @@ def list_offers(source: Source, selection: Selection, changes: Sequence[Change])
 def cut_excerpts(
     offers: dict[str, Offer], reader: Reader, redactor: Redactor
 ) -> tuple[list[StagedFile], list[Withheld]]:
-    for path, offer in offers.items():
-        if offer.ranges and offer.new and reader.sizes.get(offer.new, 0) > MAX_FILE_BYTES:
-            raise InputError(
-                f"`{path}` is {amount(reader.sizes[offer.new])}, over the limit of {amount(MAX_FILE_BYTES)} for a file.",
-                "Copy the lines that matter into a smaller file.",
-            )
-    reasons = {path: next(filter(None, map(reader.refusal, offer.entries)), "") for path, offer in offers.items()}
+    reasons = {path: _refusal(path, offer, reader) for path, offer in offers.items()}
     allowed = {path: offer for path, offer in offers.items() if not reasons[path]}
     old = {path: reader.texts[offer.old] for path, offer in allowed.items() if offer.old}
     new = {path: reader.texts[offer.new] for path, offer in allowed.items() if offer.new}
     patches = compare(old, {path: text for path, text in new.items() if allowed[path].diff})
-    for moved in {patch.old_path for patch in patches.values()} - patches.keys() - new.keys():
-        del allowed[moved]
-
-    # Redaction is the slow part, so the size is checked before it.
-    asked, sizes = {}, {}
-    for path, offer in allowed.items():
-        patches.setdefault(path, Patch(path, ""))
-        lines = split_lines(new[path]) if offer.ranges else []
-        asked[path] = _merged(path, offer.ranges, len(lines))
-        ranged = sum(len(line.encode()) + 1 for first, last in asked[path] for line in lines[first - 1 : last])
-        sizes[path] = max(ranged, len(patches[path].hunks.encode()))
-    check_total("The excerpts", sizes, MAX_EXCERPT_BYTES)
+    moved = {patch.old_path for patch in patches.values()} - patches.keys() - new.keys()
+    cuts = {
+        path: _cut(path, offer, patches.get(path, Patch(path, "")), new.get(path, ""))
+        for path, offer in allowed.items()
+        if path not in moved
+    }
+    _check_size(cuts)  # before redaction, which is the slow part
 
     files = []
-    for path, offer in allowed.items():
-        if not sizes[path]:
+    for path, cut in cuts.items():
+        if not cut.size:
             reasons[path] = "no changed lines" if new.get(path) else "empty"
             continue
-        rows = _with_ranges(patches[path].rows(), asked[path])
-        shown, findings = _redacted(rows, old.get(patches[path].old_path, ""), new.get(path, ""), redactor)
-        kind = "whole" if None in offer.ranges else "excerpt"
+        rows = _with_ranges(cut.patch.rows(), cut.ranges)
+        shown, findings = _redacted(rows, old.get(cut.patch.old_path, ""), new.get(path, ""), redactor)
+        kind: Literal["whole", "excerpt"] = "whole" if None in offers[path].ranges else "excerpt"
         files.append(measured(StagedFile(path=path, kind=kind, redactions=findings), shown))
     check_total("The excerpts", {file.path: file.size for file in files}, MAX_EXCERPT_BYTES)
     return files, [Withheld(path=path, reason=reason) for path, reason in reasons.items() if reason]
+
+
+def _refusal(path: str, offer: Offer, reader: Reader) -> str:
+    """Why a file is withheld. One that was named and is too large is an error, as its lines are clearly wanted."""
+    if offer.ranges and offer.new and (size := reader.sizes.get(offer.new, 0)) > MAX_FILE_BYTES:
+        cause = f"`{path}` is {amount(size)}, over the limit of {amount(MAX_FILE_BYTES)} for a file."
+        raise InputError(cause, "Copy the lines that matter into a smaller file.")
+    return next(filter(None, map(reader.refusal, offer.entries)), "")
+
+
+def _cut(path: str, offer: Offer, patch: Patch, text: str) -> _Cut:
+    lines = split_lines(text) if offer.ranges else []
+    ranges = _merged(path, offer.ranges, len(lines))
+    asked = [line for first, last in ranges for line in lines[first - 1 : last]]
+    size = max(sum(len(line.encode()) + 1 for line in asked), len(patch.hunks.encode()))
+    return _Cut(patch, ranges, size, max(len(asked), patch.hunks.count("\n")))
+
+
+def _check_size(cuts: dict[str, _Cut]) -> None:
+    check_total("The excerpts", {path: cut.size for path, cut in cuts.items()}, MAX_EXCERPT_BYTES)
+    if (count := sum(cut.line_count for cut in cuts.values())) > MAX_EXCERPT_LINES:
+        longest = max(cuts, key=lambda path: cuts[path].line_count)
+        cause = f"The excerpts have {count:,} lines, over the limit of {MAX_EXCERPT_LINES:,}. Longest: `{longest}`."
+        raise InputError(cause, NARROW)
 
 
 def _merged(path: str, ranges: Iterable[tuple[int, int] | None], length: int) -> list[tuple[int, int]]:

@@ -13,7 +13,7 @@ from reviewbot.material.git import Entry
 from reviewbot.material.limits import MAX_BRIEF_BYTES, MAX_BRIEF_LINES, MAX_TITLE_CHARACTERS, amount
 from reviewbot.material.paths import deny_list
 from reviewbot.material.prose import blank_comments, first_heading
-from reviewbot.material.reading import Reader
+from reviewbot.material.reading import UNREADABLE, Reader
 from reviewbot.material.redaction import Redactor
 from reviewbot.material.selection import Selection
 from reviewbot.material.sources import Source
@@ -38,15 +38,19 @@ def gather(
     """The brief, the excerpts and the note. Sends nothing, and raises InputError for what a person must put right."""
     denied = deny_list(config.deny)
     changes = source.changes(required=selection.diff is not None)
+    if selection.diff is not None and not changes and not source.is_pull_request:
+        advice = "Name an earlier commit with `--base`, or offer files with `--file`."
+        raise InputError("Nothing has changed since the base, so `--diff` offers nothing.", advice)
     doc = choose_brief(source, selection, changes, config, denied, brief_optional)
     offers = list_offers(source, selection, changes)
-    unshared = [change.path for change in changes if change.path not in offers and not (doc and doc.path == change.path)]
+    unshared = [
+        change.path for change in changes if change.path not in offers and not (doc and doc.path == change.path)
+    ]
     if doc:
         offers.pop(doc.path, None)
-    wanted = [entry for offer in offers.values() for entry in offer.entries]
-    reader = Reader(source, [doc, *wanted] if doc else wanted, changes, denied)
+    reader = Reader(source, doc, [entry for offer in offers.values() for entry in offer.entries], changes, denied)
 
-    brief = _doc(doc, source, reader, redactor) if doc else _typed(DESCRIPTION, "brief", description, redactor)
+    brief = _doc(doc, reader, redactor) if doc else _typed(DESCRIPTION, "brief", description, redactor)
     if brief is None and not brief_optional:
         if source.is_pull_request:
             cause = "This pull request changes no doc and has no description, so there is nothing to debate."
@@ -68,14 +72,15 @@ def gather(
     )
 
 
-def _doc(doc: Entry, source: Source, reader: Reader, redactor: Redactor) -> StagedFile:
+def _doc(doc: Entry, reader: Reader, redactor: Redactor) -> StagedFile:
     if (size := reader.sizes.get(doc, 0)) > MAX_BRIEF_BYTES:
         raise InputError(f"`{doc.path}` is {amount(size)}, over the limit of {amount(MAX_BRIEF_BYTES)}.", _SHORTEN)
     if reason := reader.refusal(doc):
-        raise InputError(f"`{doc.path}` cannot be the doc: it is {reason}.", "Name another doc.")
+        advice = "Save it as UTF-8, or name another doc." if reason == UNREADABLE else "Name another doc."
+        raise InputError(f"`{doc.path}` cannot be the doc: it is {reason}.", advice)
     inside = not posixpath.isabs(doc.path)
     path = doc.path if inside else posixpath.basename(doc.path)
-    file = StagedFile(path=path, kind="brief", in_repository=inside, original=source.read([doc])[doc])
+    file = StagedFile(path=path, kind="brief", in_repository=inside, original=reader.stored_doc)
     staged = _prose(file, reader.texts[doc], redactor)
     if staged is None:
         raise InputError(f"`{doc.path}` is empty, or holds only comments.", "Write the design in it, or name another.")
@@ -104,7 +109,7 @@ def _prose(file: StagedFile, text: str, redactor: Redactor) -> StagedFile | None
 def _title(given: str, brief: StagedFile | None, redactor: Redactor) -> str:
     title = redactor.redact(_UNPRINTABLE.sub(" ", given)).text
     if brief and not title.strip():
-        title = first_heading("\n".join(line.text for line in brief.lines)) or posixpath.basename(brief.path)
+        title = first_heading("\n".join(line.text for line in brief.lines[:500])) or posixpath.basename(brief.path)
     return " ".join(title.split())[:MAX_TITLE_CHARACTERS]
 
 

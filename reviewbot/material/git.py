@@ -6,7 +6,7 @@ import os
 import re
 import signal
 import subprocess
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Literal, NamedTuple
 
@@ -108,6 +108,12 @@ class Git:
         return contents
 
 
+def parse_tree(listing: bytes) -> dict[str, Entry]:
+    """What `ls-tree -z` printed."""
+    rows = re.findall(r"(\d{3})\d{3} \w+ (\w+)\t([^\0]*)\0", os.fsdecode(listing))
+    return {path: Entry(path, _KINDS[mode], blob) for mode, blob, path in rows}
+
+
 def parse_changes(listing: bytes) -> list[Change]:
     """What a diff with LIST_CHANGES printed."""
 
@@ -130,6 +136,7 @@ class Remote:
     def __init__(self, url: str, token: str, folder: Path, timeout: float = TIMEOUT_SECONDS) -> None:
         self._folder, self._timeout = folder, timeout
         self._trees: dict[str, dict[str, Entry]] = {}
+        self._fetched: set[str] = set()
         credentials = base64.b64encode(f"x-access-token:{token}".encode()).decode()
         self._secrets = [credentials, token] if token else []
         here = {"GIT_DIR": str(folder.absolute())}
@@ -153,7 +160,7 @@ class Remote:
         entry = self.tree(commit).get(path)
         if entry is None or entry.kind != "file":
             return None
-        if self.fetch([entry.blob])[entry.blob] > MAX_FILE_BYTES:
+        if self.sizes([entry.blob])[entry.blob] > MAX_FILE_BYTES:
             raise InputError(f"`{path}` is larger than {amount(MAX_FILE_BYTES)}.", "Shorten it.")
         return self.git.blobs([entry.blob])[entry.blob]
 
@@ -163,28 +170,29 @@ class Remote:
     def tree(self, commit: str) -> dict[str, Entry]:
         if commit not in self._trees:
             self.fetch([commit], "--depth=1")
-            listing = os.fsdecode(self.git.run("ls-tree", "-r", "-t", "-z", commit))
-            rows = re.findall(r"(\d{3})\d{3} \w+ (\w+)\t([^\0]*)\0", listing)
-            self._trees[commit] = {path: Entry(path, _KINDS[mode], blob) for mode, blob, path in rows}
+            self._trees[commit] = parse_tree(self.git.run("ls-tree", "-r", "-t", "-z", commit))
         return self._trees[commit]
 
-    def fetch(self, objects: Iterable[str], *options: str) -> dict[str, int]:
-        """Bring whichever of `objects` are missing, in one fetch, and return the sizes of all."""
-        wanted = set(objects)
-        if wrong := next((name for name in wanted if not re.fullmatch(r"[0-9a-f]{40}", name)), None):
-            raise GitError(f"`{wrong}` is not a full commit id.")
+    def sizes(self, blobs: Collection[str]) -> dict[str, int]:
+        self.fetch(blobs)
+        return self.git.sizes(blobs)
+
+    def fetch(self, objects: Iterable[str], *options: str) -> None:
+        """Bring whichever of `objects` are missing, in one fetch."""
+        missing = sorted(set(objects) - self._fetched)
+        if not missing:
+            return
+        if wrong := [name for name in missing if not re.fullmatch(r"[0-9a-f]{40}", name)]:
+            raise GitError(f"`{wrong[0]}` is not a full commit id.")
         if not (self._folder / "HEAD").exists():
             self._folder.mkdir(parents=True, exist_ok=True)
             self.git.run("init", "--quiet", "--bare", "--template=")
-        sizes = self.git.sizes(wanted)
-        missing = sorted(wanted - sizes.keys())
-        if missing:
-            flags = ("--quiet", "--no-tags", "--no-write-fetch-head", "--recurse-submodules=no", "--filter=blob:none")
-            try:
-                self._fetcher.run("fetch", *flags, *options, "--stdin", "origin", feed=missing, timeout=self._timeout)
-            except GitError as error:
-                cause = error.cause
-                for secret in self._secrets:
-                    cause = cause.replace(secret, "***")
-                raise GitError(cause, "Check that the workflow grants `contents: read`, then try again.") from None
-        return sizes | self.git.sizes(missing)
+        flags = ("--quiet", "--no-tags", "--no-write-fetch-head", "--recurse-submodules=no", "--filter=blob:none")
+        try:
+            self._fetcher.run("fetch", *flags, *options, "--stdin", "origin", feed=missing, timeout=self._timeout)
+        except GitError as error:
+            cause = error.cause
+            for secret in self._secrets:
+                cause = cause.replace(secret, "***")
+            raise GitError(cause, "Check that the workflow grants `contents: read`, then try again.") from None
+        self._fetched.update(missing)

@@ -5,11 +5,12 @@ from collections.abc import Mapping
 from reviewbot.errors import InputError
 
 MAX_BRIEF_BYTES = 3_000_000
-MAX_BRIEF_LINES = 200_000
+MAX_BRIEF_LINES = 100_000
 MAX_OFFERED_FILES = 10_000
 MAX_FILE_BYTES = 5_000_000
 MAX_SCANNED_BYTES = 40_000_000
 MAX_EXCERPT_BYTES = 1_500_000
+MAX_EXCERPT_LINES = 100_000
 MAX_TITLE_CHARACTERS = 300
 NARROW = "Offer less, with `--diff GLOB` or `--file PATH:A-B`."
 
@@ -24,4 +25,6 @@ def check_total(what: str, sizes: Mapping[str, int], limit: int) -> None:
     if total > limit:
         largest = sorted(sizes, key=sizes.__getitem__, reverse=True)[:5]
         named = ", ".join(f"`{path}` ({amount(sizes[path])})" for path in largest)
-        raise InputError(f"{what} come to {amount(total)}, over the limit of {amount(limit)}. Largest: {named}.", NARROW)
+        raise InputError(
+            f"{what} come to {amount(total)}, over the limit of {amount(limit)}. Largest: {named}.", NARROW
+        )

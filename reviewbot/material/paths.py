@@ -16,9 +16,10 @@ DENIED = (
     "*.ovpn id_rsa* id_dsa* id_ecdsa* id_ed25519* .netrc _netrc .npmrc .pypirc .pgpass .my.cnf .htpasswd .s3cfg "
     ".git-credentials .dockercfg .vault-token *.tfstate *.tfstate.* *.tfvars *.tfvars.json kubeconfig *.kubeconfig "
     "credentials.json .credentials.json credentials.toml secrets.json secrets.yml secrets.yaml secrets.toml "
-    "client_secret*.json service-account*.json *_history .git .ssh/ .aws/ .gnupg/ .kube/ **/.docker/config.json "
+    "client_secret*.json service-account*.json .*_history .git .ssh/ .aws/ .gnupg/ .kube/ **/.docker/config.json "
     "**/.codex/auth.json"
 )
+_LONGEST_PATH = 4_096
 _MOST_COMPARED = 2_000
 
 Matcher = Callable[[str], bool]
@@ -29,7 +30,9 @@ def matcher(globs: Iterable[str], key: str) -> Matcher:
     try:
         spec = GitIgnoreSpec.from_lines(_composed(glob).lower() for glob in globs)
     except (ValueError, re.error) as error:
-        raise ConfigError(f"`{key}` holds a glob that cannot be read ({error}).", "Write it as in .gitignore.") from None
+        raise ConfigError(
+            f"`{key}` holds a glob that cannot be read ({error}).", "Write it as in .gitignore."
+        ) from None
     return lambda path: spec.match_file(_composed(path).lower())
 
 
@@ -41,6 +44,8 @@ def deny_list(extra: Iterable[str]) -> Matcher:
 
 def named(source: Source, typed: str) -> Entry:
     """What stands at a typed path. Raises InputError, with the nearest name, if that is nothing or a folder."""
+    if "\0" in typed or len(typed) > _LONGEST_PATH:
+        raise InputError(f"There is no `{typed[:100]}`.", "Check the path.")
     path = source.locate(typed)
     spellings = dict.fromkeys((path, _composed(path), unicodedata.normalize("NFD", path)))
     entry = next(filter(None, map(source.find, spellings)), None)

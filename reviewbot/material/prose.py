@@ -85,5 +85,7 @@ def first_heading(text: str) -> str:
     front = _FRONT_MATTER.match(text)
     if field := _TITLE_FIELD.search(front[0] if front else text.partition("\n\n")[0]):
         return field[1]
-    headings = (found["marked"] or found["underlined"] for found in _HEADING.finditer(text, front.end() if front else 0))
+    headings = (
+        found["marked"] or found["underlined"] for found in _HEADING.finditer(text, front.end() if front else 0)
+    )
     return next(filter(None, headings), "").strip().removesuffix(" #")

@@ -10,14 +10,20 @@ from reviewbot.material.limits import MAX_FILE_BYTES, MAX_SCANNED_BYTES, amount,
 from reviewbot.material.paths import Matcher
 from reviewbot.material.sources import Source
 
+UNREADABLE = "binary, or in an unknown encoding"
+_RENAMED = "renamed from a file on the deny list"
+
 
 class Reader:
     """Holds the text of each wanted file that may be sent. Everything is fetched at once."""
 
-    def __init__(self, source: Source, wanted: Collection[Entry], changes: Sequence[Change], denied: Matcher) -> None:
-        self._source, self._denied = source, denied
+    def __init__(
+        self, source: Source, doc: Entry | None, offered: Collection[Entry], changes: Sequence[Change], denied: Matcher
+    ) -> None:
+        self._source, self._doc, self._denied = source, doc, denied
+        self.stored_doc = b""  # filled with `texts`
         self._changes = {change.path: change for change in changes}
-        allowed = [entry for entry in wanted if not self._refusal_by_name(entry)]
+        allowed = [entry for entry in (doc, *offered) if entry and not self._refusal_by_name(entry)]
         # A denied file that was renamed and edited shows only as one file gone and another new.
         gone = [change.old for change in changes if change.old and not change.new and change.old.kind == "file"]
         self._gone = [entry for entry in gone if denied(entry.path)] if any(map(self._is_added, allowed)) else []
@@ -30,7 +36,7 @@ class Reader:
         if self.sizes[entry] > MAX_FILE_BYTES:
             return f"larger than {amount(MAX_FILE_BYTES)}"
         if entry not in self.texts:
-            return "binary"
+            return UNREADABLE
         return _RENAMED if self._is_added(entry) and self._resembles_denied(self.texts[entry]) else ""
 
     @cached_property
@@ -39,6 +45,8 @@ class Reader:
         held: Counter[str] = Counter()
         for batch in self._batches():
             for entry, data in self._source.read(batch).items():
+                if entry == self._doc:
+                    self.stored_doc = data
                 if (text := decode(data)) is not None:
                     texts[entry] = text
                     held[entry.path] += len(data)
@@ -80,9 +88,6 @@ class Reader:
     @cached_property
     def _denied_lines(self) -> set[str]:
         return {line for entry in self._gone for line in _lines(self.texts.get(entry, ""))}
-
-
-_RENAMED = "renamed from a file on the deny list"
 
 
 def _lines(text: str) -> set[str]:

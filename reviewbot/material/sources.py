@@ -71,7 +71,7 @@ class Commits:
         return parse_changes(self._remote.git.run("diff-tree", "-r", *LIST_CHANGES, self._base, self.commit))
 
     def sizes(self, entries: Collection[Entry]) -> dict[Entry, int]:
-        sizes = self._remote.fetch(entry.blob for entry in entries)
+        sizes = self._remote.sizes([entry.blob for entry in entries])
         return {entry: sizes[entry.blob] for entry in entries}
 
     def read(self, entries: Collection[Entry]) -> dict[Entry, bytes]:
@@ -134,7 +134,7 @@ class WorkingTree:
             if required or self._base:
                 raise InputError(error.cause, error.next_step or "Mend that, or offer files with `--file`.") from None
             return []
-        changes = {change.path: change for change in tracked}
+        changes = {change.path: self._as_on_disk(change) for change in tracked}
         for name in untracked:
             path = name.removesuffix("/")  # git lists a repository inside this one as a folder
             old = changes[path].old if path in changes else None
@@ -152,6 +152,11 @@ class WorkingTree:
         blobs = [entry.blob for entry in entries if entry.blob]
         stored = self._git.blobs(blobs) if blobs else {}
         return {entry: stored[entry.blob] if entry.blob else self._on_disk(entry.path) for entry in entries}
+
+    def _as_on_disk(self, change: Change) -> Change:
+        """git reports a pipe that stands where a file stood as that file, and reading it would never end."""
+        is_unsaved = change.new and change.new.kind == "file" and not change.new.blob
+        return change._replace(new=self.find(change.path)) if is_unsaved else change
 
     def _on_disk(self, path: str) -> bytes:
         try:
@@ -182,7 +187,8 @@ class WorkingTree:
                 advice = suggest(self._base, names) or "Name a branch, tag or commit that this clone has."
                 raise InputError(f"`--base {self._base}` names no commit.", advice)
         else:
-            base = next(filter(None, map(self._resolve, _DEFAULT_BRANCHES)), "")
+            found = self._git.run("cat-file", "--batch-check=%(objectname)", feed=_DEFAULT_BRANCHES).decode()
+            base = next((line for line in found.splitlines() if line.isalnum()), "")
         if not self.commit:
             return base or self._git.ask("hash-object", "-t", "tree", "--stdin")  # the empty tree
         shared = base and self._git.ask("merge-base", base, self.commit)

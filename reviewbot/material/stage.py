@@ -33,7 +33,7 @@ def numbered(file: StagedFile) -> str:
         if mark == "-":
             removed.append(f"-| {text}")
             continue
-        gap = ["..."] if last is not None and number != last + 1 else []
+        gap: list[str] = ["..."] if last is not None and number != last + 1 else []
         rows += [*gap, *removed, f"{number}{mark}| {text}" if text else f"{number}{mark}|"]
         removed, last = [], number
     return _FALSE_LINE_ENDS.sub(" ", "\n".join(rows + removed))

@@ -1,0 +1,74 @@
+import os
+import shutil
+
+import pytest
+
+from reviewbot.errors import DebateError
+from reviewbot.material.git import Remote
+from tests.material.projects import DESIGN, DOC, sent
+from tests.support.github.storage import Entry
+
+
+def fetched_blobs(pull):
+    listing = pull.remote.git.ask("cat-file", "--batch-all-objects", "--batch-check=%(objecttype)")
+    return listing.split().count("blob")
+
+
+@pytest.fixture
+def git_runs(pull, tmp_path, monkeypatch):
+    """Starts counting, and returns a function that lists the git commands run since."""
+
+    def start():
+        log, wrapper = tmp_path / "git.log", tmp_path / "bin" / "git"
+        wrapper.parent.mkdir()
+        wrapper.write_text(f'#!/bin/sh\necho "$1" >> {log}\nexec {shutil.which("git")} "$@"\n')
+        wrapper.chmod(0o755)
+        monkeypatch.setenv("PATH", f"{wrapper.parent}{os.pathsep}{os.environ['PATH']}")
+        pull.remote = Remote(f"{pull.hub.repository_url}.git", pull.hub.token, pull.folder)
+        return lambda: log.read_text().split()
+
+    return start
+
+
+def test_of_five_thousand_files_only_the_doc_is_fetched(pull, git_runs):
+    before = {f"src/old/{number}.py": f"old {number}\n" for number in range(2_000)}
+    after = {f"src/new/{number}.py": f"new {number}\n" for number in range(3_000)}
+    pull.change(before, {**dict.fromkeys(before), **after, "zz/design.md": DESIGN})
+    runs = git_runs()
+    material = pull.gather()
+    assert (material.brief.path, material.unshared_count, len(material.unshared)) == ("zz/design.md", 5_000, 20)
+    assert runs().count("fetch") == 2 and len(runs()) <= 6
+    assert fetched_blobs(pull) == 1
+
+
+def test_many_offered_files_come_in_one_fetch_and_denied_ones_not_at_all(pull, git_runs):
+    paths = [f"src/{number}.py" for number in range(300)]
+    after = {path: f"new {path}\n" for path in [*paths, "other.go", "src/.env"]}
+    pull.change({path: f"old {path}\n" for path in paths}, {**after, DOC: DESIGN})
+    runs = git_runs()
+    assert len(sent(pull.gather(diff=("src",)))) == 301
+    assert runs().count("fetch") == 2 and len(runs()) <= 7
+    assert fetched_blobs(pull) == 601
+
+
+def test_single_files_and_folders_of_a_commit(pull):
+    pull.change({"docs/adr/1.md": "One\n", "link": Entry("120000", "README.md")}, {DOC: DESIGN})
+    assert pull.remote.read(pull.base, "docs/adr/1.md") == b"One\n"
+    assert [pull.remote.read(pull.base, path) for path in (DOC, "docs", "link")] == [None, None, None]
+    assert pull.remote.folders(pull.base) == {"docs", "docs/adr"}
+    assert pull.gather().brief.path == DOC
+
+
+def test_the_token_is_never_stored_or_shown(pull, hub, tmp_path):
+    pull.change({}, {DOC: DESIGN})
+    pull.gather()
+    assert not any(b"Authorization" in path.read_bytes() for path in pull.folder.rglob("*") if path.is_file())
+    with pytest.raises(DebateError, match="contents: read") as refusal:
+        Remote(f"{hub.repository_url}.git", "expired-token", tmp_path / "other").folders(pull.head)
+    assert "expired-token" not in str(refusal.value)
+
+
+@pytest.mark.parametrize("commit", ["1" * 40, "--upload-pack=x", "main"])
+def test_only_a_commit_that_exists_is_fetched(pull, commit):
+    with pytest.raises(DebateError, match=r"`git fetch` failed|not a full commit id"):
+        pull.remote.folders(commit)
