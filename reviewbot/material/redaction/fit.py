@@ -32,7 +32,10 @@ _SAYS_ITS_NAME = Pattern(r"pass(?:word|wd|wort|phrase|\b)|pwd|secret|token|key|a
 _WORDS = Pattern(r"[A-Za-z_.:-]+")
 _IDENTIFIER = Pattern(r"[&*!]?_* (?:[A-Z]?[a-z]+|[A-Z]+) (?:[A-Z][a-z]+|_+[a-z]+\d{0,3}|_\d\d?$)* (?:[A-Z]{2,4})? \??")
 _SENTENCE = Pattern(
-    r"^[^a-z\d] | [.:?]\ ?$ | [^\ -~] | \b(?:the|an?|is|are|to|of|for|in|not|no|must|be|or|and|from|with|too|see)\b"
+    r"""
+      ^[^a-z\d] | [.:?]\ ?$ | [^\ -~] | [a-z]{3}(?:ed|ly)\b
+    | \b(?:the|an?|is|are|to|of|for|in|not|no|must|be|or|and|from|with|too|see|never|only|per|long)\b
+    """
 )
 _CACHE_KEY = Pattern(r"(?:[A-Za-z]{1,12}\d{0,2}[:/-]){2,8}[\da-f-]{16,}")
 _COMPLEX = Pattern(r"(?!(?:[A-Z][a-z]++){3,}\d*$) (?=.*[a-z]) (?=.*\d) (?=.*[A-Z!@\#$%^&*]) .{8}")
@@ -55,7 +58,7 @@ def fits(meaning: Meaning, value: str, bond: Bond) -> bool:
     if meaning == "token" or (meaning == "secret" and bond == "mention"):
         return _is_token(value)
     if bond == "mention":
-        return is_made_up(value)
+        return is_made_up(value) or _is_spoken(value)
     return _is_chosen(value, bond)
 
 
@@ -68,6 +71,14 @@ def _is_token(value: str) -> bool:
         r"[A-Za-z]++\d{0,2}(?:[_./:#-]++(?:[A-Za-z]++\d{0,2}[a-z]*+|\d++))++|[a-z]+\d[a-z]{3,}", value[:100]
     )
     return len(value) >= 8 and is_made_up(value) and not (is_a_name and randomness(value) < 4)
+
+
+def _is_spoken(value: str) -> bool:
+    """A numeric code, or unrelated words with hyphens."""
+    if value.isdigit():
+        return 6 <= len(value) <= 12 and not value.endswith("000")
+    is_term = _SENTENCE.search(value) or _SAYS_ITS_NAME.search(value)
+    return bool(re.fullmatch(r"[a-z]{4,10}(?:-[a-z]{4,10}){2,7}", value)) and not is_term and not is_stand_in(value)
 
 
 def _is_chosen(value: str, bond: Bond) -> bool:

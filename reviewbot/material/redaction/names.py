@@ -16,7 +16,7 @@ Meaning = Literal[
 _CUES = """
     pass pw psk secret token key cred auth bearer cookie sess sig salt pepper hmac seed mnemonic licen pin otp cvv cvc
     _pat _code _sid kennwort contrase senha phone tel mobil cell fax whatsapp contact ssn social national tax
-    aadha insurance nhs bsn cpf pesel personnummer steuer id_n id_c birth dob born geburt naissance nacimiento
+    aadha insurance nhs bsn cpf pesel personnummer steuer id_n id_c birth dob d.o.b ein: mrn born geburt naissance nacimiento
     account acct routing iban card
 """.split()  # noqa: SIM905
 _TRANSLATED: dict[Meaning, str] = {
@@ -49,8 +49,8 @@ _ENDINGS: dict[Meaning, str] = {
     "phone": rf"(?:phone|\ tel|telefon[eo]?|\ mobile?|\ cell|\ fax|whatsapp|\ contact){_NUMBER}?",
     "national-id": rf"""(?:\ ssn|social\ (?:security|insurance)|national\ (?:id|identity|insurance)|tax(?:payer)?\ ?id
         |passport|aadhaa?r|\ nhs|\ bsn|\ cpf|pesel|personnummer|steuer\ ?id|driv(?:er|ers|er\ s|ing)\ licen[cs]e
-        |\ id\ card){_NUMBER}?|\ (?:id|tax){_NUMBER}""",
-    "birth-date": r"birth(?:\ ?(?:date|day))?|\ dob|\ born|geburts(?:datum|tag)|naissance|nacimiento",
+        |\ id\ card|\ ein|\ mrn){_NUMBER}?|\ (?:id|tax){_NUMBER}""",
+    "birth-date": r"birth(?:\ ?(?:date|day))?|\ dob|\ d\ o\ b|\ born|geburts(?:datum|tag)|naissance|nacimiento",
     "bank-account": rf"(?:bank\ account|\ iban){_NUMBER}?|(?:account|acct|routing){_NUMBER}",
     "card": rf"(?:credit|debit|payment)\ card{_NUMBER}?|card{_NUMBER}",
 }
@@ -67,7 +67,7 @@ _ABOUT_A_SECRET = Pattern(
 )
 _NO_SECRET = Pattern(
     r"""
-    \ (?:public|pub|publishable|site|host|cache|idempotency|primary|foreign|partition|sort|row|object|dedup\w*|routing
+    \ (?:public|pub|publishable|site|host|cache|idempotency|primary|foreign|partition|sort|row|object|dedup\w*|verify
         |lookup|shard|gpg|pgp|recv|page|next|continuation|pagination|sync|project|issue|s\ 3|socket)\ ?(?:key|token)s?$
     """
 )

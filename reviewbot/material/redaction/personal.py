@@ -26,8 +26,8 @@ _SHAPES: dict[Meaning, tuple[Kind, str]] = {
 }
 # Punctuation, markup and a few small words may stand between a label and its value.
 _GAP = r"""
-    (?: [\ \t"'`*:=|>,\#()\]\\：—–] | -\ | [^\x00-\u303f] | </?\w{1,8}>
-    | \b(?:is|was|on|at|me|us|her|him|them|value|date)\b )
+    (?: [\ \t"'`*:=|>,\#()\]\\：—–] | -\ | \.(?=:) | [^\x00-\u303f] | </?\w{1,8}>
+    | \b(?:is|was|on|at|me|us|her|him|them|value|[Dd]ate|new|work|home|for|of|the|test|user|customer)\b )
 """
 _LABELLED = {
     meaning: (kind, Pattern(rf"{_GAP}{{0,40}}? ({shape}) (?!\w(?<!T)|[.-]\d)"))

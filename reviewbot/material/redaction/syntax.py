@@ -75,6 +75,8 @@ _REST_OF_BARE = Pattern(rf"(?:(?![&,;<\\]){_BARE_CHARACTER})*+")
 _NEXT_FIELD = Pattern(
     r"[;&,][A-Za-z_][\w-]{1,30}= | ;(?:User|Initial|Data)$ | </ | <br | \]\]> | \\[nr](?:$|[A-Z_]+=) | \\$"
 )
+_BARE_PHRASE = Pattern(r"[a-z]{3,12}(?:\ [a-z]{3,12}){3,23}(?=\r?$)")
+_INI_ENTRY = Pattern(r"^\[[\w\ .-]+\]\r?\n (?:[\w.-]+\ ?=.*\n)* \Z")
 _ENDS_LINE = Pattern(r"""(?: [\ \t]{0,80} (?:\r?$|\#|\\$) | ["'`<] | ;[A-Za-z"'] | &\w )""")
 _REACH = 80
 _STANDS_OUT = Pattern(r"""
@@ -106,7 +108,8 @@ def values_after(text: Text, name: Name) -> Iterator[Value]:
     elif (space := _SPACE.match(raw, name.end)) and _is_directive(raw[name.start : name.end], lead):
         yield from _value_at(raw, space.end(), "literal", "expression")
     if not assignment and (sentence := _SENTENCE.match(raw, name.end)) and sentence.end() > name.end:
-        yield from _value_at(raw, sentence.end(), "mention", "mention")
+        is_stated = sentence[0].endswith((" is ", " was ")) and raw.startswith(('"', "“"), sentence.end())
+        yield from _value_at(raw, sentence.end(), "literal" if is_stated else "mention", "mention")
     yield from _nearby(raw, name.end)
 
 
@@ -132,12 +135,16 @@ def _assigned(text: Text, name: Name, operator: str, start: int) -> Iterator[Val
     spelled = text.raw[name.start : name.end]
     is_code = operator.endswith("= ") or (operator == "=" and spelled.islower() and "." not in spelled)
     quoted: Bond = "literal"
+    if is_code and _INI_ENTRY.search(text.raw[max(0, name.start - 300) : name.start]):
+        is_code = False
     is_prose = ":" in operator and spelled.isalpha() and re.fullmatch("[A-Za-z] ", text.before(name.start, 2))
     bare: Bond = "expression" if is_code or is_prose else "setting"
     if lead_in := _LEAD_IN.match(text.raw, start):
         start = lead_in.end()
         if lead_in["below"]:
             quoted = bare = "mention"
+    if bare == "setting" and not spelled.istitle() and (phrase := _BARE_PHRASE.match(text.raw, start)):
+        yield Value(*phrase.span(), bare)
     yield from _value_at(text.raw, start, quoted, bare)
 
 

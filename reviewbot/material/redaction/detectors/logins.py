@@ -12,7 +12,7 @@ _ARGUMENTS = r"(?:\ [^\s|;&]{1,100}+){0,12}?"
 _SHORT_FLAG = Pattern(
     rf"""
     \b (?: (?:mysql|mariadb)[\w-]{{0,8}} {_ARGUMENTS} \ -p | (?:sshpass|login|mongo\w{{0,7}}) {_ARGUMENTS} \ -p\ ?
-         | redis-cli {_ARGUMENTS} \ -a\  | (?:sqlcmd|mosquitto_[ps]ub) {_ARGUMENTS} \ -P\ 
+         | redis-cli {_ARGUMENTS} \ -a\  | (?:sqlcmd|mosquitto_[ps]ub) {_ARGUMENTS} \ -P[\ ]
          | ldap\w{{3,6}} {_ARGUMENTS} \ -w\  )
     {_WORD}
     """

@@ -49,5 +49,6 @@ def _in_columns(text: Text, names: list[Name]) -> Iterator[Span]:
         if meaning not in SECRET_KINDS:
             if span := labelled(meaning, cell, 0):
                 yield Span(start + span.start, start + span.end, span.kind)
-        elif fits(meaning, cell, "mention"):
+        # A table in a document describes a column as often as it fills one. CSV and SQL hold data.
+        elif fits(meaning, cell, "setting" if text.raw[start - 1] in ",'" else "mention"):
             yield Span(start, end, SECRET_KINDS[meaning])

@@ -2,7 +2,7 @@
 
 from reviewbot.material.redaction.detector import Detector, Rule
 from reviewbot.material.redaction.pattern import Pattern
-from reviewbot.material.redaction.text import long_words, numeric_lines
+from reviewbot.material.redaction.text import lines_with, long_words, numeric_lines
 
 _MONTH_DAY = r"(?:0[1-9]|1[0-2])(?:0[1-9]|[12]\d|3[01])"
 _NUMERIC = Pattern(
@@ -22,6 +22,7 @@ _NUMERIC = Pattern(
 )
 _CHINESE = Pattern(rf"\b [1-8]\d{{5}} (?:19|20)\d\d {_MONTH_DAY} \d{{3}}[\dXx] \b")
 _SPANISH = Pattern(r"(?<![\w.-]) \d{8}-?[A-Z] (?![\w-])")
+_INDIAN = Pattern(r"\b [A-Z]{3}[PCHF][A-Z] \d{4} [A-Z] \b")
 _ITALIAN = Pattern(r"\b [A-Z]{6} \d\d [A-EHLMPRST] \d\d [A-Z] \d{3} [A-Z] \b")
 
 
@@ -36,4 +37,5 @@ class NationalIdDetector(Detector):
         Rule("national-id", numeric_lines, _CHINESE),
         Rule("national-id", numeric_lines, _SPANISH, _has_spanish_letter),
         Rule("national-id", long_words, _ITALIAN),
+        Rule("national-id", lines_with("pan"), _INDIAN),
     )

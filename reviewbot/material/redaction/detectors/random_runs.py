@@ -11,7 +11,7 @@ from reviewbot.material.redaction.spans import Span
 from reviewbot.material.redaction.text import Text
 from reviewbot.material.redaction.values import is_stand_in
 
-_THRESHOLD = 10
+_THRESHOLD = 8
 
 _RUN = Pattern(r"(?!(?<=\\)[nrt]) [\w+/-]{20,}+ ={0,2}")
 _FOLDERS = Pattern(r"/? (?:(?:[a-z_-]{2,}|v\d)/)*+")
@@ -21,6 +21,7 @@ _HEX = re.compile(r"(?<![A-Za-z0-9])(?:0x[0-9A-Fa-f]+|[gv]?[0-9a-f]{4,}|[0-9A-F]
 _HARMLESS = Pattern(
     r"""
       sha\d{1,3}- | AAAA[BCE][23][NV] | AAAAGnNr | age1 | pk_(?:live|test)_ | MII[BC]IjANBg | MFkwEwYH | MCowBQYD
+    | MIGfMA0G | LS0tLS1CRUdJTiB(?:DRVJU|QVUJM)  # the last is a certificate or public key, in base64 again
     | iVBORw0KGg | R0lGOD | /9j/ | Qm\w{44}$ | baf[ky]\w{50} | bc1\w{25} | [0-7][\dA-HJKMNP-TV-Z]{25}$
     | (?:req|msg|cus|evt|ch|pi|sub|price|prod|acct|txn|usr|user|org|run|job|call|toolu|file|chatcmpl)[_-][A-Za-z\d]+$
     """
@@ -31,7 +32,8 @@ _HARMLESS_LEAD = Pattern(
       | etag | nonce | cursor
           | pub(?:lic|lishable)?[\ _-]?key | site[_-]?key | (?:page|next|continuation)_?token | idempotency[\ _-]?key
           | (?<![a-z])(?:[gu]u?|ul|k|c)?id | (?-i:[a-z]I[dD]) | "(?:n|x|y|x5[ct])" | commit | revision )
-        s? (?:\ is)? [\ \t"'`*:=|>\[(\\/]{0,30}
+        s? (?:[\ _](?:of|for)(?:\ (?!secret|private|token|key|pass)\w{1,12}){1,3})? (?:\ is|_pem|_b64)?
+        [\ \t"'`*:=|>\[(\\/]{0,30}
       | (?:image|font|audio|video|application)/[\w.+-]{1,30};(?:charset=[\w-]{1,12};)?base64, | /nix/store/ ) $
     """,
     any_case=True,

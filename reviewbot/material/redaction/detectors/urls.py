@@ -24,7 +24,8 @@ _BARE_LOGIN = Pattern(
 )
 _WEBHOOK = Pattern(
     r"""
-    (?: hooks?\.[\w.-]{1,60}/ (?:[a-z]{1,20}/){0,3} | /(?:web)?hooks?(?:b2)?/ | hc-ping\.com/ | \.infura\.io/v3/ )
+    (?: hooks?\.[\w.-]{1,60}/ (?:[a-z]{1,20}/){0,3} | /(?:web)?hooks?(?:b2)?/ | hc-ping\.com/ | \.infura\.io/v3/
+      | /(?:reset|invite|verify|magic)[\w-]{0,10}/ )
     ([\w/@=-]{16,}+)
     """
 )
@@ -41,5 +42,11 @@ class UrlDetector(Detector):
         Rule("token", lines_with("@"), _TOKEN_AS_USER, is_opaque),
         Rule("password", lines_with("@tcp(", "@unix(", "jdbc:oracle", "sqlplus"), _WITHOUT_SCHEME, is_literal),
         Rule("password", lines_with("@"), _BARE_LOGIN, is_made_up),
-        Rule("webhook", lines_with("hook", "hc-ping", "infura"), _WEBHOOK, _holds_a_key),
+        Rule(
+            "webhook",
+            lines_with("hook", "hc-ping", "infura", "/reset", "/invite", "/verify", "/magic"),
+            _WEBHOOK,
+            _holds_a_key,
+        ),
+        Rule("webhook", lines_with("hooks.zapier.com"), Pattern(r"/hooks/catch/(\d+/\w+)")),
     )
