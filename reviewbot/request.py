@@ -73,6 +73,9 @@ class Parser(argparse.ArgumentParser):
 
     def parse_known_args(self, args: Any = None, namespace: Any = None) -> Any:
         """Refuse leftovers here, where a subcommand still knows its own flags."""
+        for word in args or ():
+            if re.fullmatch(r"--[\w-]+=--", word):  # argparse would store an empty list, unchecked
+                raise UsageError(f"`{word.removesuffix('=--')}` needs a value.", self._help_advice())
         parsed, extra = super().parse_known_args(args, namespace)
         if unknown := next((word.partition("=")[0] for word in extra if word.startswith("-")), None):
             advice = suggest(unknown, self._option_string_actions) or self._help_advice()

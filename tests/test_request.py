@@ -52,6 +52,8 @@ def test_these_are_understood(body, command):
         ("--mode options --option Redis", "two to four"),
         ("--file a.py:9-3", "not a range"),
         ('--topic "unclosed', "not closed"),
+        ("--topic=--", "`--topic` needs a value"),
+        ("--mode=--", "`--mode` needs a value"),
         ("--shared here", "not an option here"),
     ],
 )

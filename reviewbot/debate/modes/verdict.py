@@ -2,7 +2,7 @@
 
 from typing import Annotated, Literal
 
-from pydantic import Field
+from pydantic import Field, model_validator
 
 from reviewbot.debate.closing import examine_consensus, take_positions
 from reviewbot.debate.floor import Floor, Result
@@ -33,6 +33,11 @@ class Change(Reply):
     id: Id = ""
     text: Sentence
     promised: bool = True
+
+    @model_validator(mode="before")
+    @classmethod
+    def _bare_text_is_a_promise(cls, data: object) -> object:
+        return {"text": data} if isinstance(data, str) else data
 
 
 class Case(Reply):
