@@ -3,10 +3,10 @@
 It uses PyGithub's requester and plain JSON, because its objects fetch missing fields with requests of their own.
 """
 
-import time
 from collections.abc import Iterator, Mapping
 from datetime import UTC, datetime
 from email.utils import parsedate_to_datetime
+from time import sleep, time
 from typing import Any
 
 import requests
@@ -35,7 +35,7 @@ class GitHubError(ReviewbotError):
         """Wait before the next try, or raise this error if there is to be none."""
         if not self.passing or attempt >= len(PAUSES) or (self.wait or 0) > LONGEST_WAIT:
             raise self
-        time.sleep(max(PAUSES[attempt], self.wait or 0))
+        sleep(max(PAUSES[attempt], self.wait or 0))
 
 
 class Api:
@@ -108,7 +108,7 @@ def _wait(error: GithubException) -> float | None:
     if error.status != 429 and not isinstance(error, RateLimitExceededException):
         return None
     if headers.get("x-ratelimit-remaining") == "0" and headers.get("x-ratelimit-reset", "").isdigit():
-        return max(0, int(headers["x-ratelimit-reset"]) - time.time()) + 1
+        return max(0, int(headers["x-ratelimit-reset"]) - time()) + 1
     return 60  # what GitHub's documentation asks for when no header says
 
 

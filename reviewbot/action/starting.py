@@ -48,11 +48,12 @@ def share(board: Board, bench: Workbench, step: Share) -> None:
         return
     try:
         disclosure, offer = bench.stage(_request_again(board.thread, request), _earlier_items(board.thread))
-        if difference := _difference(approved, offer):
+        disclosure = _only_approved_routes(disclosure, approved)
+        if difference := _difference(approved, offer, disclosure):
             _void(board, step, difference)
             return
         state = request.state.model_copy(update={"approval": label.applied})
-        running = Running(board, bench, _only_approved_routes(disclosure, approved), state)
+        running = Running(board, bench, disclosure, state)
     except ReviewbotError as error:
         _raise_if_passing(error)
         refuse_label(board, RefuseLabel(label, "failed", request), error)
@@ -100,7 +101,7 @@ def _request_again(thread: Thread, posted: Posted) -> Request:
     return request._replace(note=original.command.note if original and isinstance(original.command, Request) else "")
 
 
-def _difference(approved: Offer, now: Offer) -> str:
+def _difference(approved: Offer, now: Offer, disclosure: Disclosure) -> str:
     if (approved.base_branch, approved.merge_base) != (now.base_branch, now.merge_base):
         return "The pull request's base has changed since this request was made."
     if approved.digest != now.digest:
@@ -108,13 +109,13 @@ def _difference(approved: Offer, now: Offer) -> str:
             "What would be sent has changed since this request was made: the title, the description, the note, "
             "the configuration or the earlier debate's items."
         )
+    if not (disclosure.ladders["attacker"] and disclosure.ladders["defender"]):
+        return "The models that this request names for one side are no longer configured."
     return ""
 
 
 def _only_approved_routes(disclosure: Disclosure, approved: Offer) -> Disclosure:
     ladders = {role: [r for r in routes if r in approved.routes] for role, routes in disclosure.ladders.items()}
-    if not (ladders["attacker"] and ladders["defender"]):
-        raise InputError("The models that the request names are no longer configured.", "Post the command again.")
     return disclosure.model_copy(update={"ladders": ladders})
 
 

@@ -82,6 +82,9 @@ def put_contents(hub, call, path):
     parent = found(hub.storage.branch(branch), f"Branch {branch} not found")
     if branch in hub.protected and call.user == BOT:
         raise Refusal(409, "Repository rule violations found\n\nChanges must be made through a pull request.\n\n")
+    if hub.lost_races:
+        hub.lost_races -= 1
+        raise Refusal(409, f"is at {hub.commit({}, branch)} but expected {parent}")
     existing, expected = hub.storage.resolve(f"{parent}:{path}"), call.body.get("sha")
     if existing and not expected:
         raise Refusal(422, 'Invalid request.\n\n"sha" wasn\'t supplied.')

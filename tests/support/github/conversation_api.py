@@ -1,7 +1,7 @@
 """Routes for comments, reactions, labels and their history."""
 
 from tests.support.github import shapes
-from tests.support.github.routing import found, invalid, route
+from tests.support.github.routing import Refusal, found, invalid, route
 
 MAX_COMMENT = 65_536
 
@@ -96,6 +96,8 @@ def get_label(hub, call, name):
 @route("POST", "/labels")
 def create_label(hub, call):
     name, description = call.body["name"], call.body.get("description", "")
+    if not hub.may_create_labels:
+        raise Refusal(403, "Resource not accessible by integration")
     if name in hub.labels:
         raise invalid("Label", field="name", code="already_exists")
     if len(name) > 50 or len(description) > 100:

@@ -36,12 +36,16 @@ class Hub:
         self.tokens = {self.token: BOT, self.record_token: APP}
         # Anyone else can read, as on a public repository. A role of None is a deleted account.
         self.roles = {"owner": "admin", "maintainer": "write", "co-maintainer": "maintain", "triager": "triage"}
+        self.associations = {}  # `author_association` by login, which says nothing about a role
 
         # What GITHUB_TOKEN may do. The record token is an App's that bypasses these.
         self.read_only = False
         self.may_write_contents = self.may_create_branches = self.may_open_pulls = self.may_write_statuses = True
+        self.may_create_labels = True
         self.protected = set()
 
+        self.lost_races = 0  # this many more commits through the API will find that the branch has just moved
+        self.rate_limit_headers = {"Retry-After": "0"}
         self.history_lag = 0  # this many more reads of a PR's events will lack the newest
         self.on_request = lambda call: None  # runs before each call is answered: the place for a race or a kill
         self.requests, self.faults, self.errors = [], [], []

@@ -37,7 +37,7 @@ class Pull:
         self.base_sha = hub.storage.branch(base)
         self.state, self.created_at, self.merged_at = "open", hub.tick(), None
         self.comments, self.events, self.labels = [], [], []
-        self.last_event = None
+        self.last_event, self.mergeable, self.fork_is_deleted = None, None, False
         hub.pulls[self.number] = self
         hub.storage.point(f"refs/pull/{self.number}/head", head)
 

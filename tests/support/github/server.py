@@ -57,7 +57,7 @@ class Handler(BaseHTTPRequestHandler):
         if fault and fault.kind == "dropped":
             self.close_connection = True
         else:
-            call.status, headers, body = _failure(fault.kind) if fault else response
+            call.status, headers, body = _failure(hub, fault.kind) if fault else response
             self._send(call.status, {"Date": format_datetime(hub.now, usegmt=True), **headers}, body)
 
     do_GET = do_POST = do_PUT = do_PATCH = do_DELETE = handle_call
@@ -132,8 +132,8 @@ def _json(status, reply, headers=None):
     return status, {"Content-Type": "application/json; charset=utf-8", **(headers or {})}, json.dumps(reply).encode()
 
 
-def _failure(kind):
+def _failure(hub, kind):
     if kind == "502":
         return 502, {"Content-Type": "text/html"}, b"<html><body><h1>502 Bad Gateway</h1></body></html>"
-    headers = {"Retry-After": "0", "X-RateLimit-Reset": int(time())}
+    headers = {**hub.rate_limit_headers, "X-RateLimit-Reset": int(time())}
     return _json(403, {"message": "You have exceeded a secondary rate limit. Please wait and try again."}, headers)

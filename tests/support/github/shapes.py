@@ -77,7 +77,8 @@ def pull(pr):
         "url": f"{pr.hub.repository_api_url}/pulls/{pr.number}",
         "issue_url": f"{pr.hub.repository_api_url}/issues/{pr.number}",
         "base": end(pr.base, pr.base_sha),
-        "head": end(pr.branch, pr.head, pr.user if pr.fork else None),
+        "head": end(pr.branch, pr.head, pr.user if pr.fork else None) | ({"repo": None} if pr.fork_is_deleted else {}),
+        "mergeable": pr.mergeable,
         "merged": bool(pr.merged_at),
         "merged_at": time(pr.merged_at),
     }
@@ -93,6 +94,7 @@ def comment(pr, comment):
         "html_url": f"{pr.hub.repository_url}/pull/{pr.number}#issuecomment-{comment.id}",
         "issue_url": f"{pr.hub.repository_api_url}/issues/{pr.number}",
         "user": user(pr.hub, comment.user),
+        "author_association": pr.hub.associations.get(comment.user, "NONE"),
         "body": comment.body,
         "created_at": time(comment.created_at),
         "updated_at": time(comment.updated_at),

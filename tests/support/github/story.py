@@ -11,10 +11,13 @@ def test_a_decision_is_recorded(story):
 import os
 import subprocess
 import sys
+import time
+from copy import deepcopy
 from dataclasses import dataclass
 from pathlib import Path
 
 from reviewbot.action.main import run_action
+from reviewbot.action.state import unseal
 from reviewbot.config import CONFIG_PATH
 from tests.support.models import DOC, DOC_PATH
 
@@ -72,6 +75,33 @@ class Story:
         command = [sys.executable, "-m", "reviewbot", "action", *arguments]
         pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT, "text": True}
         return subprocess.Popen(command, env=self._environment(), cwd=ROOT, **pipes)
+
+    def wait_for(self, step, channel=None):
+        """Whether a model was asked for that step within half a minute."""
+        deadline = time.monotonic() + 30
+        while time.monotonic() < deadline:
+            if any(channel in (None, call["channel"]) for call in self.models.calls(step)):
+                return True
+            time.sleep(0.01)
+        return False
+
+    def bookmark(self):
+        """A function that takes the conversation, the default branch and the models' log back to this moment."""
+        pr, log = self.pr, self.models.folder / "calls.jsonl"
+        saved, calls = deepcopy((pr.comments, pr.events, pr.labels, self.hub.labels)), log.read_text()
+        commit = self.hub.storage.branch(self.hub.default_branch)
+
+        def rewind():
+            pr.comments, pr.events, pr.labels, self.hub.labels = deepcopy(saved)
+            self.hub.storage.point(f"refs/heads/{self.hub.default_branch}", commit)
+            log.write_text(calls)
+
+        return rewind
+
+    @property
+    def stored(self):
+        """What the markers of the bot's comments hold."""
+        return "".join(unseal(comment.body).model_dump_json() for comment in self.pr.bot_comments)
 
     @property
     def said(self):

@@ -1,0 +1,185 @@
+"""Two maintainers, a triage user and a stranger do random things, while runs are dropped, replayed and killed."""
+
+import random
+from contextlib import contextmanager, suppress
+from datetime import timedelta
+
+from reviewbot.action.github import GitHubError
+from reviewbot.action.rules import due_for_debate, due_for_record
+from reviewbot.action.thread import RECORD, SHARE
+from tests.action.histories.witness import MAINTAINERS, Choice, Witness
+from tests.action.histories.world import PROPOSED, Killed, MemoryHub, run_job
+from tests.support.github.pull import BOT
+
+PEOPLE = (*MAINTAINERS * 4, "triager", "stranger")
+CHOICES = {"O1": {"O1"}, "O2 O3": {"O2", "O3"}, "": set(PROPOSED), "01": set(), "O9": set()}
+ACTS = 25
+MOST_CALLS = 200
+
+
+class History:
+    def __init__(self, seed, folder):
+        self.random, self.folder = random.Random(seed), folder
+        self.hub = MemoryHub(folder)
+        self.pr = self.hub.open_pull({"design.md": b"A design"})
+        self.witness = Witness(self.pr)
+        self.stormy, self.calls, self.writes = True, 0, 0
+        self.pr.comment("stranger", "Looks good")
+
+    def play(self):
+        for _ in range(ACTS):
+            self.act()
+            if self.chance(0.7):  # else the run is dropped
+                self.run()
+        self.stormy = False
+        self.check_that_it_settles()
+        self.check_that_a_maintainer_can_go_on()
+        return self
+
+    def chance(self, probability):
+        return self.stormy and self.random.random() < probability
+
+    # What people do
+
+    def act(self):
+        """Mostly what the bot's comments invite, or few histories would get as far as a record."""
+        screen = "".join(comment.body for comment in self.pr.bot_comments)
+        may_share, may_record = "To send exactly this" in screen, "To write **" in screen
+        weights = {
+            self.ask: 5 if may_share or may_record else 20,
+            self.share: 15 if may_share else 2,
+            self.record: 12 if may_record else 2,
+            self.choose: 8 if may_record else 1,
+            self.chat: 2,
+            self.push: 2,
+            self.retitle: 1,
+            self.edit: 3,
+            self.delete: 3,
+            self.unlabel: 1,
+            self.wait_a_day: 0.5,
+            self.merge: 0.2,
+        }
+        self.random.choices(list(weights), list(weights.values()))[0](self.random.choice(PEOPLE))
+
+    def ask(self, who, flag=None):
+        flag = flag or self.random.choice(["", "", "--diff", "--diff", "--diff", "--dif"])
+        comment = self.pr.comment(who, f"/debate {flag} src/file{self.hub.new_id()}.py" if flag else "/debate")
+        self.witness.commands[comment.id] = comment
+
+    def share(self, who):
+        self._label(who, SHARE)
+
+    def record(self, who):
+        self._label(who, RECORD)
+
+    def choose(self, who):
+        typed = self.random.choice(list(CHOICES))
+        comment = self.pr.comment(who, f"/debate record {typed}")
+        if who in MAINTAINERS:
+            self.witness.choices.append(Choice(comment, CHOICES[typed]))
+
+    def chat(self, who):
+        self.pr.comment(who, self.random.choice(["Thanks", "/debate continue", "/debate help"]))
+
+    def push(self, _):
+        self.witness.heads.add(self.pr.push({}))
+
+    def retitle(self, _):
+        self.pr.retitle(f"Title {self.hub.new_id()}")
+
+    def edit(self, _):
+        if self.pr.comments:
+            comment = self.random.choice(self.pr.comments[-2:])
+            first, _, rest = comment.body.partition("\n")
+            self.pr.edit(comment, f"{first}\nEdited.\n{rest}")
+
+    def delete(self, _):
+        if self.pr.comments:
+            self.pr.delete(self.random.choice(self.pr.comments[-4:]))
+
+    def unlabel(self, who):
+        if self.pr.labels:
+            self.pr.unlabel(who, self.random.choice(self.pr.labels))
+
+    def wait_a_day(self, _):
+        self.hub.now += timedelta(hours=25)
+
+    def merge(self, _):
+        if self.pr.state == "open":
+            self.pr.merge()
+
+    def _label(self, who, name):
+        if name not in self.pr.labels:
+            self.pr.label("triager" if who == "stranger" else who, name)
+            self.witness.saw_label()
+
+    # What runs do
+
+    def run(self):
+        """The two jobs, the second even if the first died."""
+        for due in (due_for_record, due_for_debate):
+            self.calls = 0
+            self.witness.saw_run_start()
+            self.hub.history_lag = self.random.choice([1, 9]) if self.chance(0.03) and len(self.pr.events) else 0
+            with suppress(Killed):
+                run_job(self, due)
+
+    def waking_comment(self):
+        """Usually the newest, and now and then an old one whose job was run again."""
+        ids = [comment.id for comment in self.pr.comments if comment.user != BOT] or [None]
+        return self.random.choice(ids) if self.chance(0.1) else ids[-1]
+
+    @contextmanager
+    def during(self, call):
+        """Around every API call: a person may get in first, and the call may fail or be the run's last."""
+        self.calls += 1
+        assert self.calls < MOST_CALLS, "the run does not end"
+        if self.chance(0.02):
+            self.act()
+        if self.chance(0.01):
+            raise GitHubError(str(call), 502, "Bad Gateway")
+        yield
+        if call.method != "GET":
+            self._after_write(call)
+
+    def _after_write(self, call):
+        self.writes += 1
+        if call.method == "PUT":
+            path = call.path.removeprefix("/contents/")
+            self.witness.check_record(path, self.hub.storage.read(self.hub.storage.branch("main"), path).decode())
+        elif "body" in call.body:
+            self.witness.saw_comment_written(call.body["body"])
+        if self.chance(0.05):
+            raise Killed
+        if self.chance(0.02):
+            raise GitHubError(str(call), None, "the connection dropped")
+
+    def send(self, material, command_id):
+        """Whether the vendors answer."""
+        self.witness.check_send(material, command_id)
+        while self.chance(0.3):  # a debate takes minutes
+            self.act()
+        if self.chance(0.05):
+            raise Killed
+        return not self.chance(0.1)
+
+    # What must hold at the end
+
+    def check_that_it_settles(self):
+        self.run()
+        writes = self.writes
+        self.run()
+        assert self.writes == writes, "a repeated run wrote again"
+        assert not self.pr.labels, "a label was neither used nor refused"
+        for comment in self.pr.bot_comments:
+            next_step = comment.body.partition("### Next step for a maintainer\n")[2]
+            assert next_step.strip(), "a comment gives no next step"
+            assert "is still here" not in next_step, "a debate or a record was left half done"
+
+    def check_that_a_maintainer_can_go_on(self):
+        self.pr.state = "open"
+        sent, recorded = len(self.witness.sent), len(self.witness.recorded)
+        for step in (lambda who: self.ask(who, "--diff"), self.share, self.record):
+            step("maintainer")
+            self.run()
+        assert (len(self.witness.sent), len(self.witness.recorded)) == (sent + 1, recorded + 2), "a maintainer is stuck"

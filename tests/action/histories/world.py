@@ -1,0 +1,149 @@
+"""The Action's surroundings without sockets, git or models, so that a history takes milliseconds."""
+
+import hashlib
+from contextlib import nullcontext
+from types import SimpleNamespace
+
+from reviewbot.action.board import Board
+from reviewbot.action.conversation import Conversation
+from reviewbot.action.github import Api, GitHubError
+from reviewbot.action.job import Job
+from reviewbot.action.runner import Runner
+from reviewbot.action.state import Offer
+from reviewbot.channels.ladder import Cast
+from reviewbot.config import ROLES, Config
+from reviewbot.debate.outcome import Failure, Item, Outcome, Ruled, Voice
+from reviewbot.errors import ReviewbotError
+from reviewbot.material.disclosure import Disclosure, Line, Material, Route, StagedFile, Terms
+from reviewbot.request import comment_for
+from tests.support.github.hub import Hub
+from tests.support.github.pull import BOT
+from tests.support.github.routing import Call, Refusal, match
+
+ROUTES = {role: Route(name=role, vendor=f"{role}-maker") for role in ROLES}
+PROPOSED, REJECTED = ["O1", "O2"], "O3"
+
+
+class Killed(BaseException):
+    """The runner is gone: no handler of ours gets to write anything."""
+
+
+class MemoryStorage:
+    def __init__(self):
+        self.refs, self.trees = {}, {None: {}}
+
+    def branch(self, name):
+        return self.refs.get(f"refs/heads/{name}")
+
+    def point(self, ref, commit):
+        self.refs[ref] = commit
+
+    def commit(self, ref, parent, files, *_):
+        commit = hashlib.sha1(b"%d" % len(self.trees)).hexdigest()
+        self.trees[commit], self.refs[ref] = self.trees[parent] | files, commit
+        return commit
+
+    def read(self, commit, path):
+        return self.trees[commit].get(path)
+
+    def resolve(self, name):
+        if name.startswith("refs/"):
+            return self.refs.get(name)
+        if name.endswith("^{commit}"):
+            return self.branch(name.removesuffix("^{commit}"))
+        data = self.read(*name.split(":", 1))
+        return data and hashlib.sha1(data).hexdigest()
+
+    def merge(self, *_):
+        pass
+
+
+class MemoryHub(Hub):
+    def _open_storage(self):
+        return MemoryStorage()
+
+    def _listen(self):
+        return "https://github.example"
+
+
+class DirectApi(Api):
+    """The real retries and paging, over the loopback GitHub's routes."""
+
+    def __init__(self, history):
+        self._history, self.owner = history, "acme"
+
+    @property
+    def now(self):
+        return self._history.hub.now
+
+    def exchange(self, method, path, fields):
+        call = Call(method, path.replace("%3A", ":"), fields, fields, BOT, is_git=False)
+        route, parts = match(self._history.hub.routes, call)
+        with self._history.during(call):
+            try:
+                reply = route.answer(self._history.hub, call, *parts)
+            except Refusal as refusal:
+                raise GitHubError(str(call), refusal.status, refusal.reply["message"]) from None
+        return {"link": 'rel="next"' if call.next_page else ""}, reply[1] if isinstance(reply, tuple) else reply
+
+
+class QuietJob(Job):
+    def __init__(self, history):
+        self._history = history
+        super().__init__({"GITHUB_REPOSITORY": Hub.name, "GITHUB_TOKEN": "-", "RUNNER_TEMP": str(history.folder)})
+
+    def _read_event(self):
+        return 1, self._history.waking_comment()
+
+
+class Bench:
+    """Stands in for the Workbench. It stages invented files, and tells the history what it is asked to send."""
+
+    config = Config()
+
+    def __init__(self, history, pull):
+        self._history, self._pull = history, pull
+
+    def stage(self, request, earlier):
+        pull, lines = self._pull, [Line(1, self._pull.head)]
+        files = [StagedFile(path="design.md", kind="brief", lines=lines)]
+        files += [StagedFile(path=path, kind="excerpt", lines=lines) for path in request.selection.diff or ()]
+        material = Material(title=pull.title, commit=pull.head, files=files, needs_approval=len(files) > 1)
+        ladders = {role: [route] for role, route in ROUTES.items()}
+        disclosure = Disclosure(material=material, terms=Terms(), ladders=ladders, most_calls=8)
+        commits = {"head": pull.head, "merge_base": pull.base, "config_commit": pull.base}
+        return disclosure, Offer(
+            command_line=comment_for(request),
+            base_branch=pull.base_branch,
+            routes=disclosure.routes,
+            digest=disclosure.digest(),
+            **commits,
+        )
+
+    def narrower_command(self, request, disclosure):
+        return ""
+
+    def decisions_folder(self):
+        return "docs/decisions"
+
+    def convene(self, disclosure):
+        return Cast({role: SimpleNamespace(route=route) for role, route in ROUTES.items()}, [])
+
+    def run(self, disclosure, cast, debate_id, listener):
+        outcome = Outcome(id=debate_id, started="2026-01-01T00:00:00+00:00", disclosure=disclosure)
+        if not self._history.send(disclosure.material, int(debate_id)):
+            return outcome.model_copy(update={"failure": Failure(cause="A vendor failed.")})
+        voice = Voice(name="defender", vendor="defender-maker")
+        for id in [*PROPOSED, REJECTED]:
+            ruled = Ruled(by=voice, ruling="reject" if id == REJECTED else "accept", reason="")
+            outcome.items.append(Item(id=id, category="consensus", title=id, decision=id, by=voice, ruled=ruled))
+        return outcome.model_copy(update={"status": "complete"})
+
+
+def run_job(history, due):
+    api, job = DirectApi(history), QuietJob(history)
+    try:
+        board = Board(Conversation(api, 1, job.woken_by), job)
+    except ReviewbotError:
+        return
+    Runner(board, api, lambda: nullcontext(Bench(history, board.pull))).run(due)

@@ -1,0 +1,66 @@
+"""For a longer run: python3 scripts/test.py tests/action/test_histories.py -k any_history -s --histories 10000"""
+
+from functools import lru_cache
+
+import pytest
+
+from reviewbot.action import github, publishing, starting, thread
+from reviewbot.action.conversation import Conversation
+from reviewbot.action.job import Job
+from reviewbot.action.rules import housekeeping, labels, narrowing
+from reviewbot.action.thread import Comment
+from tests.action.histories.history import History
+
+
+@pytest.fixture(autouse=True)
+def _quick_and_quiet(monkeypatch):
+    monkeypatch.setattr(github, "PAUSES", (0, 0, 0))
+    monkeypatch.setattr(publishing.Publisher, "_tell_the_runner", lambda *_: None)
+    monkeypatch.setattr("reviewbot.action.job._annotate", lambda *_: None)
+    monkeypatch.setattr(Job, "log", lambda *_: None)
+    for pure in ("parse_comment", "unseal"):
+        monkeypatch.setattr(thread, pure, lru_cache(1_000)(getattr(thread, pure)))
+
+
+def play(seed, folder):
+    try:
+        return History(seed, folder).play()
+    except AssertionError as error:
+        error.add_note(f"in history {seed}")
+        raise
+
+
+def test_the_promises_hold_in_any_history(request, tmp_path):
+    count = request.config.getoption("histories")
+    sent = recorded = 0
+    for seed in range(count):
+        witness = play(seed, tmp_path).witness
+        sent, recorded = sent + len(witness.sent), recorded + len(witness.recorded)
+    print(f"{count:,} histories: {sent:,} debates sent, {recorded:,} items recorded")
+    # Each history ends with one calm debate and two records. There must be stormy ones too.
+    assert sent > 2 * count and recorded > 3 * count
+
+
+def marked_only_if_continue(conversation, comment, is_marked=Conversation._is_marked):
+    return "continue" in comment.body and is_marked(conversation, comment)
+
+
+@pytest.mark.parametrize(
+    ("owner", "rule", "replacement", "broken_promise"),
+    [
+        (labels, "is_by_maintainer", lambda *_: True, "without write access"),
+        (labels, "came_after", lambda *_: True, "could not read|did not confirm"),
+        (labels, "is_intact", lambda *_: True, "could not read|did not confirm"),
+        (narrowing, "due", lambda _: None, "did not confirm"),
+        (starting, "_difference", lambda *_: "", "could not read"),
+        (housekeeping, "dead", lambda _: None, "half done"),
+        (Conversation, "_is_marked", marked_only_if_continue, "sent twice"),
+        (Conversation, "_look_up_permission", lambda *_: True, "for a stranger|without write access"),
+        (Comment, "edited", False, "edited command"),
+    ],
+)
+def test_the_histories_notice_a_missing_rule(monkeypatch, tmp_path, owner, rule, replacement, broken_promise):
+    monkeypatch.setattr(owner, rule, replacement)
+    with pytest.raises(AssertionError, match=broken_promise):
+        for seed in range(1_000):
+            play(seed, tmp_path)
