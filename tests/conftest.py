@@ -13,3 +13,7 @@ settings.load_profile("seeded")
 @pytest.fixture
 def models(tmp_path):
     return Models(tmp_path / "models")
+
+
+def pytest_addoption(parser):
+    parser.addoption("--histories", type=int, default=100, help="how many random pull request histories to play")
