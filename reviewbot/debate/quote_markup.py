@@ -15,7 +15,7 @@ from reviewbot.material.prose import Dialect
 HIDDEN = "\0"
 
 _TAGS = (
-    "a|abbr|b|big|cite|code|em|font|i|img|ins|kbd|mark|samp|small|span|strong|sub|sup|tt|u|var"
+    "a|abbr|b|big|cite|code|em|font|i|img|input|ins|kbd|mark|samp|small|span|strong|sub|sup|tt|u|var"
     "|blockquote|br|center|dd|details|div|dl|dt|h[1-6]|hr|li|ol|p|pre|summary|table|tbody|td|th|thead|tr|ul"
 )
 _BREAKING_TAG = re.compile(r"</?(?:br|dd|div|dt|h[1-6r]|li|p|summary|t[dhr])\b")

@@ -2,9 +2,10 @@
 
 import re
 
-CONTEXT = 200  # characters of a long sentence that are shown on each side of the quote
+CONTEXT = 250  # characters of a long sentence that are shown on each side of the quote
 FARTHEST = 600  # the same, where that takes in a negation
 
+_LONGEST_WORD = 80
 _ABBREVIATIONS = "".join(rf"(?<!\b{word})" for word in ("[A-Za-z]", "vs", "cf", "etc", "Fig", "No", "approx", "incl"))
 _CLOSERS = r"[\0\"'”’)）」]*"
 _END = re.compile(rf"\n|[。！？]{_CLOSERS}|(?:{_ABBREVIATIONS}\.|[!?]){_CLOSERS}(?=\s+[^\sa-z]|\s*\Z)")
@@ -37,12 +38,22 @@ def with_lead_in(plain: str, prefixed: str, first: int) -> int:
 def shown(text: str, first: int, start: int, end: int, last: int) -> str:
     """The sentence from `first` to `last` on one line, cut down around the quote from `start` to `end`."""
     before, quoted, after = (part.replace("\0", "") for part in (text[first:start], text[start:end], text[end:last]))
-    if start - first >= FARTHEST or len(before) > CONTEXT:
-        keep = min([len(before) - CONTEXT, *(negation.start() for negation in _NEGATION.finditer(before))])
-        keep = before.rfind(" ", max(0, keep - 30), keep) + 1 or keep
-        before = "…" + before[max(keep, 0) :] if keep > 30 or start - first == FARTHEST else before
-    if len(after) > CONTEXT:
-        keep = max([CONTEXT, *(negation.end() + 30 for negation in _NEGATION.finditer(after))])
-        keep = max(after.find(" ", keep, keep + 30), keep)
-        after = after[:keep] + "…" if keep < len(after) or last - end == FARTHEST else after
-    return " ".join((before + quoted + after).split())
+    lead, tail = _lead(before), _tail(after)
+    opening = "…" if lead != before or start - first >= FARTHEST else ""
+    closing = "…" if tail != after or last - end >= FARTHEST else ""
+    return opening + " ".join((lead + quoted + tail).split()) + closing
+
+
+def _lead(before: str) -> str:
+    """The end of `before`, from a word's start."""
+    cut = min([max(0, len(before) - CONTEXT), *(negation.start() for negation in _NEGATION.finditer(before))])
+    return before[cut - _rest_of_word(before[:cut][::-1]) :]
+
+
+def _tail(after: str) -> str:
+    cut = max([CONTEXT, *(negation.end() + 30 for negation in _NEGATION.finditer(after))])
+    return after[: cut + _rest_of_word(after[cut:])]
+
+
+def _rest_of_word(text: str) -> int:
+    return len(re.split(r"\s", text[:_LONGEST_WORD], maxsplit=1)[0])

@@ -244,7 +244,7 @@ def test_a_long_sentence_is_cut_but_keeps_the_quote_and_the_prohibition():
     sentence = find("delete the old keys", source).sentence
     assert sentence.startswith("…") and sentence.endswith("blah…")
     assert "MUST NOT ever" in sentence and "delete the old keys" in sentence
-    assert len(sentence) < 700
+    assert len(sentence) < 750
     assert find(sentence, source)
 
 
