@@ -2,6 +2,7 @@
 
 import re
 import tomllib
+import unicodedata
 from typing import Annotated, Literal, Self
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationError, model_validator
@@ -128,10 +129,21 @@ def parse_config(data: bytes | None, name: str = CONFIG_PATH) -> Config:
     try:
         return Config.model_validate(tomllib.loads(text.replace("\r", "\n")))
     except (tomllib.TOMLDecodeError, RecursionError) as error:
-        raise ConfigError(f"`{name}` is not valid TOML: {error}.", "Correct it and try again.") from None
+        raise ConfigError(f"`{name}` is not valid TOML: {error}.", _toml_advice(text, str(error))) from None
     except ValidationError as error:
         problems = " ".join(_explain(p["type"], p["loc"], p["msg"]) for p in error.errors()[:5])
         raise ConfigError(f"In `{name}`: {problems}", "Correct it and try again.") from None
+
+
+def _toml_advice(text: str, error: str) -> str:
+    """Text copied from a web page brings characters that look right and are not, or a fence."""
+    place = re.search(r"at line (\d+), column (\d+)", error)
+    found = re.split("[\r\n]", text)[int(place[1]) - 1][int(place[2]) - 1 :] if place else ""
+    if found.startswith("```"):
+        return "Remove the Markdown fence."
+    if not found[:1].isascii():
+        return f"Replace the {unicodedata.name(found[0], 'odd character').lower()} there with plain ASCII."
+    return "Correct it and try again."
 
 
 def _explain(problem: str, location: tuple[int | str, ...], message: str) -> str:

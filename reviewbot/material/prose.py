@@ -22,7 +22,7 @@ _PLAIN_NAMES = ("readme", "design", "proposal", "rfc", "spec")
 _BLOCK_COMMENT = re.compile(r"<!--(?:-?>|.*?(?:-->|\Z))", re.DOTALL)
 _INLINE_COMMENT = re.compile(r"\\.|(?<!`)(`+)(?!`).{1,2000}?(?<!`)\1(?!`)|(?P<opener><!--|\{/\*)", re.DOTALL)
 _FRONT_MATTER = re.compile(r"\A(---|\+\+\+)\n.*?\n\1\n", re.DOTALL)
-_TITLE_FIELD = re.compile(r"(?im)^:?title *[:=] *[\"']?(\S.*?)[\"']?$")
+_TITLE_FIELD = re.compile(r"(?im)^(?::?title|- feature name) *[:=] *[\"'`]?(\S.*?)[\"'`]?$")
 _HEADING = re.compile(
     r"(?ms)^(?P<fence>```|~~~).*?^(?P=fence)|^(?:#{1,6}|={1,6}) +(?P<marked>[^\n]+)"
     r"|^ *(?P<underlined>[^\W_][^\n]*)\n(?P<rule>[=*#~^-])(?P=rule){2,} *$"

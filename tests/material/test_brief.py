@@ -195,6 +195,7 @@ def test_mdx_comments_are_blanked():
         "PEP: 1\nTitle: Cache\n\nAbstract\n========\n",
         "=====\nCache\n=====\n",
         "= Cache\n",
+        "- Feature Name: `Cache`\n- Start Date: 2021-05-31\n\n# Summary\n",
     ],
 )
 def test_a_doc_names_itself(text):
