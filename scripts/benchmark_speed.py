@@ -42,5 +42,6 @@ if __name__ == "__main__":
     prepare(".venv-run", "runtime.txt")
     prepare_pr_agent()
     fill_wheelhouse(python)
+    run(sys.executable, "scripts/install_clis.py")
     os.chdir(ROOT)
     sys.exit(run_isolated([str(python), "-m", "benchmarks.speed.tables", str(runs)]))

@@ -34,8 +34,14 @@ def install_conda_packages() -> None:
 
 def fill_wheelhouse(python: Path) -> None:
     """Tests have no network, so those that install reviewbot take its packages, uv and hatchling from here."""
-    locks = [f"--requirement=requirements/{lock}" for lock in WHEELHOUSE_LOCKS]
-    run(python, "-m", "pip", "download", "--quiet", "--require-hashes", "--no-deps", "--dest", TOOLS / "wheels", *locks)
+    locks = [ROOT / "requirements" / lock for lock in WHEELHOUSE_LOCKS]
+    wheels = TOOLS / "wheels"
+    stamp, wanted = wheels / "filled-from", "".join([f"{python.resolve()}\n", *map(Path.read_text, locks)])
+    if not stamp.exists() or stamp.read_text() != wanted:
+        shutil.rmtree(wheels, ignore_errors=True)
+        requirements = [f"--requirement={lock}" for lock in locks]
+        run(python, "-m", "pip", "download", "--quiet", "--require-hashes", "--no-deps", f"-d{wheels}", *requirements)
+        stamp.write_text(wanted)
 
 
 if __name__ == "__main__":

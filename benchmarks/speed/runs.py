@@ -17,6 +17,7 @@ from tests.support.model_api import ModelApi
 
 PYTHON = ROOT / ".venv-run/bin/python"  # the runtime lock alone, as users have it
 VENDORS = {"attacker": "acme", "defender": "bolt", "judge": "core"}
+KEYS = dict.fromkeys(("OPENAI_API_KEY", "ANTHROPIC_API_KEY"), "dummy-key")
 SLOW_EDIT_SECONDS, SLOW_ROUND_SECONDS = 3, 1.5
 
 
@@ -32,6 +33,13 @@ def doc_debate(size):
     with _scene(size) as (pr, api):
         pr.comment("maintainer", "/debate")
         return _debate(pr, api)
+
+
+def doc_debate_through_clis(size):
+    with _scene(size, four_rounds.codex_and_claude) as (pr, api):
+        pr.comment("maintainer", "/debate")
+        path = os.pathsep.join([str(ROOT / ".tools/clis/bin"), os.environ["PATH"]])
+        return _debate(pr, api, PATH=path, **KEYS)
 
 
 def story(size):
@@ -96,25 +104,28 @@ def installs_when_nothing_is_due(size):
         calls.touch()
         pr.comment("reader", "Thanks!")
         path = os.pathsep.join([folder, os.environ["PATH"]])
-        _action(pr, "idle", PATH=path, OPENAI_API_KEY="dummy", ANTHROPIC_API_KEY="dummy")
+        _action(pr, "idle", PATH=path, **KEYS)
         return len(calls.read_text().split())
 
 
+def _endpoints(api):
+    """Three channels that need no vendor's program, as PR-Agent needs none."""
+    config = "[roles]\n" + "".join(f'{role} = ["{vendor}"]\n' for role, vendor in VENDORS.items())
+    for vendor in VENDORS.values():
+        config += f'[channels.{vendor}]\nkind = "endpoint"\nbase_url = "{api.url}"\n'
+        config += f'vendor = "{vendor}"\nmodel = "instant"\n'
+    return config
+
+
 @contextmanager
-def _scene(size):
-    """Three `endpoint` channels answer at once, so that no vendor's program is in the figures."""
-    with ModelApi() as api:
+def _scene(size, configure=_endpoints):
+    with ModelApi() as api, pull_request(size, {CONFIG_PATH: configure(api)}) as pr:
         api.answer = four_rounds.answer
-        config = "[roles]\n" + "".join(f'{role} = ["{vendor}"]\n' for role, vendor in VENDORS.items())
-        for vendor in VENDORS.values():
-            config += f'[channels.{vendor}]\nkind = "endpoint"\nbase_url = "{api.url}"\n'
-            config += f'vendor = "{vendor}"\nmodel = "instant"\n'
-        with pull_request(size, {CONFIG_PATH: config}) as pr:
-            yield pr, api
+        yield pr, api
 
 
-def _debate(pr, api):
-    cost = _action(pr, "complete")
+def _debate(pr, api, **variables):
+    cost = _action(pr, "complete", **variables)
     assert [four_rounds.round_of(request) for request in four_rounds.rounds(api)] == four_rounds.ROUNDS
     return cost
 

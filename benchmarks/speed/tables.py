@@ -13,16 +13,19 @@ from reviewbot.request import MODES
 USUAL = Size()
 HUGE = USUAL._replace(files=5_000, functions_per_file=1)
 TENFOLD = {
-    "doc": USUAL._replace(doc_bytes=USUAL.doc_bytes * 10),
-    "diff, in as many files": USUAL._replace(functions_per_file=USUAL.functions_per_file * 10),
-    "files, and so diff": USUAL._replace(files=USUAL.files * 10),
-    "comments": USUAL._replace(comments=USUAL.comments * 10),
-    "all together": Size(USUAL.doc_bytes * 10, USUAL.files * 10, USUAL.functions_per_file, USUAL.comments * 10),
+    "the doc": USUAL._replace(doc_bytes=USUAL.doc_bytes * 10),
+    "the diff, in as many files": USUAL._replace(functions_per_file=USUAL.functions_per_file * 10),
+    "the files": USUAL._replace(files=USUAL.files * 10),
+    "the comments": USUAL._replace(comments=USUAL.comments * 10),
+    "doc, files and comments": Size(
+        USUAL.doc_bytes * 10, USUAL.files * 10, USUAL.functions_per_file, USUAL.comments * 10
+    ),
 }
 LABELS = {
     "pr-agent": "PR-Agent 0.49 `/review`: one model call",
     "debate": "reviewbot: four rounds on the doc and the diff",
     "doc": "reviewbot: four rounds on the doc alone",
+    "clis": "reviewbot: the same, through the real Codex and Claude CLIs",
     "request": "reviewbot: the disclosure request",
     "record": "reviewbot: recording",
     "idle": "reviewbot: nothing due",
@@ -42,6 +45,7 @@ def measure_usual():
         "imports": runs.imports(),
         "help": runs.help_text(),
         "doc": runs.doc_debate(USUAL),
+        "clis": runs.doc_debate_through_clis(USUAL),
         **runs.story(USUAL),
     }
 
@@ -61,22 +65,16 @@ def measure_all(repeats):
 def targets(costs):
     """Each as (what, measured, at most)."""
     debate, imports = costs["debate"], costs["imports"].seconds
+    gap = runs.longest_gap_between_rounds(USUAL)
     return [
         ("A debate's time, over PR-Agent's", debate.seconds / costs["pr-agent"].seconds, 0.25),
         ("A debate's time, over the imports'", debate.seconds / imports, 3),
         ("A debate's peak memory, MB", debate.megabytes, 80),
         ("A debate's GitHub API calls", debate.api_calls, 20),
         ("`--help`, over the imports", costs["help"].seconds / imports, 0.4),
-        *(
-            (f"Ten times the {n}: time, over the usual", costs[s].seconds / debate.seconds, 10)
-            for n, s in TENFOLD.items()
-        ),
+        *((f"Ten times {n}: time, over the usual", costs[s].seconds / debate.seconds, 10) for n, s in TENFOLD.items()),
         ("One doc among 5,000 changed files: time, over 10 files", costs["huge"].seconds / costs["doc"].seconds, 1.5),
-        (
-            f"Seconds between rounds when an edit takes {runs.SLOW_EDIT_SECONDS}",
-            runs.longest_gap_between_rounds(USUAL),
-            0.5,
-        ),
+        (f"Seconds between rounds when a progress edit takes {runs.SLOW_EDIT_SECONDS} s", gap, 0.5),
         ("CLI installs when nothing is due", runs.installs_when_nothing_is_due(USUAL), 0),
     ]
 

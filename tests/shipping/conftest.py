@@ -17,8 +17,7 @@ def api(hub):  # noqa: F811
     """A model API, at which the repository's configuration aims the real Codex and Claude CLIs."""
     with ModelApi() as api:
         api.answer = four_rounds.answer
-        tables = [f'[channels.{name}]\nbase_url = "{api.url}"\n' for name in ("codex", "claude")]
-        hub.commit({".github/reviewbot.toml": "".join(tables)})
+        hub.commit({".github/reviewbot.toml": four_rounds.codex_and_claude(api)})
         yield api
 
 

@@ -29,3 +29,8 @@ def answer(request):
 def rounds(api):
     """The requests that were not probes."""
     return [request for request in api.requests if round_of(request) != "probe"]
+
+
+def codex_and_claude(api):
+    """A configuration that aims both CLIs at `api`."""
+    return "".join(f'[channels.{name}]\nbase_url = "{api.url}"\n' for name in ("codex", "claude"))
