@@ -18,12 +18,11 @@ from reviewbot.material.disclosure import Route
 
 MAX_REPLY_CHARACTERS = 2_000_000  # room for `refine` to return the largest brief, escaped
 RETRY_PAUSES = (2.0, 10.0, 30.0)
-GITHUB_TOKENS = ("GITHUB_TOKEN", "GH_TOKEN", "REVIEWBOT_RECORD_TOKEN")
+RECORD_TOKEN = "REVIEWBOT_RECORD_TOKEN"
 
 
 class BaseChannel(ABC):
     note: ClassVar[str] = ""  # for `doctor`
-    forbidden_tokens: ClassVar[tuple[str, ...]] = GITHUB_TOKENS
 
     def __init__(self, name: str, config: Config, host: Host) -> None:
         self.name = name
@@ -69,6 +68,10 @@ class BaseChannel(ABC):
     def key(self) -> str:
         return self.host.environment[self.key_name] if self.key_name else ""
 
+    @property
+    def forbidden_tokens(self) -> tuple[str, ...]:
+        return ("GITHUB_TOKEN", RECORD_TOKEN)
+
     def installed(self) -> bool | None:
         return None
 
@@ -102,7 +105,7 @@ class BaseChannel(ABC):
             "quota": ("has used up its quota", f"Add credit, wait, or set another `{table}.model`."),
             "rate-limit": ("hit a rate limit", "Try again in a few minutes."),
             "server": ("got no service from its server", f"Try again later, or check the server and `{table}`."),
-            "overflow": ("was sent more than its model can read", f"Share less, or set a larger `{table}.model`."),
+            "overflow": ("ran out of room in its model's context", f"Share less, or set a larger `{table}.model`."),
             "empty": ("returned an empty reply", f"Try again, or set another `{table}.model`."),
             "timeout": (f"did not answer within {seconds:.0f} s", f"Try again, or raise `{table}.timeout`."),
             "crashed": ("failed", f"Check `{table}`; `reviewbot doctor` tries every channel."),
@@ -113,7 +116,7 @@ class BaseChannel(ABC):
 
     def _refuse_github_tokens(self) -> None:
         tokens = self.host.variables(self.forbidden_tokens).values() if self.host.in_action else ()
-        for name, value in self.host.variables([*self.key_names, *self.settings.env]).items():
+        for name, value in self.host.variables([self.settings.key_env or "", *self.settings.env]).items():
             if value in tokens:
                 raise ConfigError(
                     f"`{self.name}` would be given `{name}`, which holds a GitHub token of this workflow.",

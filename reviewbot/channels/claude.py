@@ -3,9 +3,10 @@
 from pathlib import Path
 
 from reviewbot.channels.base import Conversation
-from reviewbot.channels.cli import SYSTEM_PROMPT, Cli, Said, option
+from reviewbot.channels.cli import Cli, Said, option
 from reviewbot.channels.events import Events
 from reviewbot.channels.logins import read_settings
+from reviewbot.channels.prompting import SYSTEM_PROMPT
 
 _TOKEN_COUNTS = ("input_tokens", "cache_creation_input_tokens", "cache_read_input_tokens", "output_tokens")
 

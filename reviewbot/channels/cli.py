@@ -3,11 +3,10 @@
 import re
 import threading
 from abc import abstractmethod
-from dataclasses import dataclass
 from pathlib import Path
 from typing import ClassVar
 
-from reviewbot.channels import install, logins
+from reviewbot.channels import install, logins, prompting
 from reviewbot.channels.base import BaseChannel, Conversation
 from reviewbot.channels.events import Events
 from reviewbot.channels.faults import FailureError
@@ -17,13 +16,12 @@ from reviewbot.channels.vendors import canonical, maker_of
 from reviewbot.config import Config
 from reviewbot.debate.session import Answer, Call, Usage
 from reviewbot.errors import ChannelError
-
-# In place of a coding agent's instructions, which cost thousands of tokens and describe tools that are off.
-SYSTEM_PROMPT = "You have no tools. All that you need is in the conversation. Reply in the form that it asks for."
+from reviewbot.material.disclosure import Value
 
 
-@dataclass(frozen=True)
-class Said:
+class Said(Value):
+    """One turn, as a CLI reported it."""
+
     text: str
     session: str
     tokens: float | None = None
@@ -146,19 +144,16 @@ class Cli(BaseChannel):
     def ask(self, call: Call, conversation: Conversation, seconds: float) -> Answer:
         if conversation.turns and not re.fullmatch(r"\w[\w-]*", conversation.resume):
             raise FailureError("crashed", "It gave no session id, so the conversation cannot go on.")
-        # The full-width at sign, unless the material has its own, which must not come back changed.
-        at = conversation.at_sign = conversation.at_sign or ("﹫" if "＠" in call.prompt else "＠")
-        prompt = call.prompt.replace("@", at) if self.attaches_mentions else call.prompt
-        if prompt.lstrip().startswith(("/", "!")):  # it would be run as one of the CLI's own commands
-            prompt = f"Message:\n{prompt}"
-        said = self._run(prompt, conversation, seconds)
+        if self.attaches_mentions and not conversation.at_sign:
+            conversation.at_sign = prompting.stand_in_for_at(call.prompt)
+        said = self._run(prompting.disarm(call.prompt, conversation.at_sign), conversation, seconds)
         conversation.resume = said.session
-        text = re.sub(rf"(?i){at}|\\u{ord(at):x}", "@", said.text) if self.attaches_mentions else said.text
         tokens, dollars = (
             conversation.increase(name, figure) if figure and name in self.running_totals else figure or None
             for name, figure in (("tokens", said.tokens), ("dollars", said.dollars))
         )
-        return Answer(text, Usage(tokens=None if tokens is None else int(tokens), dollars=dollars), said.model)
+        usage = Usage(tokens=None if tokens is None else int(tokens), dollars=dollars)
+        return Answer(prompting.restore(said.text, conversation.at_sign), usage, said.model)
 
     def _run(self, prompt: str, conversation: Conversation, seconds: float) -> Said:
         home = self.home

@@ -3,7 +3,7 @@
 import json
 from pathlib import Path
 
-from reviewbot.channels.base import Conversation
+from reviewbot.channels.base import RECORD_TOKEN, Conversation
 from reviewbot.channels.cli import Cli, Said, option
 from reviewbot.channels.events import Events, parse_event
 from reviewbot.channels.logins import read_settings
@@ -17,7 +17,6 @@ class Copilot(Cli):
     default_model = "gpt-5.5"
     usual_keys = ("COPILOT_GITHUB_TOKEN",)
     login_command = "copilot login"
-    forbidden_tokens = ("REVIEWBOT_RECORD_TOKEN",)
     running_totals = ("tokens",)
 
     @property
@@ -29,6 +28,10 @@ class Copilot(Cli):
         roles = self.config.roles
         configured = self.name in (*self.config.channels, *roles.attacker, *roles.defender, *roles.judge)
         return (*self.usual_keys, "GITHUB_TOKEN") if configured and self.host.in_action else self.usual_keys
+
+    @property
+    def forbidden_tokens(self) -> tuple[str, ...]:
+        return super().forbidden_tokens if self.base_url else (RECORD_TOKEN,)
 
     def has_login(self, user_home: Path) -> bool:
         return any(self._login(user_home).values())

@@ -1,4 +1,4 @@
-"""Cursor's CLI, which reaches several makers' models. Written from its documentation; never run against the real one."""
+"""Cursor's CLI, which reaches several makers' models. Written from its documentation, and not tested live."""
 
 import json
 from pathlib import Path
@@ -66,9 +66,10 @@ class Cursor(Cli):
             raise events.failure(result.get("result"))
         # Even in `ask` mode the answer may be filed as a plan, with only a line of preamble as the result.
         calls = [event["tool_call"].get("createPlanToolCall", {}) for event in events.of("tool_call")]
-        plans = [call.get("args", {}).get("plan", "") for call in calls]
+        plans = [plan for call in calls if (plan := call.get("args", {}).get("plan"))]
+        text = result.get("result") or ""
         return Said(
-            text=max([result.get("result") or "", *plans], key=len),
+            text=plans[-1] if plans and "{" not in text else text,
             session=result.get("session_id") or start.get("session_id", ""),
             tokens=sum(result.get("usage", {}).get(count, 0) for count in _TOKEN_COUNTS),
         )

@@ -15,7 +15,7 @@ _SIGNS: tuple[tuple[Fault, str], ...] = (
         r"context[ _](window|length|size)|(prompt|input) is too (long|large)|maximum (prompt|context) length"
         r"|exceeds the maximum (number of tokens|length)|request.too.large",
     ),
-    ("quota", r"insufficient_quota|quota|usage limit|credit balance|out of credits|billing|hit your .{0,20}limit"),
+    ("quota", r"quota|usage limit|credit balance|out of credits|hit your .{0,20}limit"),
     (
         "auth",
         r"unauthori[sz]ed|unauthenticated|authentication|api.key.{0,20}(invalid|not valid)"

@@ -4,14 +4,17 @@ import json
 from pathlib import Path
 
 from reviewbot.channels.base import Conversation
-from reviewbot.channels.cli import SYSTEM_PROMPT, Cli, Said, option
+from reviewbot.channels.cli import Cli, Said, option
 from reviewbot.channels.events import Events
+from reviewbot.channels.prompting import SYSTEM_PROMPT
 
 _SETTINGS = {
     # With no tool at all it sends an empty declaration, which Google's API has been reported to refuse.
     # This one lists its own empty folder. Plan mode is no substitute: without a terminal the model may leave it.
     "tools": {"core": ["list_directory"]},
     "general": {"maxAttempts": 1, "enableAutoUpdate": False, "enableAutoUpdateNotification": False},
+    "context": {"memoryBoundaryMarkers": []},  # or it looks for GEMINI.md upwards, as far as a repository's root
+    "model": {"disableLoopDetection": True},  # it cuts off a reply that repeats itself, as quotes in JSON may
     "privacy": {"usageStatisticsEnabled": False},
     "hooksConfig": {"enabled": False},
     "skills": {"enabled": False},

@@ -1,8 +1,9 @@
 """xAI's Grok CLI."""
 
 from reviewbot.channels.base import Conversation
-from reviewbot.channels.cli import SYSTEM_PROMPT, Cli, Said, option
+from reviewbot.channels.cli import Cli, Said, option
 from reviewbot.channels.events import Events
+from reviewbot.channels.prompting import SYSTEM_PROMPT
 
 _OFF = (
     *("TELEMETRY_ENABLED", "TELEMETRY_TRACE_UPLOAD", "MEMORY", "TITLE_REFRESH", "TURN_SUMMARY"),

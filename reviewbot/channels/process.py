@@ -1,13 +1,14 @@
 """Run one program with a deadline and a cap on its output, and leave nothing of it running."""
 
 import os
-import selectors
 import subprocess
+import tempfile
+import threading
 import time
 from collections.abc import Callable, Mapping, Sequence
-from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
+from typing import IO
 
 from reviewbot.channels.faults import FailureError
 from reviewbot.channels.host import TICK, Host
@@ -32,65 +33,55 @@ def run_program(
     seconds: float,
     stdin: Path = Path(os.devnull),
     folder: Path | None = None,
-    is_last_line: Callable[[bytes], bool] | None = None,
+    is_last_line: Callable[[bytes], bool] = lambda line: False,
 ) -> Finished:
     """`is_last_line` is for a program that may stay alive after it has said all that we need."""
     host.raise_if_stopped()
-    with stdin.open("rb") as source:
+    deadline = time.monotonic() + seconds
+    # Files, not pipes: Node programs exit without draining a full pipe, and a stray child can hold one open.
+    with (
+        stdin.open("rb") as source,
+        tempfile.TemporaryFile("a+b", dir=host.folder) as stdout,
+        tempfile.TemporaryFile("a+b", dir=host.folder) as stderr,
+    ):
         try:
             process = subprocess.Popen(
                 command,
                 stdin=source,
-                stdout=subprocess.PIPE,
-                stderr=subprocess.PIPE,
+                stdout=stdout,
+                stderr=stderr,
                 cwd=folder or host.stage,
                 env=environment,
                 start_new_session=True,
             )
         except (OSError, ValueError) as error:
             raise FailureError("missing", f"{command[0]}: {getattr(error, 'strerror', error)}") from None
-    with process, host.watching(process.pid):
-        stdout, stderr = _collect(host, process, time.monotonic() + seconds, is_last_line)
-        code = process.poll() or 0
-    host.raise_if_stopped()
-    return Finished(code, stdout.decode("utf-8-sig", errors="replace"), stderr.decode(errors="replace"))
+        with process, host.watching(process.pid):
+            waiter = threading.Thread(target=process.wait, daemon=True)
+            waiter.start()
+            seen = 0
+            while True:
+                waiter.join(TICK)
+                host.raise_if_stopped()
+                if _size(stdout) + _size(stderr) > MAX_OUTPUT_BYTES:
+                    raise FailureError("crashed", f"It printed more than {MAX_OUTPUT_BYTES:,} bytes.")
+                lines, newline, _ = _read(stdout, seen).rpartition(b"\n")
+                seen += len(lines + newline)
+                if not waiter.is_alive() or any(map(is_last_line, lines.splitlines())):
+                    break
+                if time.monotonic() > deadline:
+                    raise FailureError("timeout")
+            code = process.returncode or 0
+        return Finished(
+            code,
+            _read(stdout, 0).decode("utf-8-sig", errors="replace"),
+            _read(stderr, max(0, _size(stderr) - STDERR_KEPT)).decode(errors="replace"),
+        )
 
 
-def _collect(
-    host: Host, process: subprocess.Popen[bytes], deadline: float, is_last_line: Callable[[bytes], bool] | None
-) -> tuple[bytearray, bytearray]:
-    assert process.stdout and process.stderr
-    stdout, stderr, seen = bytearray(), bytearray(), 0
-    with selectors.DefaultSelector() as pipes:
-        pipes.register(process.stdout, selectors.EVENT_READ, stdout)
-        pipes.register(process.stderr, selectors.EVENT_READ, stderr)
-        while True:
-            host.raise_if_stopped()
-            exited = process.poll() is not None
-            if pipes.get_map():
-                busy = _read(pipes, 0 if exited else TICK)
-            else:
-                busy = False
-                with suppress(subprocess.TimeoutExpired):
-                    process.wait(TICK)
-            del stderr[:-STDERR_KEPT]
-            if len(stdout) > MAX_OUTPUT_BYTES:
-                raise FailureError("crashed", f"It printed more than {MAX_OUTPUT_BYTES:,} bytes.")
-            if exited and not busy:  # a child that it left behind may hold the pipes open
-                return stdout, stderr
-            if is_last_line and (end := stdout.rfind(b"\n", seen) + 1):
-                if any(map(is_last_line, bytes(stdout[seen:end]).splitlines())):
-                    return stdout, stderr
-                seen = end
-            if time.monotonic() > deadline:
-                raise FailureError("timeout")
+def _size(file: IO[bytes]) -> int:
+    return os.fstat(file.fileno()).st_size
 
 
-def _read(pipes: selectors.BaseSelector, seconds: float) -> bool:
-    ready = pipes.select(seconds)
-    for key, _ in ready:
-        if chunk := os.read(key.fd, 65_536):
-            key.data.extend(chunk)
-        else:
-            pipes.unregister(key.fileobj)
-    return bool(ready)
+def _read(file: IO[bytes], start: int) -> bytes:
+    return os.pread(file.fileno(), max(0, min(_size(file) - start, MAX_OUTPUT_BYTES)), start)

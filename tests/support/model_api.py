@@ -71,6 +71,7 @@ class ModelApi:
         self.received = []
         self.answer = lambda request: "ready"  # text, or a value to send as JSON
         self.tool_calls = []  # {"name", "args"}; the model makes them one by one before it answers
+        self.pages = {}  # (status, body) by path, in place of the usual answer to a POST
         self.fail(None)
 
     def fail(self, how, times=None, retry_after=None):
@@ -115,6 +116,8 @@ class _Handler(BaseHTTPRequestHandler):
         api = self.server.api
         request = Request(self.path, dict(self.headers), self._body())
         api.received.append(request)
+        if self.path in api.pages:
+            return self._send(*api.pages[self.path])
         if not (dialect := _dialect(self.path)):
             counting = "count" in self.path
             return self._send(200 if counting else 404, {"input_tokens": dialects.IN, "totalTokens": dialects.IN})
