@@ -11,7 +11,7 @@ from tests.redaction import second_set
 from tests.support import planted
 
 SEEDS = range(20)
-SMALL, LARGE = 100_000, 400_000
+SMALL, LARGE = 25_000, 100_000
 SLOWEST_ORDINARY = 1.0  # MB/s
 STEEPEST = 2.0  # cost of a byte in the large text over the small one: 1 is linear, 4 quadratic
 

@@ -34,3 +34,10 @@ def test_values_go_as_well_from_one_long_file(redact, newline):
     cases = [*planted.generate(1), *second_set.generate(1)]
     text = redact("\n\n".join(case.text for case in cases).replace("\n", newline))
     assert [case.kind for case in cases if any(part in text for part in case.substrings)] == []
+
+
+@pytest.mark.parametrize("filler", [" and so on" * 200, ",and,so,on" * 200], ids=["spaces", "minified"])
+def test_values_go_as_well_from_one_huge_line(redact, filler):
+    cases = [case for case in planted.generate(1) if case.kind.endswith(("/prose", "/curl", "/json"))]
+    text = redact(filler.join(case.text.replace("\n", filler[0]) for case in cases))
+    assert [case.kind for case in cases if any(part in text for part in case.substrings)] == []

@@ -15,9 +15,9 @@ Meaning = Literal[
 
 _CUES = """
     pass pw psk secret token key cred auth bearer cookie sess sig salt pepper hmac seed mnemonic licen pin otp cvv cvc
-    _pat _code _sid kennwort contrase senha phone tel mobil cell fax whatsapp contact ssn social national tax
-    aadha insurance nhs bsn cpf pesel personnummer steuer id_n id_c birth dob d.o.b ein: mrn born geburt naissance nacimiento
-    account acct routing iban card
+    _pat _code _sid kennwort contrase senha phone tel mobil cell fax whatsapp contact ssn social national tax aadha
+    insurance nhs bsn cpf pesel personnummer steuer id_n id_c birth dob d.o.b ein: mrn born geburt naissance
+    nacimiento account acct routing iban card
 """.split()  # noqa: SIM905
 _TRANSLATED: dict[Meaning, str] = {
     "password": "密码 密碼 口令 パスワード 비밀번호 пароль",
