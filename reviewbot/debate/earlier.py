@@ -69,4 +69,4 @@ class Docket:
 def _quotes_stand(item: EarlierItem, exhibits: Exhibits) -> bool | None:
     """None if it quoted no file. A note is not repeated from one debate to the next, so it never counts as changed."""
     quoted = [evidence for evidence in item.evidence if evidence.path != NOTE]
-    return all(exhibits.find(e.path, e.sentence.strip("… "), e.line) for e in quoted) if quoted else None
+    return all(map(exhibits.still_hold, quoted)) if quoted else None

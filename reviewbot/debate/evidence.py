@@ -14,17 +14,20 @@ class Exhibits:
     def __init__(self, material: Material) -> None:
         self._finders = {file.path: QuoteFinder(file) for file in material.files}
 
-    def find(self, path: str, quote: str, line: int | None) -> Evidence | None:
-        finder = self._finders.get(path) or self._finders.get(path.removeprefix("./"))
-        return finder.find(quote, line) if finder else None
+    def still_hold(self, evidence: Evidence) -> bool:
+        """Whether a sentence that an earlier debate quoted stands anywhere in its file."""
+        return evidence.path in self._finders and self._finders[evidence.path].holds(evidence.sentence)
 
     def check(self, anchors: Iterable[Anchor]) -> list[str]:
         """Mark each anchor with what was found, and describe those that failed."""
         failed = []
         for anchor in anchors:
-            anchor.mark(self.find(anchor.path, anchor.quote, anchor.line))
+            finder = self._finders.get(anchor.path) or self._finders.get(anchor.path.removeprefix("./"))
+            anchor.mark(finder.find(anchor.quote, anchor.line) if finder else None)
             if not anchor.found:
-                failed.append(f"this quote was not found in {anchor.path!r}: {cut(anchor.quote, 200)!r}")
+                failed.append(
+                    f"a quote is too short, or is not in {anchor.path!r}: {cut(anchor.quote, 200)!r}"
+                )
         return failed
 
 

@@ -1,6 +1,7 @@
 """Markdown templates. Every value is escaped unless it is marked as Markdown, so forgetting cannot let markup in."""
 
 import json
+import operator
 import re
 from collections.abc import Callable, Iterable, Sized
 from functools import cache
@@ -64,5 +65,6 @@ def _environment() -> Environment:
     environment.filters |= {"code": _marked(escape.code), "cell": _marked(escape.cell), "fence": _marked(escape.fence)}
     environment.filters |= {"cut": cut, "plain": escape.plain, "listed": listed, "count": count}
     environment.filters["json"] = lambda value: json.dumps(value, ensure_ascii=False, indent=2)
+    environment.tests["holding"] = operator.contains
     environment.globals["cite"] = cite
     return environment

@@ -1,0 +1,1 @@
+from tests.support.github.fixtures import hub, story  # noqa: F401

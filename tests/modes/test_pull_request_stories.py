@@ -1,0 +1,42 @@
+"""Each mode from a comment to the decisions log."""
+
+import pytest
+
+from tests.modes.scripts import SCRIPTS
+from tests.support.github.story import SOURCE_PATH
+from tests.support.models import DOC, DOC_PATH
+from tests.support.rendering import OUR_TAGS, Page
+
+
+@pytest.mark.parametrize(
+    ("mode", "shown", "decision"),
+    [
+        ("options", "The judge chose: In a shared store", "Where should the cache live? In a shared store"),
+        ("verdict", "Verdict: accept, in round 2", "Accept the proposal. Conditions: (1) Measure the hit rate."),
+        ("refine", "+Entries expire after an hour.", "proposed, not applied"),
+        ("duet", "🟧 **Guest:**", "Names must not be cached for ever"),
+    ],
+)
+def test_a_mode_ends_in_a_recorded_decision(story, mode, shown, decision):
+    story.models.script(SCRIPTS[mode])
+
+    story.comment(f"/debate --mode {mode} --diff")
+    assert f"Mode **{mode}**: at most" in story.last and SOURCE_PATH in story.last
+    assert story.models.calls() == []
+
+    assert story.label("debate:share").result == (0, "complete")
+    assert shown in story.last
+    Page(story.last).assert_inert({*OUR_TAGS, "!--"}, story.hub.url)
+
+    assert story.label("debate:record").result == (0, "recorded")
+    assert decision in story.record and mode in story.record
+    assert story.hub.file(DOC_PATH, story.pr.branch) == DOC
+
+
+def test_a_diff_too_long_for_the_comment_is_in_the_job_summary(story):
+    long = DOC + "".join(f"A new line, number {n}, of the draft.\n" for n in range(3_000))
+    story.models.script(SCRIPTS["refine"], draft=[{**SCRIPTS["refine"]["draft"][0], "text": long}])
+    run = story.comment("/debate --mode refine")
+
+    assert "number 2999" in run.summary and "number 2999" not in story.last
+    assert "job summary" in story.last
