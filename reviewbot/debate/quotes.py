@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from reviewbot.debate.quote_index import UNSPACED, Index, key_of
 from reviewbot.debate.quote_markup import HIDDEN, Rendered, link_labels, render, render_quote
-from reviewbot.debate.quote_sentence import sentence_around, shown, with_lead_in
+from reviewbot.debate.quote_sentence import FARTHEST, sentence_around, shown, with_lead_in
 from reviewbot.material.disclosure import NOTE, Evidence, Line, StagedFile
 from reviewbot.material.prose import dialect
 
@@ -109,7 +109,7 @@ class QuoteFinder:
         if self._row_at(start) in self._rendered.code_lines or not _says_enough(plain[start:end]):
             # Code is shown as it stands, so that a line that is commented out looks it. So is a link's target.
             first += len(plain[first:start]) - len(plain[first:start].lstrip())
-            first = max(self._starts[self._row_at(first)], min(first, start - 100))
+            first = max(self._starts[self._row_at(first)], start - FARTHEST)
             sentence = shown(self._source, first, start, end, last)
         else:
             opening = with_lead_in(plain, self._rendered.prefixed, first)

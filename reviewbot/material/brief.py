@@ -32,6 +32,8 @@ def choose_brief(
     """The doc that was named, else the one that the changes point to, else None."""
     if selection.doc is not None:
         return _named_doc(source, selection.doc)
+    if optional and not source.is_pull_request:  # a topic at a terminal need have nothing to do with the changes
+        return None
     candidates = _candidates(changes, config, denied)
     if len(candidates) > 1 and not optional:
         commands = ", ".join(f"`{_command(source, entry.path, selection)}`" for entry in candidates[:_MOST_LISTED])

@@ -5,13 +5,15 @@ import posixpath
 import stat
 from collections.abc import Collection, Iterable
 from functools import cached_property
+from itertools import chain, islice
 from pathlib import Path
 from typing import Protocol
 
 from reviewbot.errors import InputError, suggest
+from reviewbot.material.branch import DEFAULT_BRANCHES
 from reviewbot.material.git import LIST_CHANGES, Change, Entry, Git, GitError, Kind, Remote, parse_changes
 
-_DEFAULT_BRANCHES = ("origin/HEAD", "origin/main", "origin/master", "main", "master", "trunk")
+_MOST_NEARBY = 5_000
 _KINDS: dict[int, Kind] = {stat.S_IFREG: "file", stat.S_IFLNK: "symlink", stat.S_IFDIR: "folder"}
 
 
@@ -123,8 +125,8 @@ class WorkingTree:
         try:
             return self._listed("--cached", "--others")
         except (GitError, InputError):
-            nearby = (*self.root.glob("*"), *self.root.glob("*/*"))
-            return [path.relative_to(self.root).as_posix() for path in nearby]
+            nearby = islice(chain.from_iterable(map(self.root.glob, ("*", "*/*", "*/*/*"))), _MOST_NEARBY)
+            return [path.relative_to(self.root).as_posix() for path in nearby if path.is_file()]
 
     def changes(self, *, required: bool) -> list[Change]:
         try:
@@ -187,7 +189,7 @@ class WorkingTree:
                 advice = suggest(self._base, names) or "Name a branch, tag or commit that this clone has."
                 raise InputError(f"`--base {self._base}` names no commit.", advice)
         else:
-            found = self._git.run("cat-file", "--batch-check=%(objectname)", feed=_DEFAULT_BRANCHES).decode()
+            found = self._git.run("cat-file", "--batch-check=%(objectname)", feed=DEFAULT_BRANCHES).decode()
             base = next((line for line in found.splitlines() if line.isalnum()), "")
         if not self.commit:
             return base or self._git.ask("hash-object", "-t", "tree", "--stdin")  # the empty tree
