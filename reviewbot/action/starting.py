@@ -1,5 +1,8 @@
 """From a command or the share label to a debate that may run."""
 
+from collections.abc import Callable
+from functools import partial
+
 from reviewbot.action import comment
 from reviewbot.action.answering import refuse_label
 from reviewbot.action.board import Board
@@ -20,23 +23,12 @@ MAX_SUGGESTED_CHARACTERS = 1_000
 
 def start(board: Board, bench: Workbench, step: Start) -> None:
     try:
-        disclosure, offer = bench.stage(step.request, _earlier_items(board.thread))
-        state = Debate(status="requested", command=step.command.act, offer=offer, replaces=step.replaces)
-        if disclosure.material.needs_approval:
-            content = _request_text(board, bench, step.request, disclosure, state)
-        else:
-            _require_room(state, 0, "The command is too long to be kept in a comment.", "Shorten it.")
-            running = Running(board, bench, disclosure, state)
+        go_ahead = _prepare(board, bench, step)
     except ReviewbotError as error:
         _raise_if_passing(error)
         end_unstarted(board, RefuseCommand(step.command, error))
-        return
-    if disclosure.material.needs_approval:
-        board.create_labels()
-        board.answer(state, content)
-        board.job.did("requested")
     else:
-        running.hold()
+        go_ahead()
 
 
 def share(board: Board, bench: Workbench, step: Share) -> None:
@@ -63,6 +55,23 @@ def share(board: Board, bench: Workbench, step: Share) -> None:
     running.hold(request)
 
 
+def _prepare(board: Board, bench: Workbench, step: Start) -> Callable[[], None]:
+    """Everything up to the first comment, so that a failure here can still be the answer."""
+    disclosure, offer = bench.stage(step.request, _earlier_items(board.thread))
+    state = Debate(status="requested", command=step.command.act, offer=offer, replaces=step.replaces)
+    if disclosure.material.needs_approval:
+        return partial(_ask, board, state, _request_text(board, bench, step.request, disclosure, state))
+    if not comment.room(state):
+        raise InputError("The command is too long to be kept in a comment.", "Shorten it.")
+    return Running(board, bench, disclosure, state).hold
+
+
+def _ask(board: Board, state: Debate, request_text: str) -> None:
+    board.create_labels()
+    board.answer(state, request_text)
+    board.job.did("requested")
+
+
 def _earlier_items(thread: Thread) -> list[EarlierItem]:
     posted = thread.newest_report
     if posted is None or posted.state.edited:
@@ -78,17 +87,11 @@ def _request_text(board: Board, bench: Workbench, request: Request, disclosure: 
     if len(narrower) > MAX_SUGGESTED_CHARACTERS:
         narrower = "/debate --diff GLOB"
     text = render_request(disclosure, board.links(disclosure.material.commit), narrower=narrower)
-    cause = (
-        f"The request for these {len(disclosure.material.files):,} files does not fit in one comment, "
-        "and nobody should approve a list that they cannot see."
-    )
-    _require_room(state, len(text), cause, f"Offer less, starting from `{narrower}`.")
+    if len(text) > comment.room(state):
+        files = len(disclosure.material.files)
+        cause = f"The request for these {files:,} files does not fit in one comment, so nobody could read it all."
+        raise InputError(cause, f"Offer less, starting from `{narrower}`.")
     return text
-
-
-def _require_room(state: Debate, size: int, cause: str, next_step: str) -> None:
-    if size >= comment.room(state):
-        raise InputError(cause, next_step)
 
 
 def _request_again(thread: Thread, posted: Posted) -> Request:

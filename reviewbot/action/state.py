@@ -4,9 +4,9 @@ import base64
 import hashlib
 import re
 import zlib
-from typing import Annotated, Literal
+from typing import Annotated, Literal, Self
 
-from pydantic import AfterValidator, AwareDatetime, Field
+from pydantic import AfterValidator, AwareDatetime, Field, model_validator
 
 from reviewbot.material.disclosure import EarlierItem, Route, Value
 from reviewbot.report.decisions import Decision, Recordable, is_folder_in_repository
@@ -23,6 +23,12 @@ def _inside_repository(path: str) -> str:
     if not is_folder_in_repository(path.rpartition("/")[0]) or not path.endswith(".md"):
         raise ValueError("not a Markdown file in a folder of the repository")
     return path
+
+
+def _fit_for_a_branch_name(recordable: Recordable) -> Recordable:
+    if not recordable.id.isalnum():
+        raise ValueError("not a debate id")
+    return recordable
 
 
 class Act(Value):
@@ -59,7 +65,7 @@ class Destination(Value):
 
 
 class Report(Value):
-    recordable: Recordable
+    recordable: Annotated[Recordable, AfterValidator(_fit_for_a_branch_name)]
     path: Annotated[str, AfterValidator(_inside_repository)]
     earlier: list[EarlierItem] = []
     too_long: int = 0  # verified items that did not fit in the marker
@@ -103,6 +109,19 @@ class Debate(Value):
     has_commit_status: bool = False
     report: Report | None = None
     edited: bool = False  # by a person; our own next edit must not hide that
+
+    @model_validator(mode="after")
+    def _has_what_its_status_needs(self) -> Self:
+        report = self.report
+        if (report is not None) != (self.status in ("reported", "recording", "recorded")):
+            raise ValueError("only a finished debate has a report")
+        if self.offer is None and self.status not in ("refused", "incomplete"):
+            raise ValueError("nothing was staged")
+        if report and (
+            (self.status == "recording" and not report.confirmation) or (report.recorded and not report.destination)
+        ):
+            raise ValueError("a record lacks its confirmation or its destination")
+        return self
 
 
 class Reply(Value):

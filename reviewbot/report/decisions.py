@@ -32,8 +32,9 @@ KNOWN_FOLDERS = (
 )
 MAX_FOLDER_CHARACTERS = 200
 _SLUG_CHARACTERS = 50
+_FRONT_MATTER = re.compile(r"\ufeff?---\r?\n.*?^---", re.MULTILINE | re.DOTALL)
 _LISTED_ITEMS = re.compile(r"^items:[^\r\n]*", re.MULTILINE)
-_ITEM_HEADING = re.compile(r"^#+ (O\d+)\b", re.MULTILINE)
+_ITEM_HEADING = re.compile(r"^##+ (O\d+)\b", re.MULTILINE)
 _PROPOSED = re.compile(r"""^status: *["']?proposed["']?(?= *\r?$)""", re.MULTILINE)
 
 
@@ -118,16 +119,23 @@ def add_to_record(
     for item in added:
         section = "\n\n" + render("decision_item", item=item, **facts).strip() + "\n"
         text = text.rstrip("\r\n") + section.replace("\n", newline)
+    front = _front_matter(text)
+    body = text.removeprefix(front)
     if added:
         listed = sorted(present | {item.id for item in added}, key=lambda id: (len(id), id))
-        text = _LISTED_ITEMS.sub(f"items: [{', '.join(listed)}]", text, count=1)
-    return _PROPOSED.sub("status: accepted", text, count=1) if confirmation.merged else text
+        front = _LISTED_ITEMS.sub(f"items: [{', '.join(listed)}]", front)
+    return (_PROPOSED.sub("status: accepted", front) if confirmation.merged else front) + body
 
 
 def recorded_ids(text: str) -> set[str]:
     """Those in the front matter or in a heading, so that an edit to either does not bring an item back."""
-    listed = _LISTED_ITEMS.search(text)
+    listed = _LISTED_ITEMS.search(_front_matter(text))
     return {*re.findall(r"O\d+", listed[0] if listed else ""), *_ITEM_HEADING.findall(text)}
+
+
+def _front_matter(text: str) -> str:
+    found = _FRONT_MATTER.match(text)
+    return found[0] if found else ""
 
 
 def _slug(text: str) -> str:

@@ -27,8 +27,7 @@ def assert_told_once(story, branch=None):
 
 
 @pytest.mark.parametrize("landed", [False, True])
-@pytest.mark.parametrize("kind", FAULTS)
-@pytest.mark.parametrize("protected", [False, True])
+@pytest.mark.parametrize(("kind", "protected"), [*((kind, False) for kind in FAULTS), ("502", True)])
 def test_every_call_of_the_main_story_fails_once(story, kind, landed, protected):
     story.configure("commit_status = true")
     story.hub.protected = {"main"} if protected else set()

@@ -10,6 +10,20 @@ from reviewbot.action.job import Job
 from reviewbot.action.rules import housekeeping, labels, narrowing
 from reviewbot.action.thread import Comment
 from tests.action.histories.history import History
+from tests.support.github import shapes
+
+
+def remembered(function, key):
+    results = {}
+
+    def recall(*arguments):
+        if len(results) > 1_000:
+            results.clear()
+        if (known := key(*arguments)) not in results:
+            results[known] = function(*arguments)
+        return results[known]
+
+    return recall
 
 
 @pytest.fixture(autouse=True)
@@ -18,8 +32,11 @@ def _quick_and_quiet(monkeypatch):
     monkeypatch.setattr(publishing.Publisher, "_tell_the_runner", lambda *_: None)
     monkeypatch.setattr("reviewbot.action.job._annotate", lambda *_: None)
     monkeypatch.setattr(Job, "log", lambda *_: None)
-    for pure in ("parse_comment", "unseal"):
-        monkeypatch.setattr(thread, pure, lru_cache(1_000)(getattr(thread, pure)))
+    # Every run reads every comment again. Remembering what is pure halves the time of a history.
+    monkeypatch.setattr(thread, "unseal", lru_cache(100)(thread.unseal))
+    monkeypatch.setattr(Comment, "command", property(remembered(Comment.command.func, lambda c: (c.by_person, c.body))))
+    monkeypatch.setattr(shapes, "comment", remembered(shapes.comment, lambda _, c: (c, c.updated_at, len(c.reactions))))
+    monkeypatch.setattr(shapes, "repository", remembered(shapes.repository, lambda *_: None))
 
 
 def play(seed, folder):

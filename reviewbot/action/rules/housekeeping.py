@@ -31,4 +31,4 @@ def foldable(thread: Thread) -> list[Posted]:
 
 def unfinished_record(thread: Thread) -> WriteLog | None:
     recording = thread.first("recording")
-    return WriteLog(recording) if recording and recording.state.report else None
+    return WriteLog(recording) if recording else None

@@ -63,7 +63,7 @@ class History:
 
     def ask(self, who, flag=None):
         flag = flag or self.random.choice(["", "", "--diff", "--diff", "--diff", "--dif"])
-        comment = self.pr.comment(who, f"/debate {flag} src/file{self.hub.new_id()}.py" if flag else "/debate")
+        comment = self.pr.comment(who, f"/debate {flag} src/{self.random.choice('abc')}.py" if flag else "/debate")
         self.witness.commands[comment.id] = comment
 
     def share(self, who):

@@ -56,6 +56,9 @@ class Witness:
             self.claims[state.command.id] = state
             if state.report:
                 self.reported.setdefault(state.command.id, self.pr.hub.now)
+            if state.status == "recorded":
+                for choice in self.labels[state.report.confirmation.id].choices:
+                    choice.used = True
 
     def check_send(self, material, command_id):
         assert command_id not in self.sent, "sent twice"
@@ -79,8 +82,6 @@ class Witness:
         if added:
             yes = self._use(self.claims[command_id].report.confirmation)
             assert added <= self._confirmed(yes, command_id), "recorded what the labeller did not confirm"
-            for choice in yes.choices:
-                choice.used = True
 
     def _use(self, label):
         yes = self.labels[label.id]
