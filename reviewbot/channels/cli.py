@@ -99,7 +99,7 @@ class Cli(BaseChannel):
                 for path, text in self.files().items():
                     (self._home / path).parent.mkdir(parents=True, exist_ok=True)
                     (self._home / path).write_text(text, encoding="utf-8")
-                logins.lend(self._login_links(self._home))
+                logins.lend(self._lent_files(self._home))
             return self._home
 
     def users_file(self, user_home: Path, path: str) -> Path:
@@ -160,11 +160,12 @@ class Cli(BaseChannel):
         environment = {
             **self.host.bare_environment(home),
             "TMPDIR": str(conversation.folder),
-            **self.host.variables([*(() if self.key else logins.KEYCHAIN_VARIABLES), *self.settings.env]),
+            **self.host.variables(() if self.key else logins.KEYCHAIN_VARIABLES),
+            **self.host.variables([*logins.SHIM_VARIABLES, *self.settings.env]),
             **{name: value for name, value in self.variables().items() if value},
         }
         conversation.prompt_file.write_text(prompt, encoding="utf-8", errors="replace")
-        with logins.returning_renewals(self._login_links(home)):
+        with logins.returning_renewals(self._lent_files(home)):
             finished = run_program(
                 self.host,
                 [self.executable or self.program, *self.arguments(conversation)],
@@ -179,11 +180,11 @@ class Cli(BaseChannel):
         except (AttributeError, LookupError, TypeError, ValueError):
             raise FailureError("crashed", "Its output is not in the form that this release knows.") from None
 
-    def _login_links(self, home: Path) -> dict[Path, Path]:
-        user_home = self.host.user_home
-        if self.key or not user_home:
+    def _lent_files(self, home: Path) -> dict[Path, Path]:
+        if not (user_home := self.host.user_home):
             return {}
-        return {home / path: self.users_file(user_home, path) for path in (*self.login_files, logins.KEYCHAIN_FOLDER)}
+        login = () if self.key else (*self.login_files, logins.KEYCHAIN_FOLDER)
+        return {home / path: self.users_file(user_home, path) for path in (*logins.SHIM_FILES, *login)}
 
 
 def option(flag: str, value: str) -> list[str]:

@@ -8,7 +8,7 @@ from reviewbot.channels.cli import Cli, Said, option
 from reviewbot.channels.events import Events, parse_event
 from reviewbot.channels.logins import read_settings
 
-_LOGIN_FIELDS = ("loggedInUsers", "lastLoggedInUser", "copilotTokens")
+_LOGIN_FIELDS = ("loggedInUsers", "lastLoggedInUser", "copilotTokens", "authTokens")
 
 
 class Copilot(Cli):

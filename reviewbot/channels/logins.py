@@ -11,6 +11,9 @@ from typing import Any
 # How a program finds the system's keychain: through the session bus on Linux, and under HOME on macOS.
 KEYCHAIN_VARIABLES = ("DBUS_SESSION_BUS_ADDRESS", "XDG_RUNTIME_DIR")
 KEYCHAIN_FOLDER = "Library/Keychains"
+# What the shims of Volta, asdf and mise need to find the program that they stand for.
+SHIM_VARIABLES = ("VOLTA_HOME", "ASDF_DIR", "ASDF_DATA_DIR", "MISE_DATA_DIR")
+SHIM_FILES = (".volta", ".asdf", ".tool-versions", ".config/mise", ".local/share/mise")
 
 
 def lend(links: Mapping[Path, Path]) -> None:

@@ -34,7 +34,8 @@ def _probe(role: Role, route: Route, config: Config, host: Host) -> Channel | Ch
         return known
     try:
         channel.install()
-        channel.open().send(Call(role, "probe", PROBE, seconds_left=PROBE_SECONDS))
+        seconds = max(PROBE_SECONDS, channel.settings.timeout / 5)  # a local model may have to load first
+        channel.open().send(Call(role, "probe", PROBE, seconds_left=seconds))
     except ChannelError as error:
         return error
     return channel

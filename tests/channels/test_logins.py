@@ -128,3 +128,12 @@ def test_a_subscription_token_works_in_the_action_under_either_name(laptop, api,
 
     assert api.requests[-1].path.startswith("/v1/messages")
     assert api.requests[-1].headers["Authorization"] == f"Bearer {token}"
+
+
+def test_a_version_managers_shim_still_finds_the_program(laptop, api):
+    laptop.environment["OPENAI_API_KEY"] = "dummy"
+    write(laptop.home, {".tool-versions": cli_path()})
+    write(laptop.bin, {"codex": '#!/bin/sh\nexec "$(cat ~/.tool-versions)/codex" "$@"'})
+    (laptop.bin / "codex").chmod(0o755)
+
+    assert say(laptop.channel("codex", in_action=False, base_url=api.url).open()).text == "ready"
