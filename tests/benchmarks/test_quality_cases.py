@@ -8,6 +8,8 @@ import pytest
 
 from benchmarks.quality.cases import DOC, Edit, Flaw, Kind, load_copies
 from reviewbot.config import Config
+from reviewbot.debate.quotes import QuoteFinder
+from reviewbot.material.disclosure import Line, StagedFile
 from reviewbot.material.redaction import Redactor
 
 COPIES = load_copies()
@@ -81,3 +83,13 @@ def test_a_key_that_no_longer_fits_its_doc_is_refused(doc):
 
     with pytest.raises(ValueError, match="must stand in its file once"):
         flaw.lines({DOC: doc})
+
+
+@each_twin
+def test_every_line_of_a_flaw_can_be_quoted(twin):
+    for flaw in twin.flaws:
+        for path, number in flaw.lines(twin.files):
+            lines = [Line(*pair) for pair in enumerate(twin.files[path].split("\n"), 1)]
+            finder = QuoteFinder(StagedFile(path=path, kind="whole", lines=lines))
+
+            assert finder.find(lines[number - 1].text, number).line == number

@@ -1,0 +1,38 @@
+"""What each call cost. A debate adds usage up by seat, and the baseline needs its opening round apart."""
+
+from dataclasses import dataclass
+
+from reviewbot.debate.session import Answer, Call, Channel, Session, Usage
+from reviewbot.material.disclosure import Route
+
+
+@dataclass
+class Charge:
+    step: str
+    usage: Usage
+
+
+@dataclass
+class MeteredChannel:
+    channel: Channel
+    charges: list[Charge]
+
+    @property
+    def route(self) -> Route:
+        return self.channel.route
+
+    def open(self) -> Session:
+        return _MeteredSession(self.channel.open(), self.charges)
+
+
+@dataclass
+class _MeteredSession:
+    session: Session
+    charges: list[Charge]
+
+    def send(self, call: Call) -> Answer:
+        charge = Charge(call.step, Usage())  # stays unknown if the call fails
+        self.charges.append(charge)
+        answer = self.session.send(call)
+        charge.usage = answer.usage
+        return answer

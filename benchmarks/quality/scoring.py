@@ -1,0 +1,104 @@
+"""One debate against the key. A flaw is raised by a claim that has a verified quote on its lines and uses a cue."""
+
+from collections.abc import Sequence
+from typing import Any, Literal, NamedTuple
+
+from pydantic import BaseModel
+
+from benchmarks.quality.cases import Copy, Kind
+from benchmarks.quality.metering import Charge
+from reviewbot.debate.events import Event, Turn
+from reviewbot.debate.outcome import Outcome
+from reviewbot.debate.session import Usage
+
+OPENING = "attack"
+
+
+class FlawScore(BaseModel):
+    kind: Kind
+    why: str
+    raised_by: list[str]  # item ids, or "judge"
+    consensus: bool
+
+
+class Tally(BaseModel):
+    """What one way of reviewing produced: the opening round alone, or the whole debate."""
+
+    raised: int
+    upheld: int  # objections that a maintainer would be handed as true
+    blocking: int  # those of them that the attacker rated `defer` or `drop`
+    quotes: int
+    failed_quotes: int
+    calls: list[Usage]
+
+
+class Score(BaseModel):
+    version: Literal[1] = 1
+    name: str
+    complete: bool
+    flaws: list[FlawScore]  # none for a sound copy
+    baseline: Tally
+    debate: Tally
+
+
+class _Claim(NamedTuple):
+    id: str
+    text: str
+    anchors: list[dict[str, Any]]
+    blocking: bool = False
+
+
+def score(copy: Copy, outcome: Outcome, events: Sequence[Event], charges: Sequence[Charge]) -> Score:
+    replies = {event.asked.step: event.reply for event in events if isinstance(event, Turn)}
+
+    def entries(step: str, field: str) -> list[dict[str, Any]]:
+        return list(replies.get(step, {}).get(field, []))
+
+    objections = [
+        _Claim(item.id, f"{item.title} {item.text}", raised.get("anchors", []), raised["verdict"] != "ship")
+        for item, raised in zip(outcome.items, entries(OPENING, "objections"), strict=False)
+    ]
+    findings = [_Claim("judge", found["text"], found.get("anchors", [])) for found in entries("judge", "findings")]
+    complete = outcome.status == "complete"
+    agreed = {item.id for item in outcome.items if item.proposed and complete}
+
+    flaws = []
+    for flaw in copy.flaws:
+        lines = flaw.lines(copy.files)
+        ids = [claim.id for claim in objections + findings if lines & _verified(claim) and flaw.is_named_in(claim.text)]
+        flaws.append(FlawScore(kind=flaw.kind, why=flaw.why, raised_by=ids, consensus=not agreed.isdisjoint(ids)))
+
+    opening_quotes = [anchor for claim in objections for anchor in claim.anchors]
+    later = entries("defence", "rulings") + entries("judge", "findings")
+    return Score(
+        name=copy.name,
+        complete=complete,
+        flaws=flaws,
+        baseline=_tally(
+            sum(any(id != "judge" for id in flaw.raised_by) for flaw in flaws),
+            objections,
+            opening_quotes,
+            [charge for charge in charges if charge.step == OPENING],
+        ),
+        debate=_tally(
+            sum(bool(flaw.raised_by) for flaw in flaws),
+            [claim for claim in objections if claim.id in agreed],
+            opening_quotes + [anchor for entry in later for anchor in entry.get("anchors", [])],
+            charges,
+        ),
+    )
+
+
+def _verified(claim: _Claim) -> set[tuple[str, int]]:
+    return {(anchor["path"].removeprefix("./"), anchor["line"]) for anchor in claim.anchors if anchor["found"]}
+
+
+def _tally(raised: int, upheld: list[_Claim], quotes: list[dict[str, Any]], charges: Sequence[Charge]) -> Tally:
+    return Tally(
+        raised=raised,
+        upheld=len(upheld),
+        blocking=sum(claim.blocking for claim in upheld),
+        quotes=len(quotes),
+        failed_quotes=sum(not anchor["found"] for anchor in quotes),
+        calls=[charge.usage for charge in charges],
+    )
