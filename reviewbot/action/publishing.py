@@ -4,6 +4,7 @@ import itertools
 import tempfile
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from typing import TypeVar
 
@@ -16,6 +17,7 @@ from reviewbot.action.rules.housekeeping import foldable
 from reviewbot.action.state import Debate, Report, fits
 from reviewbot.action.thread import Posted
 from reviewbot.action.tidying import fold
+from reviewbot.debate.earlier import may_travel
 from reviewbot.debate.events import Event
 from reviewbot.debate.outcome import Outcome
 from reviewbot.errors import DebateError, StoppedError
@@ -39,10 +41,10 @@ class Publisher:
         state = _despite_a_signal(self._final_state)
         content = _despite_a_signal(lambda: self._render(comment.room(state)))
         if state.report:
-            _keep_what_is_shown(state.report, content)
+            _despite_a_signal(partial(_keep_what_is_shown, state.report, content))
             _despite_a_signal(self._make_way)
         _despite_a_signal(lambda: self._write(state, content))
-        self._board.set_commit_status(state)
+        _despite_a_signal(lambda: self._board.set_commit_status(state))
         if failure := self._outcome.failure:
             self._board.job.fail(DebateError(failure.cause, failure.next_step))
         else:
@@ -67,11 +69,13 @@ class Publisher:
     def _final_state(self) -> Debate:
         if self._outcome.status != "complete":
             return self._posted.state.model_copy(update={"status": "incomplete"})
-        debate, older = recordable(self._outcome), self._board.thread.newest_report
+        thread, material = self._board.thread, self._outcome.disclosure.material
+        debate, older = recordable(self._outcome), thread.newest_report
+        held_back = [item for item in thread.earlier_items if not may_travel(item, material)]
         report = Report(
             recordable=debate,
             path=record_path(self._folder, debate, self._board.pull.number),
-            earlier=self._outcome.for_next_debate(),
+            earlier=self._outcome.for_next_debate() + held_back,
             replaces=bool(older and not older.report.folded and (older.report.selected or older.report.narrowing)),
         )
         state = self._posted.state.model_copy(update={"status": "reported", "report": report})

@@ -14,7 +14,7 @@ from reviewbot.action.thread import Posted, Thread
 from reviewbot.action.tidying import end_unstarted, supersede
 from reviewbot.action.workbench import Workbench
 from reviewbot.errors import InputError, ReviewbotError
-from reviewbot.material.disclosure import Disclosure, EarlierItem
+from reviewbot.material.disclosure import Disclosure
 from reviewbot.report.disclosure import render_request
 from reviewbot.request import Request, parse_comment
 
@@ -39,7 +39,7 @@ def share(board: Board, bench: Workbench, step: Share) -> None:
         _void(board, step, "The pull request has had a push since this request was made.")
         return
     try:
-        disclosure, offer = bench.stage(_request_again(board.thread, request), _earlier_items(board.thread))
+        disclosure, offer = bench.stage(_request_again(board.thread, request), board.thread.earlier_items)
         disclosure = _only_approved_routes(disclosure, approved)
         if difference := _difference(approved, offer, disclosure):
             _void(board, step, difference)
@@ -57,7 +57,7 @@ def share(board: Board, bench: Workbench, step: Share) -> None:
 
 def _prepare(board: Board, bench: Workbench, step: Start) -> Callable[[], None]:
     """Everything up to the first comment, so that a failure here can still be the answer."""
-    disclosure, offer = bench.stage(step.request, _earlier_items(board.thread))
+    disclosure, offer = bench.stage(step.request, board.thread.earlier_items)
     state = Debate(status="requested", command=step.command.act, offer=offer, replaces=step.replaces)
     if disclosure.material.needs_approval:
         return partial(_ask, board, state, _request_text(board, bench, step.request, disclosure, state))
@@ -70,16 +70,6 @@ def _ask(board: Board, state: Debate, request_text: str) -> None:
     board.create_labels()
     board.answer(state, request_text)
     board.job.did("requested")
-
-
-def _earlier_items(thread: Thread) -> list[EarlierItem]:
-    posted = thread.newest_report
-    if posted is None or posted.state.edited:
-        return []
-    report = posted.report
-    # Items that were carried over keep their old ids, so an id alone does not name one.
-    recorded = {(item.id, item.title) for item in report.items if item.id in report.recorded}
-    return [i.model_copy(update={"recorded": i.recorded or (i.id, i.title) in recorded}) for i in report.earlier]
 
 
 def _request_text(board: Board, bench: Workbench, request: Request, disclosure: Disclosure, state: Debate) -> str:

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from reviewbot.action.state import Act, Debate, Reply, Report, State, unseal
 from reviewbot.errors import UsageError
+from reviewbot.material.disclosure import EarlierItem
 from reviewbot.request import Command, parse_comment
 
 BOT = "github-actions[bot]"
@@ -114,6 +115,17 @@ class Thread:
     def newest_report(self) -> Posted | None:
         # By command: a report whose comment was deleted while it ran is posted anew, further down.
         return max(self.reports, key=lambda posted: posted.state.command.id, default=None)
+
+    @property
+    def earlier_items(self) -> list[EarlierItem]:
+        """What a new debate may be told of the last one, marked with what has been recorded since."""
+        posted = self.newest_report
+        if posted is None or posted.state.edited:
+            return []
+        report = posted.report
+        # Items that were carried over keep their old ids, so an id alone does not name one.
+        recorded = {(item.id, item.title) for item in report.items if item.id in report.recorded}
+        return [i.model_copy(update={"recorded": i.recorded or (i.id, i.title) in recorded}) for i in report.earlier]
 
     @property
     def open_request(self) -> Posted | None:

@@ -2,11 +2,12 @@
 
 import pytest
 
+from reviewbot.action.state import unseal
 from reviewbot.report.decisions import recorded_ids
 from tests.support.github.hub import APP
 from tests.support.github.pull import BOT
 from tests.support.github.story import Story
-from tests.support.models import DOC, DOC_PATH
+from tests.support.models import DOC, DOC_PATH, final
 
 RECORD = "debate:record"
 
@@ -114,6 +115,27 @@ def test_when_somebody_else_replaced_the_report_the_second_label_counts(debated)
     assert debated.label(RECORD).result == (0, "recorded")
 
 
+def test_an_agreed_rejection_is_recorded_only_when_it_is_named(story):
+    story.models.script(final=[final(O1="agree", O2="agree", O3="dispute", O4="agree")])
+    story.comment("/debate")
+    story.label(RECORD)
+    assert recorded_ids(story.record) == {"O1"}
+    assert "Nothing more is proposed for the log" in story.next_step and "`/debate record O2`" in story.next_step
+
+    story.comment("/debate record O2")
+    assert "To choose again" in story.next_step
+    story.label(RECORD)
+    assert recorded_ids(story.record) == {"O1", "O2"} and "No action" in story.record
+
+
+def test_something_in_the_records_place_is_not_overwritten(debated):
+    path = unseal(debated.pr.bot_comments[0].body).report.path
+    debated.hub.commit({path: b"\0binary"})
+
+    assert debated.label(RECORD).result == (1, "refused")
+    assert "is not a text file" in debated.next_step and debated.hub.file(path) == "\0binary"
+
+
 def test_a_strangers_narrowing_changes_nothing(debated):
     debated.comment("/debate record O1", by="stranger")
     debated.label(RECORD)
@@ -155,7 +177,7 @@ def test_recording_after_a_push_cites_the_debated_commit(debated):
 def test_a_record_is_accepted_once_the_pull_request_is_merged(debated):
     debated.label(RECORD)
     proposed = debated.record
-    assert "merge this pull request, then add the label" in debated.next_step
+    assert "once this pull request is merged, add the label" in debated.next_step
 
     debated.pr.merge()
     assert debated.label(RECORD).result == (0, "recorded")

@@ -59,7 +59,7 @@ def test_an_old_item_is_not_taken_for_a_recorded_one_with_its_id(story):
     assert "**Still standing:** Memory use" in story.last and "argued again:** Old avatars" in story.last
 
 
-def test_an_item_that_quotes_an_excerpt_does_not_travel_without_it(story):
+def test_an_item_that_quotes_an_excerpt_waits_until_that_is_shared_again(story):
     script(story, ("Loads on every hit", LOOKUP), ("Memory use", MEMORY))
     story.comment("/debate --diff")
     story.label("debate:share")
@@ -69,6 +69,10 @@ def test_an_item_that_quotes_an_excerpt_does_not_travel_without_it(story):
     prompt = story.models.calls("attack")[-1]["prompt"]
     assert "Memory use" in prompt and "PROFILES" not in prompt and "Loads on every hit" not in prompt
     assert "**Not carried over:** O1" in story.last
+
+    story.comment("/debate --diff")
+    story.label("debate:share")
+    assert "**Still standing:** Loads on every hit" in story.last
 
 
 def test_the_request_names_the_items_that_would_travel(story):

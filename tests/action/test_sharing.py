@@ -209,6 +209,7 @@ def test_a_closed_pull_request_shares_nothing(story):
     story.comment("/debate --diff")
     story.pr.close()
     assert_refused(story, story.label(SHARE), "closed")
+    assert "reopen this pull request and comment `/debate --diff`." in story.next_step
 
 
 def test_an_unchanged_doc_needs_the_label(hub, models):
