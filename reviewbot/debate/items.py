@@ -5,8 +5,7 @@ from typing import Any
 
 from reviewbot.debate.evidence import count_failed, evidence_of
 from reviewbot.debate.outcome import Category, Grade, Item, Ruled, Stance, Voice
-from reviewbot.debate.replies import MAX_DECISION, Anchor, Point, Position, Ruling
-from reviewbot.text import cut
+from reviewbot.debate.replies import Anchor, Point, Position, Ruling
 
 
 def sort(item: Item) -> Category:
@@ -38,7 +37,7 @@ def conclusion(by: Voice, point: Point, decision: str = "") -> Item:
         point.title,
         point.text,
         point.anchors,
-        decision=decision or cut(point.title, MAX_DECISION),
+        decision=decision or point.title,
         prohibits=point.prohibits,
         grade=_checked("verified", point.anchors),
     )

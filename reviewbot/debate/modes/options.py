@@ -8,9 +8,8 @@ from reviewbot.debate.closing import examine_consensus, take_positions
 from reviewbot.debate.floor import Floor, Result
 from reviewbot.debate.items import claim, conclusion
 from reviewbot.debate.quotes import stands_in
-from reviewbot.debate.replies import MAX_DECISION, Facts, Filled, Point, Points, Reply, Sentences, Title, at_most
+from reviewbot.debate.replies import Facts, Filled, Point, Points, Reply, Sentences, Title, at_most
 from reviewbot.material.disclosure import Material, Terms
-from reviewbot.text import cut
 
 SEATS = {"defender": "advocates A and C", "attacker": "advocates B and D", "judge": "judge"}
 LETTERS = "ABCD"
@@ -101,8 +100,8 @@ def debate(floor: Floor) -> Result:
     winner = options.get(choice.winner.removeprefix("Option ").strip(".: "), choice.winner)
     floor.details["choice"] = choice.model_dump(exclude={"decisive"}) | {"winner": winner}
     anchors = [anchor for point in choice.decisive for anchor in point.anchors]
-    chosen = Point(title=f"Choose: {winner}", text=choice.verdict).model_copy(update={"anchors": anchors})
-    floor.add(conclusion(judge.voice, chosen, cut(f"{frame.question} {winner}", MAX_DECISION)))
+    chosen = Point(title=f"Choose: {winner}", text="").model_copy(update={"anchors": anchors})
+    floor.add(conclusion(judge.voice, chosen, f"{frame.question} {winner.rstrip('.')}. {choice.verdict}"))
     floor.details["decisive"] = [floor.add(conclusion(judge.voice, point)).id for point in choice.decisive]
     argued = list(floor.items)
     for unknown in (unknown for unknown, answer in answers.items() if not answer):
