@@ -301,3 +301,8 @@ def test_any_text_around_a_sentence_leaves_it_at_its_line(before, after, path, l
     evidence = finder.find("Entries never expire here.", line)
     assert (evidence.line, evidence.sentence) == (before.count("\n") + 3, "Entries never expire here.")
     assert finder.find(f"{before} something else entirely {after}", line) is None
+
+
+def test_a_line_that_assigns_a_redacted_value_can_be_quoted():
+    assert stands_in('MAIL_KEY = "[REDACTED:token]"', 'x\nMAIL_KEY = "[REDACTED:token]"')
+    assert not stands_in("[REDACTED:token] = [REDACTED:token]", "[REDACTED:token] = [REDACTED:token]")
