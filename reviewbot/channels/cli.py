@@ -127,7 +127,7 @@ class Cli(BaseChannel):
     def install(self) -> None:
         if not self.installed():
             try:
-                self._installed_at = install.install(self.program, self.host.scratch("install"), self.host)
+                self._installed_at = install.install_once(self.program, self.host)
             except FailureError as failure:
                 raise self.explain(failure, 0) from None
 

@@ -18,7 +18,9 @@ def examine(config: Config, host: Host) -> Checkup:
     states = [_state(name, probed.get(name), config, host) for name in names]
     chosen = choose(without(ladders, problems))
     if not chosen:
-        return Checkup(channels=states, missing=[" ".join(shortage(ladders, problems, config, host))])
+        cause, next_step = shortage(ladders, problems, config, host)
+        said_by_a_channel = problems or not (config.roles.attacker and config.roles.defender)
+        return Checkup(channels=states, missing=[cause if said_by_a_channel else f"{cause} {next_step}"])
     shared = len({route.vendor for route in chosen.values()}) < 3
     return Checkup(
         channels=states,

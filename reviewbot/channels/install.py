@@ -1,5 +1,6 @@
 """Install a vendor's CLI from the npm lockfile that ships in `pins/`."""
 
+import fcntl
 import shutil
 from pathlib import Path
 
@@ -18,6 +19,18 @@ _NPM_SETTINGS = ("npm_config_registry", "NPM_CONFIG_REGISTRY", "npm_config_cafil
 
 def is_pinned(program: str) -> bool:
     return (PINS / program).is_dir()
+
+
+def install_once(program: str, host: Host) -> Path:
+    """Several channels may share a program, and they are probed side by side."""
+    folder = host.folder / "installed" / program
+    folder.mkdir(parents=True, exist_ok=True)
+    with (folder / "installed-at").open("a+", encoding="utf-8") as note:
+        fcntl.flock(note, fcntl.LOCK_EX)
+        note.seek(0)
+        if not (path := note.read()):
+            note.write(path := str(install(program, folder, host)))
+    return Path(path)
 
 
 def install(program: str, folder: Path, host: Host) -> Path:

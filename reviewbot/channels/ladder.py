@@ -25,13 +25,16 @@ class Cast:
 
 def build_ladders(config: Config, host: Host) -> Ladders:
     """Starts nothing. A named rung stays even without a key, so that the report can say why it was skipped."""
-    roles = config.roles
-    at_hand = [
-        route_named(name, config, host) for name in _unasked_candidates(config) if not obstacle(name, config, host)
-    ]
-    return {
-        role: [route_named(n, config, host) for n in dict.fromkeys(getattr(roles, role))] or at_hand for role in ROLES
+    candidates = [name for name in _unasked_candidates(config) if not obstacle(name, config, host)]
+    ladders = {
+        role: [route_named(name, config, host) for name in dict.fromkeys(getattr(config.roles, role) or candidates)]
+        for role in ROLES
     }
+    for role, likely in (choose(ladders) or {}).items():  # so that the request shows who is expected to play
+        if not getattr(config.roles, role) and likely in ladders[role]:
+            ladders[role].remove(likely)
+            ladders[role].insert(0, likely)
+    return ladders
 
 
 def _unasked_candidates(config: Config) -> Iterable[str]:

@@ -41,10 +41,13 @@ def convene(machine, *parts, in_action=True):
     return fill_roles(ladders, settings, host)
 
 
-def test_only_a_vendor_with_a_key_is_installed_and_npm_sees_no_key(runner):
-    cast = convene(runner, '[roles]\nattacker = ["claude", "codex"]\ndefender = ["blue"]')
+def test_only_a_vendor_with_a_key_is_installed_once_and_npm_sees_no_key(runner):
+    roles = '[roles]\nattacker = ["claude", "codex", "mini"]\ndefender = ["blue"]'
+
+    cast = convene(runner, roles, table("mini", kind="codex", model="gpt-5-mini"))
 
     assert cast.channels["attacker"].route.name == "codex"
+    assert [rung.name for rung in cast.skipped] == ["claude"]
     [run] = map(json.loads, runner.noted("npm.jsonl").splitlines())
     assert (run["lock"], run["arguments"][:2]) == ("reviewbot-codex", ["ci", "--ignore-scripts"])
     assert "secret-" not in str(run) and run["environment"]["HOME"] != str(runner.home)

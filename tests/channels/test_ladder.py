@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from reviewbot.channels.ladder import build_ladders, choose, fill_roles, require_vendors
+from reviewbot.channels.ladder import build_ladders, choose, fill_roles, require_vendors, without
 from reviewbot.channels.vendors import canonical, maker_of
 from reviewbot.config import ROLES
 from reviewbot.errors import ConfigError, DebateError, InputError
@@ -65,6 +65,7 @@ def test_with_no_roles_three_vendors_take_one_each(machine):
     channels = vendor("a", "acme"), vendor("a2", "ACME"), vendor("b", "bolt"), vendor("c", "core")
 
     assert cast_of(machine, *channels) == (["a", "b", "c"], {})
+    assert [names(machine, *channels, role=role)[0] for role in ROLES] == ["a", "b", "c"]
 
 
 def test_probes_run_side_by_side_once_for_each_channel_and_carry_no_material(machine):
@@ -86,7 +87,7 @@ def test_only_the_routes_that_were_approved_are_tried(machine):
         config(vendor("a", "acme"), vendor("b", "bolt"), vendor("new", "core", ["touch", "x"])),
         machine.host(),
     )
-    approved = {role: ladder[:2] for role, ladder in build_ladders(settings, host).items()}
+    approved = without(build_ladders(settings, host), ["new"])
 
     assert fill_roles(approved, settings, host).channels["judge"].route.name == "b"
     assert list(host.stage.iterdir()) == []
