@@ -72,6 +72,7 @@ def main(arguments: argparse.Namespace) -> int:
         setting = pipeline.Setting(Config(), WorkingTree(root), Host({}, Path(scratch)))
         request = Request(Selection(DOC, diff=("src/",)), mode, TOPICS.get(mode, ""))
         disclosure = pipeline.disclose(request, setting)
+        disclosure.material.title += " (demo with recorded replies)"  # the report and the record outlive this screen
         disclosure.ladders = {role: [route] for role, route in routes.items()}
         terminal.rule("1. The disclosure request, which the demo approves for you")
         terminal.page(render_request(disclosure, Links()))

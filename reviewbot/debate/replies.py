@@ -56,8 +56,14 @@ Sentences = Annotated[list[Sentence], at_most(MAX_LISTED)]
 Level = Annotated[Literal["high", "medium", "low"], AnyCase]
 
 
+def _ask_for_anchors(schema: dict[str, Any]) -> None:
+    """We forgive a missing list, but a model that is held to the schema would always leave it out."""
+    if "anchors" in schema["properties"]:
+        schema["required"].append("anchors")
+
+
 class Reply(BaseModel):
-    model_config = ConfigDict(defer_build=True, populate_by_name=True)
+    model_config = ConfigDict(defer_build=True, populate_by_name=True, json_schema_extra=_ask_for_anchors)
 
     @model_validator(mode="before")
     @classmethod

@@ -1,6 +1,5 @@
 """The three-category report."""
 
-from collections.abc import Collection
 from typing import NamedTuple
 
 from reviewbot.debate.outcome import Outcome
@@ -35,7 +34,6 @@ def render_report(
     *,
     approval: str = "",
     limit: int | None = None,
-    recorded: Collection[str] | None = None,
     folds: bool = True,
 ) -> str:
     """At most `limit` characters, given a few thousand. Without `folds` it is only the first screen."""
@@ -48,7 +46,6 @@ def render_report(
             details=outcome.details,
             links=links,
             sent=Markdown(sent),
-            recorded=recorded,
             folds=folds,
             room=room,
             shortened=room != _SHRINKING[0],

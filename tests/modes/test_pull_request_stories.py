@@ -11,7 +11,7 @@ from tests.support.rendering import OUR_TAGS, Page
 @pytest.mark.parametrize(
     ("mode", "shown", "decision"),
     [
-        ("options", "The judge chose: In a shared store", "Where should the cache live? In a shared store"),
+        ("options", "The judge chose: In a shared store", "Said of verdict."),
         ("verdict", "Verdict: accept, in round 2", "Accept the proposal. Conditions: (1) Measure the hit rate."),
         ("refine", "+Entries expire after an hour.", "proposed, not applied"),
         ("duet", "🟧 **Guest:**", "Names must not be cached for ever"),

@@ -7,8 +7,8 @@ from pydantic import BeforeValidator
 
 from reviewbot.debate.closing import examine_consensus, take_positions
 from reviewbot.debate.floor import Floor, Result
-from reviewbot.debate.items import claim, conclusion
-from reviewbot.debate.outcome import Stance
+from reviewbot.debate.items import conclusion
+from reviewbot.debate.outcome import Item, Stance
 from reviewbot.debate.prompts import as_data
 from reviewbot.debate.quotes import stands_in
 from reviewbot.debate.replies import (
@@ -107,9 +107,9 @@ def debate(floor: Floor) -> Result:
     summary = host.ask("summary", Summary, unheard=talk.unheard_by(host))
     met = [floor.add(conclusion(host.voice, point)) for point in summary.met]
     for difference in summary.differences:
-        item = floor.add(claim(host.voice, cut(difference.title or difference.host, MAX_TITLE), difference.host, []))
-        item.speculative = False  # a difference of views cites nothing
-        item.stances.append(Stance(by=guest.voice, position="dispute", reason=difference.guest))
+        title = cut(difference.title or difference.host, MAX_TITLE)
+        against = Stance(by=guest.voice, position="dispute", reason=difference.guest)
+        floor.add(Item(by=host.voice, title=title, text=difference.host, stances=[against]))
     floor.details["summary"] = as_data(summary)
     if stopped != "guest-silent":
         try:

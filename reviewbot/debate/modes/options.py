@@ -6,7 +6,8 @@ from pydantic import Field
 
 from reviewbot.debate.closing import examine_consensus, take_positions
 from reviewbot.debate.floor import Floor, Result
-from reviewbot.debate.items import claim, conclusion
+from reviewbot.debate.items import conclusion
+from reviewbot.debate.outcome import Item
 from reviewbot.debate.quotes import stands_in
 from reviewbot.debate.replies import Facts, Filled, Point, Points, Reply, Sentences, Title, at_most
 from reviewbot.material.disclosure import Material, Terms
@@ -101,11 +102,11 @@ def debate(floor: Floor) -> Result:
     floor.details["choice"] = choice.model_dump(exclude={"decisive"}) | {"winner": winner}
     anchors = [anchor for point in choice.decisive for anchor in point.anchors]
     chosen = Point(title=f"Choose: {winner}", text="").model_copy(update={"anchors": anchors})
-    floor.add(conclusion(judge.voice, chosen, f"{frame.question} {winner.rstrip('.')}. {choice.verdict}"))
+    floor.add(conclusion(judge.voice, chosen, choice.verdict))
     floor.details["decisive"] = [floor.add(conclusion(judge.voice, point)).id for point in choice.decisive]
     argued = list(floor.items)
     for unknown in (unknown for unknown, answer in answers.items() if not answer):
-        floor.add(claim(framer.voice, unknown, "", [], check="Answer this: it could decide the matter."))
+        floor.add(Item(by=framer.voice, title=unknown, check="Answer this: it could decide the matter."))
 
     take_positions(floor, list(seats.values()), argued)
     examine_consensus(floor)

@@ -1,6 +1,6 @@
 """Verdict: an advocate and a critic argue before a judge, who accepts, rejects or sends back."""
 
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 from pydantic import Field, model_validator
 
@@ -86,6 +86,8 @@ class Ledger:
 
     def enter(self, attack: Attack, by: Voice) -> Item:
         key = attack.title.casefold()
+        if key in self._by_title and not attack.lands:  # "now answered" must not replace what the attack was
+            return self._by_title[key]
         item = claim(by, attack.title, attack.text, attack.anchors, rating=f"{attack.severity} severity")
         item.id = self._by_title[key].id if key in self._by_title else f"O{len(self._by_title) + 1}"
         self._by_title[key] = item
@@ -119,13 +121,14 @@ def debate(floor: Floor) -> Result:
     attacks: dict[str, Attack] = {}
     floor.details["rounds"] = []
     for round in range(1, MAX_ROUNDS + 1):
-        case = advocate.ask("case", Case, round=round, last=last, attacks=attacks, requested=requested, must_cite=cite)
+        so_far: dict[str, Any] = {"round": round, "last": last, "requested": requested, "promised": promised}
+        case = advocate.ask("case", Case, attacks=attacks, must_cite=cite, **so_far)
         promised += [change.text for change in case.changes if change.promised]
-        critique = critic.ask("critique", Critique, round=round, case=case, last=last, attacks=attacks)
+        critique = critic.ask("critique", Critique, case=case, attacks=attacks, **so_far)
         items = [ledger.enter(attack, critic.voice) for attack in critique.attacks]
         attacks = {item.id: attack for item, attack in zip(items, critique.attacks, strict=True)}
         ledger.publish()
-        last = judge.ask("decision", Decision, round=round, case=case, attacks=attacks, requested=requested)
+        last = judge.ask("decision", Decision, case=case, attacks=attacks, **so_far)
         apply_rulings(items, last.rulings, judge.voice)
         ledger.publish()
         floor.details["rounds"].append({"verdict": last.verdict, "reason": last.reason.text})
