@@ -64,7 +64,7 @@ def main(arguments: argparse.Namespace) -> int:
     if not (root / DOC).exists():
         create_example(root)
     replies = json.loads((EXAMPLE / "replies" / f"{mode}.json").read_bytes())
-    routes = {role: Route(name="replay", vendor=f"demo-{n}", model="recorded") for n, role in enumerate(ROLES, 1)}
+    routes = {role: Route(name=f"replay-{n}", vendor=f"demo-{n}") for n, role in enumerate(ROLES, 1)}
     cast = Cast({role: Replay(route, replies) for role, route in routes.items()}, [])
 
     terminal.say(_REPLAY_NOTICE, "bold")
