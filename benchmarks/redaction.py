@@ -7,7 +7,7 @@ from pydoc_data.topics import topics
 
 from reviewbot.config import RedactionConfig
 from reviewbot.material.redaction import Redactor
-from tests.redaction import second_set
+from tests.redaction import second_set, third_set
 from tests.support import planted
 
 SEEDS = range(20)
@@ -66,7 +66,7 @@ def main():
     print(
         f"import of the detectors: {seconds('.') * 1000:.0f} ms; first 20 kB: {seconds(prose[:20_000]) * 1000:.0f} ms"
     )
-    print(f"first set: {accuracy(planted)}\nsecond set: {accuracy(second_set)}")
+    print(f"first set: {accuracy(planted)}\nsecond set: {accuracy(second_set)}\nthird set: {accuracy(third_set)}")
     findings = [finding for text in code for finding in redactor.redact(text).findings if finding.kind != "email"]
     print(
         f"standard library: {len(findings)} marks besides emails in {sum(text.count(chr(10)) for text in code)} lines"

@@ -62,6 +62,10 @@ class NarrowingError(UsageError):
     """A mistyped `/debate record`, which must never be taken to mean every item."""
 
 
+class KeywordError(UsageError):
+    """A mistyped keyword, which asks for no debate and so leaves an open request as it is."""
+
+
 class Parser(argparse.ArgumentParser):
     def __init__(self, **settings: Any) -> None:
         super().__init__(allow_abbrev=False, **settings)
@@ -162,10 +166,10 @@ def parse_comment(body: str) -> Command | None:
     if keyword in ("continue", "doctor"):
         return Keyword(keyword)
     if keyword.isalpha() and (advice := suggest(keyword, ("record", "continue", "doctor", "help"))):
-        error = NarrowingError if "record" in advice else UsageError
+        error = NarrowingError if "record" in advice else KeywordError
         raise error(f"`{first}` is not a command.", advice)
     if keyword in MODES:
-        raise UsageError(f"`{first}` is not a command.", f"Did you mean `--mode {keyword}`?")
+        raise KeywordError(f"`{first}` is not a command.", f"Did you mean `--mode {keyword}`?")
     parser = Parser(prog="/debate", add_help=False)
     add_request_arguments(parser)
     return build_request(parser.parse_args(_words(line)), note)

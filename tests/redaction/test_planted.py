@@ -1,8 +1,8 @@
-"""The two sets of planted values and look-alikes, as a whole."""
+"""The sets of planted values and look-alikes, as a whole."""
 
 import pytest
 
-from tests.redaction import second_set
+from tests.redaction import second_set, third_set
 from tests.support import planted
 
 SEEDS = range(20)
@@ -22,10 +22,11 @@ def test_every_planted_value_goes_and_every_look_alike_stays(redact, seed):
     assert damaged(redact, planted.benign(seed)) == []
 
 
-def test_other_vendors_file_types_and_contexts(redact):
-    cases = [case for seed in SEEDS for case in second_set.generate(seed)]
-    harmless = [case for seed in SEEDS for case in second_set.benign(seed)]
-    assert len(leaks(redact, cases)) <= 0.003 * len(cases)
+@pytest.mark.parametrize(("others", "missed"), [(second_set, 0.003), (third_set, 0.01)])
+def test_other_vendors_file_types_and_contexts(redact, others, missed):
+    cases = [case for seed in SEEDS for case in others.generate(seed)]
+    harmless = [case for seed in SEEDS for case in others.benign(seed)]
+    assert len(leaks(redact, cases)) <= missed * len(cases)
     assert len(damaged(redact, harmless)) <= 0.02 * len(harmless)
 
 

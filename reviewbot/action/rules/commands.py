@@ -6,7 +6,7 @@ from reviewbot.action.state import CommandKind
 from reviewbot.action.steps import Acknowledge, Answer, RefuseCommand, Start, Step, Supersede
 from reviewbot.action.thread import Comment, Thread
 from reviewbot.errors import InputError, UsageError
-from reviewbot.request import Keyword, Narrow, NarrowingError, Request
+from reviewbot.request import Keyword, KeywordError, Narrow, NarrowingError, Request
 
 MAX_AGE = timedelta(hours=24)
 _KEYWORDS: dict[str, CommandKind] = {"continue": "continue", "doctor": "doctor", "help": "help"}
@@ -20,8 +20,8 @@ def kind_of(comment: Comment) -> CommandKind | None:
             return "record"
         case Keyword(word):
             return _KEYWORDS[word]
-        case UsageError(cause=cause) if cause.endswith("is not a command."):
-            return "help"  # a mistyped `continue` must leave the open request as it is
+        case KeywordError():
+            return "help"
     return "debate"
 
 

@@ -34,7 +34,7 @@ _NUMBER = r"(?:\ ?(?:numbers?|num|no|nr))"
 _ENDINGS: dict[Meaning, str] = {
     "password": r"""pass\ ?(?:words?|phrase|code)|passwd|passwort|kennwort|contrase[nñ]a|\ senha|\ de\ passe|\ psk
         |(?:db|admin|root|user|smtp|mail|sql|redis|ftp|ssh|store|key|require|proxy|auth|login|ldap|wifi)\ ?(?:pass|pwd?)
-        |masterauth|password\ (?:for|of)\ \w+|pre\ ?shared\ ?key""",
+        |(?:bind|become|sudo)\ ?(?:pass|pwd?)|masterauth|password\ (?:for|of)\ \w+|pre\ ?shared\ ?key""",
     "secret": r"""(?:client|app|jwt|api|session|webhook|signing|shared|consumer|auth|cookie|hmac|token|otp)\ ?secret
         |(?:secret|api|access|master|encryption|signing)\ ?key(?:\ base)?
         |(?:access|auth|api|refresh|bot|admin)\ ?token""",
@@ -102,7 +102,7 @@ def find_names(text: Text) -> Iterator[Name]:
 
 
 _NUMBER_FOLLOWS = Pattern(
-    r"(?:\ (?:security|insurance|identity|id|phrase|words|code))? (?:\ (?:numbers?|no\b\.?))? \b", any_case=True
+    r"(?:\ (?:security|insurance|identity|id|phrase|words|code))? \b (?:\ (?:numbers?\b|no\b\.?))?", any_case=True
 )
 
 
