@@ -2,7 +2,7 @@
 
 import io
 import tempfile
-from contextlib import redirect_stdout
+from contextlib import redirect_stderr, redirect_stdout
 from typing import NamedTuple
 from unittest.mock import patch
 
@@ -33,8 +33,12 @@ def sent_by(mode):
         sessions.append(_Listening(replay))
         return sessions[-1]
 
-    listening = patch.object(demo.Replay, "open", open_session)
-    with listening, tempfile.TemporaryDirectory() as folder, redirect_stdout(io.StringIO()) as printed:
+    with (
+        patch.object(demo.Replay, "open", open_session),
+        tempfile.TemporaryDirectory() as folder,
+        redirect_stdout(io.StringIO()) as printed,
+        redirect_stderr(printed),
+    ):
         assert main(["demo", "--mode", mode, "--out", folder]) == 0, printed.getvalue()
     texts = ["".join(session.prompts) for session in sessions if session.prompts]
     return Sent(
