@@ -142,13 +142,14 @@ def stop_on_signals(host: Host) -> Iterator[None]:
 
 
 def narrower_command(request: Request, disclosure: Disclosure) -> str:
-    """A command that offers just the first file, for a person to extend."""
-    first = next((file for file in disclosure.material.files if file.kind in ("excerpt", "whole")), None)
+    """A command that offers just the first file, or the start of the only one, for a person to adjust."""
+    source = [file for file in disclosure.material.files if file.kind in ("excerpt", "whole")]
     selection = request.selection._replace(diff=None, files=())
-    if first and request.selection.diff is not None and not request.selection.files:
-        selection = selection._replace(diff=(first.path,))
-    elif first:
-        selection = selection._replace(files=(FileRange(first.path, first.ranges[0] if first.ranges else None),))
+    if len(source) > 1 and not request.selection.files:
+        selection = selection._replace(diff=(source[0].path,))
+    elif source and source[0].ranges:
+        first, last = source[0].ranges[0]
+        selection = selection._replace(files=(FileRange(source[0].path, (first, (first + last) // 2)),))
     terms = disclosure.terms
     redacted = request._replace(topic=terms.topic, options=tuple(terms.options), prefer=terms.prefer)
     return comment_for(redacted._replace(selection=selection))

@@ -68,7 +68,7 @@ def test_an_item_that_quotes_an_excerpt_waits_until_that_is_shared_again(story):
     story.comment("/debate")
     prompt = story.models.calls("attack")[-1]["prompt"]
     assert "Memory use" in prompt and "PROFILES" not in prompt and "Loads on every hit" not in prompt
-    assert "**Not carried over:** O1" in story.last
+    assert "**Not carried over:** its O1" in story.last
 
     story.comment("/debate --diff")
     story.label("debate:share")
