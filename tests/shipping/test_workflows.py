@@ -47,6 +47,12 @@ def test_our_own_workflow_is_the_starter_with_the_default_branch_as_the_action()
     assert ours == starter
 
 
+def test_the_readme_shows_the_workflow_that_init_writes():
+    shown = re.search(r"(?s)```yaml\n(.*?)```", (ROOT / "README.md").read_text())[1]
+
+    assert yaml.safe_load(shown) == yaml.safe_load(STARTER)
+
+
 def test_the_setup_page_names_every_input_and_output():
     in_tables = set(re.findall(r"(?m)^\| `([\w-]+)`", (ROOT / "docs/setup.md").read_text()))
 
