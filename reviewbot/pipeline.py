@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from functools import cached_property
+from itertools import compress
 
 from reviewbot.channels.host import Host
 from reviewbot.channels.ladder import Cast, build_ladders, fill_roles, require_vendors
@@ -75,6 +76,7 @@ def disclose(request: Request, setting: Setting) -> Disclosure:
         max_objections=config.max_objections,
         **map_strings(typed | {"language": config.language, "guidance": config.guidance}, setting.redact),
     )
+    travels = [may_travel(item, material) for item in setting.earlier]
     most_calls = load_mode(terms.mode).most_asks(terms, material) * CALLS_PER_ASK
     return Disclosure(
         material=material,
@@ -82,11 +84,9 @@ def disclose(request: Request, setting: Setting) -> Disclosure:
         ladders=build_ladders(config, setting.host),
         most_calls=most_calls,
         earlier=[
-            EarlierItem(**map_strings(item.model_dump(), setting.redact))
-            for item in setting.earlier
-            if may_travel(item, material)
+            EarlierItem(**map_strings(item.model_dump(), setting.redact)) for item in compress(setting.earlier, travels)
         ],
-        held_back=[item.id for item in setting.earlier if not may_travel(item, material)],
+        held_back=[item.id for item, may in zip(setting.earlier, travels, strict=True) if not may],
     )
 
 
@@ -150,6 +150,8 @@ def narrower_command(request: Request, disclosure: Disclosure) -> str:
     elif source and source[0].ranges:
         first, last = source[0].ranges[0]
         selection = selection._replace(files=(FileRange(source[0].path, (first, (first + last) // 2)),))
-    terms = disclosure.terms
-    redacted = request._replace(topic=terms.topic, options=tuple(terms.options), prefer=terms.prefer)
-    return comment_for(redacted._replace(selection=selection))
+    return redacted_command(request._replace(selection=selection), disclosure.terms)
+
+
+def redacted_command(request: Request, terms: Terms) -> str:
+    return comment_for(request._replace(topic=terms.topic, options=tuple(terms.options), prefer=terms.prefer))

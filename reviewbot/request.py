@@ -10,7 +10,7 @@ from reviewbot.errors import UsageError, suggest
 from reviewbot.material.selection import FileRange, Selection
 
 MODES = ("review", "options", "verdict", "refine", "duet")
-MAX_ROUNDS = 10
+MAX_ROUNDS = 10  # of a duet
 MAX_TYPED_CHARACTERS = 2_000
 _MODES_BY_FLAG = {
     "option": ("options",),
@@ -19,6 +19,8 @@ _MODES_BY_FLAG = {
     "shared": ("duet",),
     "one_vendor": ("options", "verdict", "refine"),
 }
+
+_ITEM = re.compile(r"(?im)^\W*O\d+\b")
 
 COMMENT_USAGE = """\
 /debate [DOC]                    debate the design doc alone; text on the lines below is a quotable note
@@ -159,8 +161,10 @@ def parse_comment(body: str) -> Command | None:
     line, note = found
     first, *rest = line.split() or [""]
     keyword = first.lower()
-    if keyword == "record":
+    if keyword == "record" and not _ITEM.search(note):
         return Narrow(parse_items(rest))
+    if re.fullmatch(r"\W*(record\W*)?(o\d+\W*)+|\W*record\W*", keyword):
+        raise NarrowingError("That is not how items are chosen.", "Put them on one line: `/debate record O1 O3`.")
     if keyword in ("help", "--help", "-h"):
         return Keyword("help")
     if keyword in ("continue", "doctor"):
@@ -205,12 +209,16 @@ def _words(line: str) -> Sequence[str]:
 def comment_for(request: Request) -> str:
     """The `/debate` line that asks for `request`, without its note."""
     doc, diff, files = request.selection
-    words = ["/debate", *([doc] if doc else [])]
+    words = ["/debate", *([f"./{doc}" if doc.startswith("-") else doc] if doc else [])]
     words += ["--mode", request.mode] * (request.mode != "review")
     typed = [("--topic", request.topic), *(("--option", option) for option in request.options)]
     typed += [("--prefer", request.prefer), ("--rounds", str(request.rounds or ""))]
     typed += [("--file", f"{path}:{lines[0]}-{lines[1]}" if lines else path) for path, lines in files]
-    words += [word for pair in typed if pair[1] for word in pair]
+    for flag, value in typed:
+        words += [f"{flag}={value}"] if value.startswith("-") else [flag, value] * bool(value)
     words += ["--one-vendor"] * request.one_vendor
-    words += [] if diff is None else ["--diff", *diff]
+    if diff and any(glob.startswith("-") for glob in diff):
+        words += [f"--diff={glob}" for glob in diff]
+    elif diff is not None:
+        words += ["--diff", *diff]
     return " ".join(word if re.fullmatch(r"[\w./*:+=,-]+", word) else shlex.quote(word) for word in words)

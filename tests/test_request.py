@@ -64,7 +64,9 @@ def test_a_mistake_gets_its_cause_and_the_nearest_match(words, advice):
     assert advice in str(error.value)
 
 
-@pytest.mark.parametrize("words", ["record 01", "recrod O1", "record O1 and O2"])
+@pytest.mark.parametrize(
+    "words", ["record 01", "recrod O1", "record O1 and O2", "record: O1", "--record O1", "O1", "recordO1", "record\nO1"]
+)
 def test_a_mistyped_narrowing_never_means_every_item(words):
     with pytest.raises(NarrowingError):
         parse_comment(f"/debate {words}")
@@ -73,7 +75,7 @@ def test_a_mistyped_narrowing_never_means_every_item(words):
 words = st.text("ab缓 '\"`\\$*", min_size=1).map(lambda text: f"x{text}.md")
 
 
-@given(words, st.none() | st.tuples(words), words)
+@given(words, st.none() | st.tuples(words | st.just("-x")), words | st.just("-O2"))
 def test_a_command_that_we_suggest_means_what_we_meant(doc, diff, topic):
     request = Request(Selection(doc, diff, (FileRange(doc, (1, 2)),)), "duet", topic, rounds=2)
 

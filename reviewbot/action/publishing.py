@@ -23,8 +23,9 @@ from reviewbot.debate.outcome import Outcome
 from reviewbot.errors import DebateError, StoppedError
 from reviewbot.report.debate import render_report
 from reviewbot.report.decisions import record_path, recordable
-from reviewbot.report.files import write_files
-from reviewbot.text import visible
+from reviewbot.report.files import render_transcript, write_files
+from reviewbot.report.templates import MAX_CITED
+from reviewbot.text import cut, visible
 
 T = TypeVar("T")
 _BYTES_PER_CHARACTER = 4
@@ -58,6 +59,8 @@ class Publisher:
         job, whole = self._board.job, self._render()
         room = job.summary_room - 10_000  # an error may follow
         job.summarise(whole if len(whole.encode()) <= room else self._render(room // _BYTES_PER_CHARACTER))
+        if self._outcome.failure:  # its rounds may be nowhere else once the runner is gone
+            job.summarise(render_transcript(self._outcome, events))
         try:
             folder = Path(tempfile.mkdtemp(prefix="reviewbot-report-", dir=job.temporary))
             write_files(self._outcome, events, folder, whole)
@@ -112,6 +115,8 @@ def _keep_what_is_shown(report: Report, content: str) -> None:
     whole = [item for item in report.items if all(_letters(text) in shown for text in (item.decision, *item.cautions))]
     report.too_long += len(report.items) - len(whole)
     report.recordable.items = whole
+    for item in whole:
+        item.evidence = [quote for quote in item.evidence if _letters(cut(quote.sentence, MAX_CITED)) in shown]
 
 
 def _letters(text: str) -> str:

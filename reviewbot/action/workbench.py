@@ -24,7 +24,7 @@ from reviewbot.material.disclosure import Disclosure, EarlierItem
 from reviewbot.material.git import GitError, Remote
 from reviewbot.material.sources import Commits
 from reviewbot.report.decisions import decisions_folder
-from reviewbot.request import Request, comment_for
+from reviewbot.request import Request
 
 T = TypeVar("T")
 
@@ -48,10 +48,8 @@ class Workbench:
         source = Commits(self._remote, merge_base, pull.head)
         self._setting = pipeline.Setting(self.config, source, self.host, pull.title, pull.description, earlier)
         disclosure = self._patiently(lambda: pipeline.plan(request, self._setting))
-        terms = disclosure.terms
-        redacted = request._replace(topic=terms.topic, options=tuple(terms.options), prefer=terms.prefer)
         return disclosure, Offer(
-            command_line=comment_for(redacted),
+            command_line=pipeline.redacted_command(request, disclosure.terms),
             head=pull.head,
             base_branch=pull.base_branch,
             merge_base=merge_base,

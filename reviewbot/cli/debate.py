@@ -43,7 +43,8 @@ def main(arguments: argparse.Namespace) -> int:
         raise DebateError(f"The debate is incomplete. {outcome.failure.cause}", outcome.failure.next_step)
     if proposed := [item.id for item in outcome.items if item.proposed]:
         terminal.say(f"Nothing is recorded yet. To confirm {', '.join(proposed)}:")
-        terminal.say(f"  reviewbot record {shlex.quote(str(folder))}", "bold")
+        config = ["--config", str(arguments.config)] if arguments.config else []
+        terminal.say(f"  reviewbot record {shlex.join([str(folder), *config])}", "bold")
     return 0
 
 

@@ -1,5 +1,6 @@
 """Printing and asking. Results go to stdout; progress and questions go to stderr."""
 
+import os
 import select
 import sys
 from collections.abc import Iterator
@@ -31,9 +32,16 @@ class _Page(Markdown):
     elements = {**Markdown.elements, "table_open": _Table, "heading_open": _Heading}
 
 
+class _Console(Console):
+    def on_broken_pipe(self) -> None:
+        """Rich would exit, and a debate that is being paid for would be lost."""
+        self.quiet = True
+        os.dup2(os.open(os.devnull, os.O_WRONLY), self.file.fileno())
+
+
 class Terminal:
     def __init__(self) -> None:
-        self._out, self._err = (Console(stderr=stderr, highlight=False) for stderr in (False, True))
+        self._out, self._err = (_Console(stderr=stderr, highlight=False) for stderr in (False, True))
         self.interactive = sys.stdin is not None and sys.stdin.isatty()
         self._typed_ahead: list[str] = []
 

@@ -10,6 +10,10 @@ from reviewbot.errors import DebateError
 from reviewbot.material.disclosure import Route
 
 
+class OutOfBudgetError(DebateError):
+    """No further call may be made."""
+
+
 class Meter:
     """Limits are checked before each call, so the call that crosses one is paid for and kept."""
 
@@ -38,7 +42,7 @@ class Meter:
         """Count a call that is about to be made, and return the seconds that it may take."""
         with self._lock:
             if self._calls >= self.most_calls:
-                raise DebateError(f"The debate reached its limit of {self.most_calls} calls.", "Start a new debate.")
+                raise OutOfBudgetError(f"The debate reached its limit of {self.most_calls} calls.", "Debate again.")
             for key, spent in (("calls", self._calls), ("tokens", self._tokens), ("dollars", self._dollars)):
                 if (limit := getattr(self._budget, key)) is not None and spent >= limit:
                     raise _spent(key, limit)
@@ -63,6 +67,6 @@ class Meter:
 
 
 def _spent(key: str, limit: float) -> DebateError:
-    return DebateError(
+    return OutOfBudgetError(
         f"The budget ran out (`budget.{key}` is {limit:,.10g}).", "Raise it in the configuration, or share less."
     )

@@ -5,8 +5,9 @@ from typing import Annotated, Literal
 
 from reviewbot.debate.evidence import Exhibits, evidence_of
 from reviewbot.debate.outcome import FollowUp, Item
+from reviewbot.debate.quotes import QuoteFinder
 from reviewbot.debate.replies import Anchors, AnyCase, Id, Reply, Sentence
-from reviewbot.material.disclosure import NOTE, EarlierItem, Material
+from reviewbot.material.disclosure import NOTE, EarlierItem, Evidence, Material
 
 
 class Update(Reply):
@@ -19,9 +20,16 @@ class Update(Reply):
 
 
 def may_travel(item: EarlierItem, material: Material) -> bool:
-    """Only if the files that it quotes are shared again. Without a quote it may rest on any file its debate saw."""
-    quoted = {evidence.path for evidence in item.evidence} - {NOTE}
-    return (quoted or set(item.saw)) <= {file.path for file in material.files}
+    """Only if the files that its wording may come from, and the lines that it quotes, are shared again."""
+    files = {file.path: file for file in material.files}
+
+    def is_shared(quote: Evidence) -> bool:
+        if (file := files.get(quote.path)) and file.kind == "excerpt":
+            in_range = any(first <= quote.line <= last for first, last in file.ranges)
+            return in_range or QuoteFinder(file).holds(quote.sentence)
+        return file is not None or quote.path == NOTE
+
+    return set(item.saw) <= files.keys() and all(map(is_shared, item.evidence))
 
 
 class Docket:

@@ -25,9 +25,7 @@ class Exhibits:
             finder = self._finders.get(anchor.path) or self._finders.get(anchor.path.removeprefix("./"))
             anchor.mark(finder.find(anchor.quote, anchor.line) if finder else None)
             if not anchor.found:
-                failed.append(
-                    f"a quote is too short, or is not in {anchor.path!r}: {cut(anchor.quote, 200)!r}"
-                )
+                failed.append(f"a quote is too short, or is not in {anchor.path!r}: {cut(anchor.quote, 200)!r}")
         return failed
 
 

@@ -118,6 +118,7 @@ class Floor:
 
     def _scrub(self, text: str) -> str:
         """Scanned as it will be shown, so that a key split by invisible characters cannot join up again later."""
-        text = text.encode(errors="replace").decode()
-        redacted = self._redactor.redact(visible(text))
-        return redacted.text if redacted.findings else text
+        lines = text.encode(errors="replace").decode().split("\n")
+        shown = [visible(line).replace("\n", " ") for line in lines]
+        redacted = self._redactor.redact("\n".join(shown)).text.split("\n")
+        return "\n".join(line if old == new else new for line, old, new in zip(lines, shown, redacted, strict=True))

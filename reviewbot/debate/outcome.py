@@ -2,6 +2,7 @@
 
 from typing import Any, Literal
 
+from reviewbot.debate.provenance import Provenance
 from reviewbot.debate.session import Usage
 from reviewbot.material.disclosure import Disclosure, EarlierItem, Evidence, Route, Value
 
@@ -125,7 +126,7 @@ class Outcome(Value):
     def for_next_debate(self) -> list[EarlierItem]:
         """What a later debate on the same pull request may be told. The caller marks what was recorded since."""
         material, earlier = self.disclosure.material, self.disclosure.earlier
-        saw = [file.path for file in material.files if file.in_repository] if material.needs_approval else []
+        provenance = Provenance(material)
         open_or_settled = [
             item
             for item, follow_up in zip(earlier, self.follow_ups, strict=False)
@@ -134,7 +135,9 @@ class Outcome(Value):
         fields = {"id", "title", "decision", "category", "evidence"}
         return open_or_settled + [
             EarlierItem(
-                **item.model_dump(include=fields), dismissed=item.category == "consensus" and not item.proposed, saw=saw
+                **item.model_dump(include=fields),
+                dismissed=item.category == "consensus" and not item.proposed,
+                saw=provenance.of(f"{item.title} {item.decision}", anchored=bool(item.evidence)),
             )
             for item in self.items
         ]

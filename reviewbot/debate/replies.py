@@ -81,13 +81,18 @@ class Reply(BaseModel):
         """Faults that are never repaired, only shown."""
         return []
 
+    @property
+    def claims(self) -> int:
+        """How many parts it has that have a title, such as objections and points."""
+        return sum("title" in type(part).model_fields for part in self._parts())
+
     def every_anchor(self) -> Iterator["Anchor"]:
+        for part in self._parts():
+            yield from [part] if isinstance(part, Anchor) else part.every_anchor()
+
+    def _parts(self) -> Iterator["Reply"]:
         for _, value in self:
-            for part in value if isinstance(value, list) else [value]:
-                if isinstance(part, Anchor):
-                    yield part
-                elif isinstance(part, Reply):
-                    yield from part.every_anchor()
+            yield from (part for part in (value if isinstance(value, list) else [value]) if isinstance(part, Reply))
 
 
 class Anchor(Reply):

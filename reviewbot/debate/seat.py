@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 from pydantic import ValidationError
 
 from reviewbot.config import Role
-from reviewbot.debate.budget import Meter
+from reviewbot.debate.budget import Meter, OutOfBudgetError
 from reviewbot.debate.events import Asked, Listener, Notice, Turn
 from reviewbot.debate.evidence import Exhibits
 from reviewbot.debate.extraction import extract, map_strings
@@ -54,18 +54,33 @@ class Seat:
             prompt, self._briefed = f"{clerk.render('briefing')}\n\n{prompt}", True
 
         reply, problems = self._read(self._send(asked, prompt, shape), shape, facts)
-        if problems:
-            clerk.tell(Notice(f"The {self.voice.name} was asked to repair its reply: {problems[0]}."))
-            repair = clerk.render("repair", problems=problems[:MAX_PROBLEMS])
-            repaired, problems = self._read(self._send(asked, repair, shape), shape, facts)
-            reply = repaired or reply
-        if reply is None:
+        try:
+            if problems:
+                reply = self._repair(asked, reply, problems, shape, facts)
+        finally:  # a usable reply is paid for, and stays in the transcript even if its repair fails
+            if reply:
+                clerk.tell(Turn(asked, as_data(reply), time.monotonic() - started, tuple(reply.breaches(facts))))
+        assert reply
+        return reply
+
+    def _repair(self, asked: Asked, first: R | None, problems: list[str], shape: type[R], facts: Facts) -> R:
+        self._clerk.tell(Notice(f"The {self.voice.name} was asked to repair its reply: {problems[0]}."))
+        request = self._clerk.render("repair", problems=problems[:MAX_PROBLEMS])
+        try:
+            second, problems = self._read(self._send(asked, request, shape), shape, facts)
+        except OutOfBudgetError:
+            if first is None:
+                raise
+            return first
+        # Mending a quote must not make a claim vanish.
+        if first and (second is None or (second.claims < first.claims and not first.doubts(facts))):
+            return first
+        if second is None:
             raise DebateError(
-                f"The {self._who} gave no usable `{step}` reply, even after a repair request: {problems[0]}.",
+                f"The {self._who} gave no usable `{asked.step}` reply, even after a repair request: {problems[0]}.",
                 "Start a new debate, or give that role a stronger model.",
             )
-        clerk.tell(Turn(asked, as_data(reply), time.monotonic() - started, tuple(reply.breaches(facts))))
-        return reply
+        return second
 
     @property
     def _who(self) -> str:

@@ -102,7 +102,7 @@ class EarlierItem(Value):
     recorded: bool = False
     dismissed: bool = False  # both sides agreed that it needs no action
     evidence: list[Evidence] = []
-    saw: list[str] = []  # the files that needed approval in that debate
+    saw: list[str] = []  # the files that needed approval in that debate, and that its wording may come from
 
 
 class Disclosure(Value):

@@ -68,7 +68,7 @@ def gather(
         withheld=[item.model_copy(update={"path": _safe_name(item.path, redactor)}) for item in withheld],
         unshared=[_safe_name(path, redactor) for path in unshared[:UNSHARED_LISTED]],
         unshared_count=len(unshared),
-        needs_approval=bool(excerpts) or (source.is_pull_request and doc_is_unchanged),
+        needs_approval=bool(excerpts or withheld) or (source.is_pull_request and doc_is_unchanged),
     )
 
 

@@ -14,6 +14,7 @@ from reviewbot.encoding import decode
 from reviewbot.material.disclosure import Evidence, Value
 from reviewbot.report.links import Links
 from reviewbot.report.templates import render
+from reviewbot.text import slug
 
 KNOWN_FOLDERS = (
     "docs/decisions",
@@ -104,7 +105,7 @@ def is_folder_in_repository(folder: str) -> bool:
 def record_path(folder: str, recordable: Recordable, pull_number: int | None) -> str:
     """Named without a sequence number, which two pull requests could both take."""
     parts = (recordable.date, f"pr{pull_number}" if pull_number else "", recordable.title, recordable.id)
-    return f"{folder}/{'-'.join(filter(None, map(_slug, parts)))}.md"
+    return f"{folder}/{'-'.join(filter(None, (slug(part, _SLUG_CHARACTERS) for part in parts)))}.md"
 
 
 def add_to_record(
@@ -136,7 +137,3 @@ def recorded_ids(text: str) -> set[str]:
 def _front_matter(text: str) -> str:
     found = _FRONT_MATTER.match(text)
     return found[0] if found else ""
-
-
-def _slug(text: str) -> str:
-    return "-".join(re.findall(r"[^\W_]+", text.lower()))[:_SLUG_CHARACTERS].rstrip("-")

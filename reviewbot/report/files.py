@@ -8,11 +8,15 @@ from reviewbot.debate.outcome import Outcome
 from reviewbot.report.templates import render
 
 
+def render_transcript(outcome: Outcome, events: Sequence[Event]) -> str:
+    return render("transcript", outcome=outcome, events=events)
+
+
 def write_files(outcome: Outcome, events: Sequence[Event], folder: Path, report: str) -> None:
     files = {
         "debate.json": outcome.model_dump_json(indent=2) + "\n",
         "report.md": report.rstrip() + "\n",
-        "transcript.md": render("transcript", outcome=outcome, events=events) + "\n",
+        "transcript.md": render_transcript(outcome, events) + "\n",
         **{name: text for name, text in outcome.attachments.items() if text},
     }
     if "summary" in outcome.details:

@@ -2,6 +2,8 @@
 
 import os
 import signal
+import subprocess
+import sys
 import time
 
 import pytest
@@ -140,3 +142,17 @@ def test_doctor_says_who_answers_and_who_would_play(desk, models):
     assert run.code == 0
     assert "Attacker: `red`. Defender: `blue`. Judge: `blue`." in run.out
     assert "the scripted model crashed" in run.out
+
+
+def test_a_reader_that_goes_away_does_not_lose_the_debate(desk):
+    command = [sys.executable, "-m", "reviewbot", "debate", DOC_PATH, "--out", "out"]
+    pipes = {"stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
+    with subprocess.Popen(command, **pipes) as process:
+        next(line for line in process.stdout if b"Probing" in line)
+        process.stdout.close()
+
+    assert '"status": "complete"' in (desk.root / "out/debate.json").read_text()
+
+
+def test_offering_only_a_withheld_file_still_waits_for_a_yes(desk, models, changed):
+    assert (desk.debate("--file", "src/.env").code, models.calls()) == (2, [])

@@ -85,3 +85,22 @@ def test_what_rests_on_an_excerpt_does_not_travel_into_a_brief_only_debate(desk,
     assert debate(earlier).disclosure.held_back == ["O1", "O2"]
     assert "LeakyCache" not in models.calls()[-1]["prompt"]
     assert debate(earlier, shared).disclosure.held_back == []
+
+
+def test_an_item_that_borrows_a_files_words_waits_for_that_file(desk, models):
+    desk.write({"src/cache.py": "profiles = LeakyCache(max_size=None)\n"})
+    models.script(attack=[attack(objection())], defence=[defence(ruling(decision="Give LeakyCache a size."))])
+    earlier = debate(files=(FileRange("src/cache.py"),)).for_next_debate()
+
+    assert debate(earlier).disclosure.held_back == ["O1"]
+
+
+def test_a_quoted_line_that_a_narrower_range_leaves_out_is_neither_sent_nor_called_fixed(desk, models):
+    desk.write({"src/cache.py": "import leaky\nprofiles = LeakyCache(max_size=None)\n"})
+    models.script(
+        attack=[attack(objection(anchors=[anchor("profiles = LeakyCache(max_size=None)", 2, "src/cache.py")]))]
+    )
+    earlier = debate(files=(FileRange("src/cache.py"),)).for_next_debate()
+    outcome = debate(earlier, (FileRange("src/cache.py", (1, 1)),))
+
+    assert (outcome.disclosure.held_back, outcome.follow_ups) == (["O1"], [])

@@ -4,8 +4,10 @@ import json
 
 import pytest
 
+from reviewbot import pipeline
 from reviewbot.debate.extraction import map_strings
 from reviewbot.debate.outcome import Outcome
+from reviewbot.errors import StoppedError
 from reviewbot.report.debate import render_report
 from reviewbot.report.links import Links
 from tests.modes.scripts import SCRIPTS
@@ -106,3 +108,13 @@ def test_a_judge_who_shares_a_vendor_with_a_side_is_named(desk, models):
     models.script(SCRIPTS["verdict"])
 
     assert "The judge shares its vendor, bolt" in desk.debate("--mode", "verdict").report
+
+
+@every_mode
+def test_a_debate_that_stops_before_its_first_call_still_has_a_report(desk, mode, monkeypatch):
+    def stop(*_):
+        raise StoppedError
+
+    monkeypatch.setattr(pipeline, "write_stage", stop)
+
+    assert "Nothing was sent" in desk.debate("--mode", mode).report

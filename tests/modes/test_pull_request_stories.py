@@ -4,7 +4,7 @@ import pytest
 
 from tests.modes.scripts import SCRIPTS
 from tests.support.github.story import SOURCE_PATH
-from tests.support.models import DOC, DOC_PATH
+from tests.support.models import CRASH, DOC, DOC_PATH, anchor, attack, defence, objection, ruling
 from tests.support.rendering import OUR_TAGS, Page
 
 
@@ -40,3 +40,25 @@ def test_a_diff_too_long_for_the_comment_is_in_the_job_summary(story):
 
     assert "number 2999" in run.summary and "number 2999" not in story.last
     assert "job summary" in story.last
+
+
+def test_the_rounds_of_an_incomplete_debate_are_in_the_job_summary(story):
+    story.models.script(SCRIPTS["options"], choice=[CRASH])
+
+    assert "Red opens" in story.comment("/debate --mode options").summary
+
+
+def test_a_quote_that_the_shortened_comment_left_out_is_not_recorded(story):
+    story.configure("max_objections = 20")
+    ids, long = [f"O{n}" for n in range(1, 21)], "word " * 800
+    quotes = [anchor(line, number) for number, line in enumerate(DOC.split("\n")[4:8], 5)]
+    story.models.script(
+        attack=[attack(*(objection(id, quotes, scenario=long, alternative=long) for id in ids))],
+        defence=[defence(*(ruling(id, reason=long, check=long) for id in ids))],
+        final=[{"positions": [{"id": id, "position": "agree", "reason": long} for id in ids]}],
+    )
+    story.comment("/debate")
+    story.label("debate:record")
+
+    assert "Stale avatars" not in story.last + story.record
+    assert "Entries never expire." in story.record

@@ -138,3 +138,11 @@ def test_a_doc_too_long_to_rewrite_is_refused_before_any_call(desk, models):
 
     assert (run.code, models.calls("probe")) == (2, [])
     assert "up to 200,000 bytes" in run.err
+
+
+def test_scrubbing_one_line_of_a_draft_leaves_the_others_as_they_were(desk, models):
+    doc = DOC + "می\u200cخواهم ❤\ufe0f\n"
+    desk.write({DOC_PATH: doc})
+    models.script(REFINE, draft=[draft(doc + "Ask ops@northwind.dev first.\n")])
+
+    assert desk.debate(*MODE).file("refined.md") == doc + "Ask [REDACTED:email] first.\n"

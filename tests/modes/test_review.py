@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.support.models import DOC_PATH, anchor, attack, defence, final, objection, ruling
+from tests.support.models import CRASH, DOC_PATH, anchor, attack, defence, final, objection, ruling
 
 INVENTED = anchor("Entries expire after one hour.")
 
@@ -215,3 +215,20 @@ def test_a_chinese_doc_is_quoted_in_chinese(desk, models):
 
     assert run.categories == {"O1": "consensus"}
     assert "缓存条目永远不会过期。" in run.report
+
+
+def test_a_repair_cannot_make_objections_vanish(desk, models):
+    models.script(attack=[attack(objection(), objection("Cold start", [INVENTED])), attack()])
+
+    assert list(desk.debate().items) == ["O1", "O2"]
+
+
+@pytest.mark.parametrize("budget", ["", "[budget]\ncalls = 1\n"])
+def test_a_usable_reply_is_kept_when_its_repair_cannot_be_had(desk, models, budget):
+    desk.configure(tail=budget)
+    models.script(attack=[attack(objection("Cold start", [INVENTED])), CRASH])
+    run = desk.debate()
+
+    assert run.code == 1
+    assert "Cold start" in run.file("transcript.md")
+    assert ("Cold start" in run.report) == bool(budget)

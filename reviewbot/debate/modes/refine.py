@@ -175,9 +175,6 @@ def debate(floor: Floor) -> Result:
     except BothSeatsDiedError:
         floor.notify("Both seats died in one round, so the loop starts again from the original.")
         result = Workshop(floor).run()
-    for item in floor.items:
-        if item.ruled and item.ruled.ruling != "reject":
-            item.decision += " (This fix was proposed, not applied.)"
     examine_consensus(floor)
     return result
 

@@ -1,7 +1,6 @@
 """Markdown templates. Every value is escaped unless it is marked as Markdown, so forgetting cannot let markup in."""
 
 import json
-import operator
 import re
 from collections.abc import Callable, Iterable, Sized
 from functools import cache
@@ -18,6 +17,7 @@ from reviewbot.report.links import Links
 from reviewbot.text import cut
 
 Markdown = Markup
+MAX_CITED = 1_000
 
 
 def render(name: str, /, **facts: Any) -> str:
@@ -35,7 +35,7 @@ def count(amount: int | Sized, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
-def cite(evidence: Evidence, links: Links, home: str = "", limit: int = 1_000) -> str:
+def cite(evidence: Evidence, links: Links, home: str = "", limit: int = MAX_CITED) -> str:
     """The sentence and where it stands. The path is left out for the file `home`."""
     sentence = cut(evidence.sentence, limit)
     quoted = f'"{escape.inline(sentence)}"' if dialect(evidence.path) else escape.code(sentence)
@@ -65,6 +65,5 @@ def _environment() -> Environment:
     environment.filters |= {"code": _marked(escape.code), "cell": _marked(escape.cell), "fence": _marked(escape.fence)}
     environment.filters |= {"cut": cut, "plain": escape.plain, "listed": listed, "count": count}
     environment.filters["json"] = lambda value: json.dumps(value, ensure_ascii=False, indent=2)
-    environment.tests["holding"] = operator.contains
     environment.globals["cite"] = cite
     return environment
