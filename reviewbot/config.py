@@ -42,6 +42,12 @@ def _web_address(url: str) -> str:
     return url
 
 
+def _variable_name(name: str) -> str:
+    if not name.isidentifier():
+        raise ValueError("must be the name of an environment variable, never the key itself")
+    return name
+
+
 class _Table(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True, strict=True, defer_build=True)
 
@@ -61,7 +67,7 @@ class ChannelConfig(_Table):
     base_url: Annotated[str, AfterValidator(_web_address)] | None = None
     timeout: float = Field(600, gt=0, le=86_400)
     command: list[str] = []
-    key_env: str | None = None
+    key_env: Annotated[str, AfterValidator(_variable_name)] | None = None
     env: list[str] = []
 
 

@@ -2,7 +2,6 @@
 
 import argparse
 import os
-import shlex
 from pathlib import Path
 
 from reviewbot import pipeline
@@ -11,7 +10,7 @@ from reviewbot.cli.display import Display
 from reviewbot.cli.output import make_folder, prepare_output
 from reviewbot.cli.project import open_setting
 from reviewbot.cli.shared_folder import Guests, open_shared_folder, shared_root
-from reviewbot.cli.terminal import Terminal
+from reviewbot.cli.terminal import Terminal, command_line
 from reviewbot.debate.outcome import Outcome
 from reviewbot.errors import DebateError, InputError
 from reviewbot.material.disclosure import Disclosure
@@ -28,7 +27,7 @@ def main(arguments: argparse.Namespace) -> int:
         guests = setting.host.guest = Guests(setting, terminal)
         disclosure = pipeline.plan(request, setting)
         root = shared_root(disclosure, arguments.shared, terminal)
-        terminal.page(render_request(disclosure, Links()))
+        terminal.offer(render_request(disclosure, Links()))
         approval = _approve(disclosure, arguments.yes, terminal)
         make_folder(arguments.out or Path())
         shared = root and open_shared_folder(root, disclosure)
@@ -43,8 +42,8 @@ def main(arguments: argparse.Namespace) -> int:
         raise DebateError(f"The debate is incomplete. {outcome.failure.cause}", outcome.failure.next_step)
     if proposed := [item.id for item in outcome.items if item.proposed]:
         terminal.say(f"Nothing is recorded yet. To confirm {', '.join(proposed)}:")
-        config = ["--config", str(arguments.config)] if arguments.config else []
-        terminal.say(f"  reviewbot record {shlex.join([str(folder), *config])}", "bold")
+        config = ["--config", arguments.config] if arguments.config else []
+        terminal.say(command_line("record", folder, *config), "bold")
     return 0
 
 

@@ -4,7 +4,6 @@ import argparse
 import hashlib
 import json
 import os
-import shlex
 import tempfile
 from dataclasses import dataclass
 from pathlib import Path
@@ -16,7 +15,7 @@ from reviewbot.channels.ladder import Cast
 from reviewbot.cli.debate import hold_debate
 from reviewbot.cli.output import make_folder
 from reviewbot.cli.record import log_file, write_record
-from reviewbot.cli.terminal import Terminal
+from reviewbot.cli.terminal import Terminal, command_line
 from reviewbot.config import ROLES, Config
 from reviewbot.debate.session import Answer, Call, Usage
 from reviewbot.errors import ChannelError, InputError
@@ -88,10 +87,10 @@ def main(arguments: argparse.Namespace) -> int:
         terminal.say(f"Recorded {', '.join(proposed)} in {path}")
     else:
         terminal.say("There is no consensus to record.")
-    again = ["reviewbot", "demo", *(["--mode", mode] if mode != "review" else []), "--out", str(root)]
+    again = command_line("demo", *(["--mode", mode] if mode != "review" else []), "--out", root)
     terminal.say(f"\nThe whole report is {root / 'debate' / 'report.md'}")
     terminal.say(f"To see an item stop being verified, change a quoted line in {root / DOC} and run:")
-    terminal.say(f"  {shlex.join(again)}", "bold")
+    terminal.say(again, "bold")
     return 0 if outcome.status == "complete" else 1
 
 

@@ -29,11 +29,11 @@ def main(argv: Sequence[str] | None = None) -> int:
         return _fail(f"{error.cause}\n{error.next_step}", error.exit_code)
     except KeyboardInterrupt:
         return _fail("Stopped.", 1)
-    except BrokenPipeError:  # as under `| head`
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return 1
     except OSError as error:
-        return _fail(f"`{error.filename}` cannot be used: {error.strerror}.\nCheck the path and its permissions.", 2)
+        if error.filename:
+            return _fail(f"`{error.filename}` cannot be used: {error.strerror}.\nCheck it and its permissions.", 2)
+        os.dup2(os.open(os.devnull, os.O_WRONLY), 1)  # or Python would try again to flush it, and complain
+        return 1 if isinstance(error, BrokenPipeError) else _fail(f"Output was not written: {error.strerror}.", 1)
 
 
 def build_parser() -> Parser:

@@ -13,13 +13,14 @@ _OURS = ("debate.json", "report.md", "transcript.md", "verdict.md", "refined.md"
 _NUMBERED = ("round-[0-9]*-*.md", "interjection-[0-9]*.md")
 
 
-def make_folder(folder: Path) -> None:
+def make_folder(folder: Path, flag: str = "--out") -> None:
     """Fail now, before anything is paid for, if it cannot be written to."""
     try:
         folder.mkdir(parents=True, exist_ok=True)
         tempfile.TemporaryFile(dir=folder).close()
     except OSError as error:
-        raise InputError(f"`{folder}` cannot be used as a folder: {error.strerror}.", "Name another one.") from None
+        cause = f"`{folder.absolute()}` cannot be used as a folder: {error.strerror}."
+        raise InputError(cause, f"Name another with `{flag} DIR`.") from None
 
 
 def prepare_output(named: Path | None, debate_id: str, terminal: Terminal) -> Path:

@@ -16,10 +16,22 @@ from reviewbot.pipeline import Setting
 
 
 def load_config(root: Path, named: Path | None, terminal: Terminal) -> Config:
-    """A checked-out pull request must not choose the programs that run, or what is redacted."""
-    if named is None and (branch := Branch(root)).changes(CONFIG_PATH):
-        terminal.note(f"This branch changes {CONFIG_PATH}, so the default branch's is used. --config overrides that.")
-        return parse_config(branch.original(CONFIG_PATH))
+    """A checked-out pull request may withhold more. It must not withhold less, or choose the programs that run."""
+    config = _read_config(root, named)
+    if named or not (branch := Branch(root)).changes(CONFIG_PATH):
+        return config
+    terminal.note(
+        f"This branch changes {CONFIG_PATH}, so the default branch's is used, with this one's `deny` and "
+        f"`redaction.patterns` added. `--config {CONFIG_PATH}` trusts all of it."
+    )
+    trusted = parse_config(branch.original(CONFIG_PATH))
+    deny = [*trusted.deny, *(glob for glob in config.deny if not glob.startswith("!") and glob not in trusted.deny)]
+    patterns = list(dict.fromkeys([*trusted.redaction.patterns, *config.redaction.patterns]))
+    redaction = trusted.redaction.model_copy(update={"patterns": patterns})
+    return trusted.model_copy(update={"deny": deny, "redaction": redaction})
+
+
+def _read_config(root: Path, named: Path | None) -> Config:
     try:
         with (named or root / CONFIG_PATH).open("rb") as file:
             return parse_config(file.read(MAX_CONFIG_BYTES + 1), str(named or CONFIG_PATH))

@@ -37,19 +37,19 @@ def main(arguments: argparse.Namespace) -> int:
 
     confirmed = []
     for item in offered:
-        terminal.page(render("confirmation", item=item, links=Links()))
+        terminal.offer(render("confirmation", item=item, links=Links()))
         if arguments.yes or terminal.agrees(f"Record {item.id}?"):
             confirmed.append(item.id)
     if not confirmed:
         terminal.say("Nothing was recorded.")
         return 0
     write_record(path, debate, confirmed, _user_name(root))
-    terminal.say(f"Recorded {', '.join(confirmed)} in {path}\nCommit that file when you are ready.")
+    terminal.say(f"Recorded {', '.join(confirmed)} in {path}\nreviewbot has not committed it.")
     return 0
 
 
 def load_outcome(folder: Path) -> Outcome:
-    path = folder if folder.is_file() else folder / "debate.json"
+    path = folder if folder.suffix == ".json" and folder.is_file() else folder / "debate.json"
     if not path.is_file() or path.stat().st_size > MAX_STORED_BYTES:
         raise InputError(f"There is no debate in `{folder}`.", "Name the folder that `reviewbot debate` left.")
     try:
@@ -61,6 +61,8 @@ def load_outcome(folder: Path) -> Outcome:
         raise InputError(f"`{path}` is not a debate that reviewbot wrote.", "Restore it, or debate again.") from None
     if outcome.status != "complete":
         raise InputError("This debate is incomplete, so nothing from it can be recorded.", "Debate again.")
+    if outcome.self_review:
+        raise InputError("This debate was a self-review, so nothing from it can be recorded.", "Add a second vendor.")
     return outcome
 
 

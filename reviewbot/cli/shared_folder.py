@@ -28,7 +28,7 @@ def shared_root(disclosure: Disclosure, named: Path | None, terminal: Terminal) 
 
 def open_shared_folder(root: Path, disclosure: Disclosure) -> Path:
     """A new folder under `root`, with the protocol and the staged copies."""
-    make_folder(root / "debates")
+    make_folder(root / "debates", "--shared")
     name = slug(disclosure.terms.topic or disclosure.material.title, SLUG_CHARACTERS) or "debate"
     numbered = (f"{slug(name, SLUG_CHARACTERS - len(f'-{n}'))}-{n}" if n > 1 else name for n in count(1))
     folder = next(path for other in numbered if not (path := root / "debates" / other).exists())

@@ -2,6 +2,8 @@
 
 import os
 import select
+import shlex
+import shutil
 import sys
 from collections.abc import Iterator
 
@@ -39,6 +41,12 @@ class _Console(Console):
         os.dup2(os.open(os.devnull, os.O_WRONLY), self.file.fileno())
 
 
+def command_line(*words: object) -> str:
+    """A command for the user to run next. After `scripts/run.py` there is no `reviewbot` on PATH."""
+    program = ["reviewbot"] if shutil.which("reviewbot") else [sys.executable, "-m", "reviewbot"]
+    return f"  {shlex.join([*program, *map(str, words)])}"
+
+
 class Terminal:
     def __init__(self) -> None:
         self._out, self._err = (_Console(stderr=stderr, highlight=False) for stderr in (False, True))
@@ -51,6 +59,12 @@ class Terminal:
             self._out.print(_Page(plain(markdown), hyperlinks=False), "")
         else:
             print(plain(markdown), end="\n\n", flush=True)
+
+    def offer(self, markdown: str) -> None:
+        """A page that a question will be about, so it reaches the screen even when stdout is redirected."""
+        self.page(markdown)
+        if self.interactive and not self._out.is_terminal:
+            self._err.print(_Page(plain(markdown), hyperlinks=False), "")
 
     def say(self, text: str, style: str = "") -> None:
         self._out.print(Text(plain(text), style), soft_wrap=True)

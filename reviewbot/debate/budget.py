@@ -67,6 +67,4 @@ class Meter:
 
 
 def _spent(key: str, limit: float) -> DebateError:
-    return OutOfBudgetError(
-        f"The budget ran out (`budget.{key}` is {limit:,.10g}).", "Raise it in the configuration, or share less."
-    )
+    return OutOfBudgetError(f"The budget ran out (`budget.{key}` is {limit:,.10g}).", "Raise it in the configuration.")

@@ -91,7 +91,7 @@ class Floor:
 
     def extend(self, question: str, asks: int) -> bool:
         """Go past the announced number of calls, if a person says yes."""
-        agreed = self._person.agrees(f"{question} That is up to {asks * CALLS_PER_ASK} more calls.")
+        agreed = self._person.agrees(f"{question} Yes makes up to {asks * CALLS_PER_ASK} more calls; no sums up.")
         self._clerk.meter.most_calls += agreed * asks * CALLS_PER_ASK
         return agreed
 

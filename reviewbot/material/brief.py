@@ -23,6 +23,7 @@ _BOILERPLATE = re.compile(
     r"(^|/)((change(log|s)|history|news|licen[cs]e|copying|notice|authors|code_of_conduct)\.\w+$|\.changeset/)"
     r"|(issue|pull_request)_template"
 )
+_OWN_RECORD = re.compile(r"/\d{4}-\d\d-\d\d-(pr\d+-([^/]*-)?\d+|([^/]*-)?[0-9a-f]{8})\.md$")
 _MOST_LISTED = 10
 
 
@@ -63,6 +64,7 @@ def _candidates(changes: Sequence[Change], config: Config, denied: Matcher) -> l
         for entry in edited
         if dialect(f"./{entry.path}") and not _TEMPLATE.search(entry.path.lower()) and not denied(entry.path)
     ]
+    prose = [entry for entry in prose if not _OWN_RECORD.search(entry.path)]
     ordinary = [entry for entry in prose if not _BOILERPLATE.search(entry.path.lower())]
     if config.docs is not None:
         is_doc = matcher(config.docs, "docs")

@@ -9,7 +9,7 @@ import time
 import pytest
 
 from tests.support.models import CRASH, DOC, DOC_PATH, HANG, defence, ruling
-from tests.support.terminal import CONFIG
+from tests.support.terminal import CONFIG, Screen
 
 TOKEN = "ghp_" + "a1B2c3" * 6
 CHANGES = {"src/cache.py": f'TTL = None\nKEY = "{TOKEN}"\n', "src/other.py": "unoffered = 1\n", "src/.env": "A=1\n"}
@@ -156,3 +156,40 @@ def test_a_reader_that_goes_away_does_not_lose_the_debate(desk):
 
 def test_offering_only_a_withheld_file_still_waits_for_a_yes(desk, models, changed):
     assert (desk.debate("--file", "src/.env").code, models.calls()) == (2, [])
+
+
+def test_a_branch_may_withhold_more_but_not_less(desk, models):
+    desk.configure('deny = ["old.txt"]')
+    desk.commit()
+    desk.git("switch", "--create", "stricter")
+    desk.configure('deny = ["new.txt", "!old.txt"]', "[redaction]\npatterns = ['Stale \\w+']\n")
+    desk.write({"old.txt": "an old customer\n", "new.txt": "a new customer\n"})
+    desk.commit()
+
+    assert desk.debate("--diff", "*.txt", "--yes").code == 0
+    assert "customer" not in models.received and "Stale avatars" not in models.received
+
+
+def test_the_request_reaches_the_screen_when_the_report_is_redirected(desk):
+    screen = Screen(["sh", "-c", f"{sys.executable} -m reviewbot debate {DOC_PATH} > report.txt"], {})
+    screen.wait_for("Disclosure request")
+    screen.answer("Send this?", "n")
+
+    assert screen.finish() == 1
+
+
+def test_our_own_record_is_not_taken_for_the_design_doc(desk):
+    desk.commit()
+    desk.write({DOC_PATH: DOC.replace("Cache user profiles", "Cache design")})
+    desk.run("record", desk.debate(doc=None).folder, "--yes")
+
+    assert desk.log
+    assert desk.debate(doc=None).code == 0
+
+
+def test_a_key_pasted_in_place_of_its_name_is_refused_and_not_repeated(desk):
+    desk.configure(tail='key_env = "sk-' + 'pasted"\n')
+    run = desk.debate()
+
+    assert "never the key itself" in run.err
+    assert "pasted" not in run.err

@@ -100,7 +100,7 @@ def test_one_vendor_needs_the_flag_and_leaves_nothing_to_record(desk, models, mo
     run = desk.debate("--mode", mode, "--one-vendor")
     assert (run.code, set(run.categories.values())) == (0, {"unresolved"})
     assert "self-review" in run.report
-    assert "proposed nothing" in desk.run("record", run.folder, "--yes").out
+    assert "self-review" in desk.run("record", run.folder, "--yes").err
 
 
 def test_a_judge_who_shares_a_vendor_with_a_side_is_named(desk, models):
