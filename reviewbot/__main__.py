@@ -1,5 +1,5 @@
 import sys
 
-from reviewbot.cli.main import main
+from reviewbot.cli.main import start
 
-sys.exit(main())
+sys.exit(start())

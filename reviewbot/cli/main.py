@@ -1,6 +1,8 @@
 """The command line. Each command is imported only when it is run, which keeps `--help` quick."""
 
 import argparse
+import atexit
+import gc
 import io
 import os
 import sys
@@ -14,10 +16,18 @@ from reviewbot.report.escape import plain
 from reviewbot.request import MODES, Parser, add_request_arguments
 
 
-def main(argv: Sequence[str] | None = None) -> int:
+def start() -> int:
+    """`main`, as a process of its own."""
+    # Nearly all that we allocate is imported code. Collecting it, on the way and at exit, took a quarter of a run.
+    gc.set_threshold(50_000)
+    atexit.register(gc.freeze)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")
+    return main()
+
+
+def main(argv: Sequence[str] | None = None) -> int:
     try:
         parser = build_parser()
         arguments = parser.parse_args(argv)

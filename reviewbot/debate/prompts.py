@@ -42,7 +42,11 @@ def _environment() -> Environment:
     # Inside the wheel, else beside the package in a checkout. Never the working directory: it holds what is reviewed.
     folder = _PACKAGE / "prompts" if (_PACKAGE / "prompts").is_dir() else _PACKAGE.parent / "prompts"
     environment = Environment(
-        loader=FileSystemLoader(folder), undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True
+        loader=FileSystemLoader(folder),
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        optimized=False,
     )
     environment.filters |= {
         "json": lambda value: json.dumps(as_data(value), ensure_ascii=False),

@@ -59,6 +59,7 @@ def _environment() -> Environment:
         undefined=StrictUndefined,
         autoescape=True,  # so that a macro's output is Markdown; `finalize` does the escaping
         finalize=_escaped,
+        optimized=False,  # folding constants costs more than one rendering saves
         trim_blocks=True,
         lstrip_blocks=True,
     )
