@@ -6,11 +6,12 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from jinja2 import Environment
 from pydantic import BaseModel
 
 from reviewbot.debate.replies import Anchor
 from reviewbot.material.stage import numbered
+from reviewbot.templating import load_templates
 
 _PACKAGE = Path(__file__).parent.parent
 
@@ -41,13 +42,7 @@ def _enclosed(text: str) -> str:
 def _environment() -> Environment:
     # Inside the wheel, else beside the package in a checkout. Never the working directory: it holds what is reviewed.
     folder = _PACKAGE / "prompts" if (_PACKAGE / "prompts").is_dir() else _PACKAGE.parent / "prompts"
-    environment = Environment(
-        loader=FileSystemLoader(folder),
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-        optimized=False,
-    )
+    environment = load_templates(folder)
     environment.filters |= {
         "json": lambda value: json.dumps(as_data(value), ensure_ascii=False),
         "numbered": numbered,

@@ -7,13 +7,14 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from jinja2 import Environment
 from markupsafe import Markup
 
 from reviewbot.material.disclosure import Evidence
 from reviewbot.material.prose import dialect
 from reviewbot.report import escape
 from reviewbot.report.links import Links
+from reviewbot.templating import load_templates
 from reviewbot.text import cut
 
 Markdown = Markup
@@ -54,15 +55,8 @@ def _marked(escaper: Callable[..., str]) -> Callable[..., str]:
 
 @cache
 def _environment() -> Environment:
-    environment = Environment(
-        loader=FileSystemLoader(Path(__file__).parent),
-        undefined=StrictUndefined,
-        autoescape=True,  # so that a macro's output is Markdown; `finalize` does the escaping
-        finalize=_escaped,
-        optimized=False,  # folding constants costs more than one rendering saves
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
+    # With autoescape a macro's output counts as Markdown. `finalize` does the escaping.
+    environment = load_templates(Path(__file__).parent, autoescape=True, finalize=_escaped)
     environment.filters |= {"code": _marked(escape.code), "cell": _marked(escape.cell), "fence": _marked(escape.fence)}
     environment.filters |= {"cut": cut, "plain": escape.plain, "listed": listed, "count": count}
     environment.filters["json"] = lambda value: json.dumps(value, ensure_ascii=False, indent=2)
