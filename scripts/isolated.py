@@ -28,7 +28,7 @@ def run_isolated(command: list[str]) -> int:
         programs = Path(home, "bin")
         programs.mkdir()
         for name in PROGRAMS.split():
-            if found := shutil.which(name):
+            if found := shutil.which(name) or shutil.which(name, path=os.defpath):
                 (programs / name).symlink_to(found)
         environment = {"HOME": home, "PATH": f"{ROOT / '.venv' / 'bin'}{os.pathsep}{programs}", "LANG": "C.UTF-8"}
         if unshare := _unshare_command():
@@ -40,7 +40,7 @@ def run_isolated(command: list[str]) -> int:
 def _unshare_command() -> list[str]:
     if program := shutil.which("unshare"):
         for flags in ("-n", "-rn"):
-            if subprocess.run([program, flags, "true"], capture_output=True).returncode == 0:
+            if subprocess.run([program, flags, sys.executable, "--version"], capture_output=True).returncode == 0:
                 return [program, flags]
     return []
 

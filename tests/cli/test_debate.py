@@ -1,6 +1,7 @@
 """`reviewbot debate` and `reviewbot stage`."""
 
 import os
+import shlex
 import signal
 import subprocess
 import sys
@@ -118,7 +119,7 @@ def test_an_earlier_debate_in_the_same_folder_is_kept(desk):
 
 
 def test_a_checked_out_branch_cannot_choose_the_programs_that_run(desk, models):
-    script = f"#!/bin/sh\nexec {' '.join(models.command('red'))}\n"
+    script = f"#!/bin/sh\nexec {shlex.join(models.command('red'))}\n"
     desk.write({"ask.sh": script, CONFIG: models.config().replace("command = [", 'command = ["sh", "ask.sh"] #', 1)})
     desk.commit()
     desk.git("switch", "--create", "from-a-stranger")
@@ -171,7 +172,7 @@ def test_a_branch_may_withhold_more_but_not_less(desk, models):
 
 
 def test_the_request_reaches_the_screen_when_the_report_is_redirected(desk):
-    screen = Screen(["sh", "-c", f"{sys.executable} -m reviewbot debate {DOC_PATH} > report.txt"], {})
+    screen = Screen(["sh", "-c", f"{shlex.quote(sys.executable)} -m reviewbot debate {DOC_PATH} > report.txt"], {})
     screen.wait_for("Disclosure request")
     screen.answer("Send this?", "n")
 
