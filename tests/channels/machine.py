@@ -34,7 +34,7 @@ class Machine:
         return channel_named(name, config(table(name, **settings)), self.host(in_action))
 
     def python_program(self, name, source):
-        write(self.bin, {name: f"#!{sys.executable} -IS\n{source}"})
+        write(self.bin, {name: f"#!{os.path.realpath(sys.executable)} -IS\n{source}"})
         (self.bin / name).chmod(0o755)
         return str(self.bin / name)
 
