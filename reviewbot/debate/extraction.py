@@ -6,7 +6,7 @@ from collections.abc import Callable
 from typing import Any
 
 MAX_ATTEMPTS = 200
-MAX_DEPTH = 8
+MAX_DEPTH, MAX_ENTRIES = 8, 200
 _OBJECT_START = re.compile(r'\{\s*"')
 _DECODER = json.JSONDecoder(strict=False)  # models put raw line breaks in strings
 
@@ -32,11 +32,11 @@ def extract(text: str, key: str) -> dict[str, Any]:
 
 
 def map_strings(value: Any, change: Callable[[str], str], depth: int = MAX_DEPTH) -> Any:
-    """`value` with every string changed. What is nested deeper than any reply shape is dropped."""
+    """`value` with every string changed. What is deeper or longer than any reply shape is dropped."""
     if isinstance(value, str):
         return change(value)
     if isinstance(value, dict):
         return {key: map_strings(part, change, depth - 1) for key, part in value.items()} if depth else None
     if isinstance(value, list):
-        return [map_strings(part, change, depth - 1) for part in value] if depth else None
+        return [map_strings(part, change, depth - 1) for part in value[:MAX_ENTRIES]] if depth else None
     return value

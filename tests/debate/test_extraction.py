@@ -63,3 +63,7 @@ def test_nothing_is_too_deep_to_be_scrubbed():
         deep = [deep]
 
     assert "secret" not in str(map_strings({"shallow": "secret", "deep": deep}, str.upper))
+
+
+def test_an_endless_list_is_cut_before_it_is_scrubbed():
+    assert map_strings(["a"] * 100_000, str.upper) == ["A"] * 200
