@@ -31,6 +31,8 @@ def run_isolated(command: list[str]) -> int:
             if found := shutil.which(name) or shutil.which(name, path=os.defpath):
                 (programs / name).symlink_to(found)
         environment = {"HOME": home, "PATH": f"{ROOT / '.venv' / 'bin'}{os.pathsep}{programs}", "LANG": "C.UTF-8"}
+        # In a user namespace everyone is root, and pytest names its temporary folder after the user.
+        environment["LOGNAME"] = f"user{os.getuid()}"
         if unshare := _unshare_command():
             command = [*unshare, sys.executable, __file__, "--inside", *command]
             environment["REVIEWBOT_LOOPBACK_ONLY"] = "1"
