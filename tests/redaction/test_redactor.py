@@ -1,8 +1,10 @@
 """What holds whatever the rules are: configuration, our own keys, line numbers, and failing safely."""
 
 import base64
+import re
 import socket
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 from urllib.parse import quote
 
 import pytest
@@ -120,3 +122,9 @@ def test_lines_hold_and_a_second_scan_changes_nothing(text):
     pairs = zip(text.split("\n"), once.split("\n"), strict=True)
     changed = {number for number, (before, after) in enumerate(pairs, 1) if before != after}
     assert changed == {finding.line for finding in findings}
+
+
+def test_no_pattern_has_a_possessive_group_which_early_python_3_11_gets_wrong():
+    sources = Path(__file__).parents[2].glob("reviewbot/**/*.py")
+
+    assert [path.name for path in sources if re.search(r"(?<!\\)\)([*+?]|\{+[\d,]+\}+)\+", path.read_text())] == []

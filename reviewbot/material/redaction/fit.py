@@ -68,7 +68,7 @@ def _is_token(value: str) -> bool:
     if value.isdigit():
         return len(value) >= 12
     is_a_name = re.fullmatch(
-        r"[A-Za-z]++\d{0,2}(?:[_./:#-]++(?:[A-Za-z]++\d{0,2}[a-z]*+|\d++))++|[a-z]+\d[a-z]{3,}", value[:100]
+        r"[A-Za-z]++\d{0,2}(?>(?:[_./:#-]++(?:[A-Za-z]++\d{0,2}[a-z]*+|\d++))+)|[a-z]+\d[a-z]{3,}", value[:100]
     )
     return len(value) >= 8 and is_made_up(value) and not (is_a_name and randomness(value) < 4)
 

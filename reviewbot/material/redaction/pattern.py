@@ -12,7 +12,10 @@ TOKEN_START = r"(?: (?<![\w-]) | (?<=\\[nrt]) | (?<=%[23][\dA-F]) )"
 
 
 class Pattern:
-    r"""Verbose and multi-line. `\w` and `\b` are ASCII, because CJK text puts no space around a token."""
+    r"""Verbose and multi-line. `\w` and `\b` are ASCII, because CJK text puts no space around a token.
+
+    Write a group that never gives back as `(?>(?:x)*)`. Before Python 3.11.5, a possessive group matches wrongly.
+    """
 
     def __init__(self, source: str, *, any_case: bool = False) -> None:
         self._source = source

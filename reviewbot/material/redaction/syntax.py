@@ -63,15 +63,16 @@ _SENTENCE = Pattern(
 _QUOTED = Pattern(
     r"""
     (?:[bruLN@]|u8)?
-    (?: (?:"{3}|'{3}) \s{0,80} ([^\s"']++)(?=["']|\r?$) | \\" ((?:[^"\\\n])*+) \\" | " ((?:[^"\\\n]|\\.)*+) "
-      | ' ((?:[^'\\\n]|\\.|'')*+) '
+    (?: (?:"{3}|'{3}) \s{0,80} ([^\s"']++)(?=["']|\r?$) | \\" ([^"\\\n]*+) \\"
+      | " ((?>(?:[^"\\\n]++|\\.){0,9999})) "
+      | ' ((?>(?:[^'\\\n]++|\\.|''){0,9999})) '
       | ``? ([^`\n]*+) ` | [“‘「] ([^”’」\n]{0,200}+) [”’」] | &quot; ([^&\n]*+) &quot; )
     """
 )
 _LONGEST_BARE = 100
 _BARE_CHARACTER = r"[!\#-&(-_a-~\u00c0-\u04ff\ufffc]"
 _BARE = Pattern(rf"{_BARE_CHARACTER}{{1,{_LONGEST_BARE}}}")
-_REST_OF_BARE = Pattern(rf"(?:(?![&,;<\\]){_BARE_CHARACTER})*+")
+_REST_OF_BARE = Pattern(rf"{_BARE_CHARACTER}*? (?: (?=[&,;<\\]) | (?!{_BARE_CHARACTER}) )")
 _NEXT_FIELD = Pattern(
     r"[;&,][A-Za-z_][\w-]{1,30}= | ;(?:User|Initial|Data)$ | </ | <br | \]\]> | \\[nr](?:$|[A-Z_]+=) | \\$"
 )
@@ -93,7 +94,7 @@ _NEW_SUBJECT = Pattern(
     """,
     any_case=True,
 )
-_CONTINUED = Pattern(r"""["']? (?:[\s+,\\]|-[\ ]){1,80}+ [bru]?["']? ([\w+/=-]{12,}+) (?=["']|\r?$)""")
+_CONTINUED = Pattern(r"""["']? (?>(?:[\s+,\\]|-[\ ]){1,80}) [bru]?["']? ([\w+/=-]{12,}+) (?=["']|\r?$)""")
 
 
 def values_after(text: Text, name: Name) -> Iterator[Value]:

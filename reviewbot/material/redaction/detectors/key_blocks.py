@@ -10,11 +10,14 @@ from reviewbot.material.redaction.text import Range, Text, texts_with
 
 _BEGIN = Pattern(r"(?<=-)\ ?BEGIN\ ([A-Z][\w\ .]{1,60}?)\ ?-{3,5}", any_case=True)
 _SECRET_LABEL = Pattern(r"PRIVATE|SECRET|SEED|^(?!.*PUBLIC).*KEY", any_case=True)
-_HEADERS = Pattern(r"(?:(?:\\[nr]|\W){1,40}+ (?:Proc-Type|DEK-Info|Version|Comment|Hash|Charset):[^\n\\]{0,200}){0,6}")
+_HEADERS = Pattern(
+    r"(?:(?>(?:\\[nr]|\W){1,40}) (?:Proc-Type|DEK-Info|Version|Comment|Hash|Charset):[^\n\\]{0,200}){0,6}"
+)
 _GAP = r"""
-    (?: \\{1,2}[nr] | <br\ ?/?> | &\#\w{2,3}; | [+/]{1,3}(?=[\s"']) | [bru](?=["']) | [^A-Za-z\d+/=-] | -(?!-) ){0,200}+
+    (?>(?: \\{1,2}[nr] | <br\ ?/?> | &\#\w{2,3}; | [+/]{1,3}(?=[\s"']) | [bru](?=["'])
+        | [^A-Za-z\d+/=-] | -(?!-) ){0,200})
 """
-_LINE = Pattern(rf"{_GAP} ([A-Za-z\d+/=]++(?:\\/[A-Za-z\d+/=]*+)*+)")
+_LINE = Pattern(rf"{_GAP} ([A-Za-z\d+/=]++(?>(?:\\/[A-Za-z\d+/=]*+)*))")
 _END = Pattern(rf"{_GAP} (?:=[A-Za-z\d+/]{{4}} {_GAP})? -{{3,5}}\ ?END\ ", any_case=True)
 
 
@@ -43,7 +46,7 @@ class KeyBlockDetector(Detector):
         Rule(
             "private-key",
             texts_with("private-lines:"),  # PuTTY
-            Pattern(r"Private-Lines:\ \d+ ((?:\s{1,80}[A-Za-z\d+/=]++(?=\r?$))++)"),
+            Pattern(r"Private-Lines:\ \d+ ((?>(?:\s{1,80}[A-Za-z\d+/=]++(?=\r?$))+))"),
         ),
     )
 

@@ -8,9 +8,9 @@ from reviewbot.material.redaction.spans import Span
 from reviewbot.material.redaction.text import Text
 from reviewbot.material.redaction.values import is_literal
 
-_DOCUMENT = Pattern(r"(?:^(?!---|```|~~~).*\n?)++")
+_DOCUMENT = Pattern(r"(?>(?:^(?!---|```|~~~).*\n?)+)")
 _KIND = Pattern(r"^kind:\ Secret\b")
-_DATA = Pattern(r"^(?:data|stringData):\ *\r?\n((?:\ .*\n?)++)")
+_DATA = Pattern(r"^(?:data|stringData):\ *\r?\n((?>(?:\ .*\n?)+))")
 _ENTRY = Pattern(r"""^\ ++[\w.-]++:\ ++["']?([^\s"']++)["']?\r?$""")
 
 

@@ -14,7 +14,7 @@ from reviewbot.material.redaction.values import is_stand_in
 _THRESHOLD = 8
 
 _RUN = Pattern(r"(?!(?<=\\)[nrt]) [\w+/-]{20,}+ ={0,2}")
-_FOLDERS = Pattern(r"/? (?:(?:[a-z_-]{2,}|v\d)/)*+")
+_FOLDERS = Pattern(r"/? (?>(?:(?:[a-z_-]{2,}|v\d)/)*)")
 # Hashes, UUIDs and the ids in generated file names are hex, and count as no evidence.
 _HEX = re.compile(r"(?<![A-Za-z0-9])(?:0x[0-9A-Fa-f]+|[gv]?[0-9a-f]{4,}|[0-9A-F]{4,})(?![A-Za-z0-9])")
 # Public keys; images and content ids; the ids of an API's objects.

@@ -15,7 +15,7 @@ _PREFIXED = Pattern(
       | pscale_ | AGE-SECRET-KEY- | xox[a-z][.-] | xapp- | xkeysib- | shp[a-z]{2}_ | sq0[a-z]{3}- | ntn_
       | figd_ | HRKU- | waka_
       | (?:key|pat|api|sdk|tok|token|secret)[_-](?=(?:[a-z]{2,4}\d?[_-])?[\da-f-]{32}) )
-    [\w-]{16,}+ (?:\.[\w-]{16,}+)*+ ={0,2}
+    [\w-]{16,}+ (?>(?:\.[\w-]{16,}+)*) ={0,2}
     """
 )
 # A prefix that nobody listed still says what it is: `acme_live_`, `zed_sk_`.
