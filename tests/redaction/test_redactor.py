@@ -126,5 +126,6 @@ def test_lines_hold_and_a_second_scan_changes_nothing(text):
 
 def test_no_pattern_has_a_possessive_group_which_early_python_3_11_gets_wrong():
     sources = Path(__file__).parents[2].glob("reviewbot/**/*.py")
+    possessive = r"((?<!\\)\)|\{[A-Z_]+\})([*+?]|\{+[\d,]+\}+)\+"  # after a group, or a pattern put in by name
 
-    assert [path.name for path in sources if re.search(r"(?<!\\)\)([*+?]|\{+[\d,]+\}+)\+", path.read_text())] == []
+    assert [path.name for path in sources if re.search(possessive, path.read_text())] == []

@@ -24,7 +24,7 @@ _CELLS = {
 _INSERT = Pattern(r"insert\s+into\s+[^\s(]{1,100}\s*\(([^()]{1,2000})\)\s*values", any_case=True)
 _SQL_VALUE = r"(?:'(?>(?:[^']|''){0,2000})'|\([^()]{0,200}\)|[^,()'])"
 _SQL_ROW = Pattern(rf"\s*+,?\s*+\(((?>(?:{_SQL_VALUE}|,){{1,2000}}))\)")
-_SQL_CELL = Pattern(rf"{_SQL_VALUE}++")
+_SQL_CELL = Pattern(rf"(?>{_SQL_VALUE}+)")
 
 
 def table_cells(text: Text, positions: list[int]) -> Iterator[Cell]:
