@@ -213,7 +213,7 @@ def comment_for(request: Request) -> str:
     words += ["--mode", request.mode] * (request.mode != "review")
     typed = [("--topic", request.topic), *(("--option", option) for option in request.options)]
     typed += [("--prefer", request.prefer), ("--rounds", str(request.rounds or ""))]
-    typed += [("--file", f"{path}:{lines[0]}-{lines[1]}" if lines else path) for path, lines in files]
+    typed += [("--file", file.as_typed) for file in files]
     for flag, value in typed:
         words += [f"{flag}={value}"] if value.startswith("-") else [flag, value] * bool(value)
     words += ["--one-vendor"] * request.one_vendor

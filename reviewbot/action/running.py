@@ -29,8 +29,8 @@ class Running:
         vendors = list({channel.route.name: channel.route for channel in self._cast.channels.values()}.values())
         run = {"run_url": board.job.run_url, "has_commit_status": bench.config.commit_status}
         self._state = state.model_copy(update={"status": "running", "vendors": vendors, **run})
-        self._links = board.links(disclosure.material.commit)
-        self._record = render_sent(disclosure, self._links, vendors=vendors, approval=self._approval)
+        links = board.links(disclosure.material.commit)
+        self._record = render_sent(disclosure, links, vendors=vendors, approval=self._approval)
 
     def hold(self, request: Posted | None = None) -> None:
         try:
@@ -65,7 +65,7 @@ class Running:
         return posted
 
     def _content(self, events: Sequence[Event]) -> str:
-        return comment.with_record(render_progress(self._disclosure, events, self._links), self._record)
+        return comment.with_record(render_progress(self._disclosure, events), self._record)
 
     def _hear(self, progress: Progress, event: Event) -> None:
         if isinstance(event, Asked):

@@ -42,7 +42,6 @@ def _probe(role: Role, route: Route, config: Config, host: Host) -> Channel | Ch
 
 
 def _admit(route: Route, host: Host) -> Channel | ChannelError:
-    """On the calling thread, because opening a shared folder may ask a person where."""
     try:
         return host.guest(route) if host.guest else _no_guests(route.name)
     except ChannelError as error:

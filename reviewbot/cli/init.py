@@ -7,6 +7,7 @@ from pathlib import Path
 
 from reviewbot.config import CONFIG_PATH
 from reviewbot.errors import InputError, UsageError
+from reviewbot.material.git import project_root
 
 WORKFLOW_PATH = ".github/workflows/debate.yml"
 _ACTION_IN_STARTER = "OWNER/reviewbot@<ref>"
@@ -25,7 +26,7 @@ def init(folder: Path, action: str | None) -> str:
     if action is not None and not re.fullmatch(r"\w[\w.-]*/[\w./-]+@[\w./+-]+", action, re.ASCII):
         raise UsageError(f"`{action}` does not name an action.", "Write it as `--action OWNER/REPO@REF`.")
     action = action or _installed_from() or _UNKNOWN_ACTION
-    root = _repository_root(folder.resolve())
+    root = project_root(folder)  # GitHub looks for workflows only at the top
     files = {
         WORKFLOW_PATH: _starter("debate.yml").replace(_ACTION_IN_STARTER, action),
         CONFIG_PATH: _starter("reviewbot.toml"),
@@ -39,11 +40,6 @@ def init(folder: Path, action: str | None) -> str:
 
 def _starter(name: str) -> str:
     return (resources.files("reviewbot.cli") / "starter" / name).read_text(encoding="utf-8")
-
-
-def _repository_root(folder: Path) -> Path:
-    """GitHub looks for workflows only at the top, wherever in the repository this was run."""
-    return next((above for above in (folder, *folder.parents) if (above / ".git").exists()), folder)
 
 
 def _installed_from() -> str | None:

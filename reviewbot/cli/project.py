@@ -15,10 +15,10 @@ from reviewbot.material.sources import WorkingTree
 from reviewbot.pipeline import Setting
 
 
-def load_config(root: Path, named: Path | None, terminal: Terminal) -> Config:
+def load_config(branch: Branch, named: Path | None, terminal: Terminal) -> Config:
     """A checked-out pull request may withhold more. It must not withhold less, or choose the programs that run."""
-    config = _read_config(root, named)
-    if named or not (branch := Branch(root)).changes(CONFIG_PATH):
+    config = _read_config(branch.root, named)
+    if named or not branch.changes(CONFIG_PATH):
         return config
     terminal.note(
         f"This branch changes {CONFIG_PATH}, so the default branch's is used, with this one's `deny` and "
@@ -44,7 +44,8 @@ def _read_config(root: Path, named: Path | None) -> Config:
 @contextmanager
 def open_setting(config_file: Path | None, terminal: Terminal, base: str | None = None) -> Iterator[Setting]:
     tree = WorkingTree(Path.cwd(), base)
-    config, branch = load_config(tree.root, config_file, terminal), Branch(tree.root)
+    branch = Branch(tree.root)
+    config = load_config(branch, config_file, terminal)
     words = (word for channel in config.channels.values() for word in channel.command)
     trusted_root = tree.root if config_file or not any(map(branch.changes, words)) else None
     with tempfile.TemporaryDirectory(prefix="reviewbot-", ignore_cleanup_errors=True) as folder:

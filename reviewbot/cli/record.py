@@ -13,8 +13,8 @@ from reviewbot.config import Config
 from reviewbot.debate.outcome import Outcome
 from reviewbot.encoding import decode
 from reviewbot.errors import InputError
-from reviewbot.material.git import Git, GitError
-from reviewbot.material.sources import WorkingTree
+from reviewbot.material.branch import Branch
+from reviewbot.material.git import Git, GitError, project_root
 from reviewbot.report import decisions
 from reviewbot.report.links import Links
 from reviewbot.report.templates import render
@@ -24,9 +24,9 @@ MAX_STORED_BYTES = 50_000_000
 
 
 def main(arguments: argparse.Namespace) -> int:
-    terminal, root = Terminal(), WorkingTree(Path.cwd()).root
+    terminal, root = Terminal(), project_root(Path.cwd())
     debate = decisions.recordable(load_outcome(arguments.folder))
-    path = log_file(root, load_config(root, arguments.config, terminal), debate)
+    path = log_file(root, load_config(Branch(root), arguments.config, terminal), debate)
     present = decisions.recorded_ids(_read(path) or "")
     offered = [item for item in _chosen(debate, parse_items(arguments.items)) if item.id not in present]
     if not offered:

@@ -8,10 +8,11 @@ from typing import Annotated, Any, Literal
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, PrivateAttr, model_validator
 
 from reviewbot.debate.outcome import Grade
+from reviewbot.debate.quotes import MAX_QUOTE_CHARACTERS
 from reviewbot.material.disclosure import Evidence
 from reviewbot.text import cut
 
-MAX_TITLE, MAX_DECISION, MAX_TEXT, MAX_QUOTE = 200, 700, 4_000, 4_000
+MAX_TITLE, MAX_DECISION, MAX_TEXT = 200, 700, 4_000
 MAX_ANCHORS, MAX_LISTED = 4, 8
 
 Facts = Mapping[str, Any]
@@ -98,7 +99,7 @@ class Reply(BaseModel):
 class Anchor(Reply):
     path: Sentence
     line: Annotated[int | None, BeforeValidator(_line)] = None
-    quote: Annotated[str, BeforeValidator(partial(_text, limit=MAX_QUOTE))]
+    quote: Annotated[str, BeforeValidator(partial(_text, limit=MAX_QUOTE_CHARACTERS))]
     _found: Evidence | None = PrivateAttr(None)  # private, so that no reply can claim it
 
     @model_validator(mode="before")
@@ -150,6 +151,11 @@ def require_each(field: str, given: Iterable[str], wanted: Iterable[str]) -> Non
     answered = list(given)
     if wrong := [id for id in wanted if answered.count(id) != 1]:
         raise ValueError(f"`{field}` needs exactly one entry for each of: {', '.join(wrong)}")
+
+
+def require_citation(reply: Reply, facts: Facts) -> None:
+    if facts["must_cite"] and not any(reply.every_anchor()):
+        raise ValueError("at least one point needs an anchor in the material")
 
 
 def require_rulings(rulings: Sequence[Ruling], wanted: Sequence[str]) -> None:

@@ -7,14 +7,12 @@ from pathlib import Path
 
 from reviewbot.material.git import Git, GitError
 
-DEFAULT_BRANCHES = ("origin/HEAD", "origin/main", "origin/master", "main", "master", "trunk")
-
 
 class Branch:
     """Uncommitted edits are the user's own, and do not count. Outside a repository nothing is changed."""
 
     def __init__(self, root: Path) -> None:
-        self._root = root
+        self.root = root
 
     def changes(self, path: str) -> bool:
         path = posixpath.normpath(path).lower()  # some file systems ignore case
@@ -22,21 +20,20 @@ class Branch:
 
     def original(self, path: str) -> bytes | None:
         try:
-            return Git(self._root).run("cat-file", "blob", f"{self._default}:{path}") if self._default else None
+            return Git(self.root).run("cat-file", "blob", f"{self._default}:{path}") if self._default else None
         except GitError:
             return None
 
     @cached_property
     def _default(self) -> str:
-        git = Git(self._root)
-        return next((name for name in DEFAULT_BRANCHES if git.ask("rev-parse", "--verify", "--quiet", name)), "")
+        return Git(self.root).default_branch()
 
     @cached_property
     def _changed(self) -> list[str]:
         try:
-            if not (os.path.lexists(self._root / ".git") and self._default):
+            if not (os.path.lexists(self.root / ".git") and self._default):
                 return []
-            listing = Git(self._root).ask("diff", "--name-only", "-z", "--no-renames", f"{self._default}...HEAD", "--")
+            listing = Git(self.root).ask("diff", "--name-only", "-z", "--no-renames", f"{self._default}...HEAD", "--")
         except GitError:
             return []
         return listing.lower().split("\0")[:-1]

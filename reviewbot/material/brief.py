@@ -75,7 +75,7 @@ def _candidates(changes: Sequence[Change], config: Config, denied: Matcher) -> l
 def _command(source: Source, path: str, selection: Selection) -> str:
     doc = source.as_typed(path)
     words = [posixpath.join(".", doc) if doc.startswith("-") else doc]
-    for file, lines in selection.files:
-        words += ["--file", f"{file}:{lines[0]}-{lines[1]}" if lines else file]
+    for file in selection.files:
+        words += ["--file", file.as_typed]
     words += [] if selection.diff is None else ["--diff", *selection.diff]
     return f"{'/debate' if source.is_pull_request else 'reviewbot debate'} {shlex.join(words)}"

@@ -15,6 +15,7 @@ from reviewbot.material.limits import MAX_FILE_BYTES, amount
 
 TIMEOUT_SECONDS = 300
 LIST_CHANGES = ("--raw", "-z", "--no-abbrev", "-M100%", "--no-ext-diff", "--no-textconv", "--ignore-submodules=dirty")
+_DEFAULT_BRANCHES = ("origin/HEAD", "origin/main", "origin/master", "main", "master", "trunk")
 _SAFE_SETTINGS = {"core.hooksPath": os.devnull, "core.fsmonitor": "false", "gc.auto": "0", "maintenance.auto": "false"}
 # Other GIT_ variables point at another repository, change diffs, or trace requests with their headers.
 _KEPT_VARIABLES = re.compile(r"(?!GIT_)|GIT_(SSL_|EXEC_PATH|CEILING_|CONFIG_(GLOBAL|SYSTEM|NOSYSTEM))")
@@ -92,6 +93,11 @@ class Git:
         """The answer to a question that git may answer with a plain no, which gives an empty string."""
         return os.fsdecode(self.run(*arguments, ok=(0, 1))).removesuffix("\n")
 
+    def default_branch(self) -> str:
+        """The commit of the first usual name for it that this clone has, or an empty string."""
+        found = self.run("cat-file", "--batch-check=%(objectname)", feed=_DEFAULT_BRANCHES).decode()
+        return next((line for line in found.splitlines() if line.isalnum()), "")
+
     def sizes(self, objects: Iterable[str]) -> dict[str, int]:
         """The size of each object that the repository holds."""
         wanted = list(objects)
@@ -106,6 +112,12 @@ class Git:
             end = start + int(output[position:start].split()[2])
             contents[blob], position = output[start:end], end + 1
         return contents
+
+
+def project_root(folder: Path) -> Path:
+    """The top of the repository that holds `folder`, or `folder` itself outside one."""
+    folder = folder.resolve()
+    return next((above for above in (folder, *folder.parents) if os.path.lexists(above / ".git")), folder)
 
 
 def parse_tree(listing: bytes) -> dict[str, Entry]:

@@ -9,6 +9,10 @@ class FileRange(NamedTuple):
     path: str
     lines: tuple[int, int] | None = None
 
+    @property
+    def as_typed(self) -> str:
+        return f"{self.path}:{self.lines[0]}-{self.lines[1]}" if self.lines else self.path
+
 
 class Selection(NamedTuple):
     doc: str | None = None

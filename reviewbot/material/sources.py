@@ -10,8 +10,7 @@ from pathlib import Path
 from typing import Protocol
 
 from reviewbot.errors import InputError, suggest
-from reviewbot.material.branch import DEFAULT_BRANCHES
-from reviewbot.material.git import LIST_CHANGES, Change, Entry, Git, GitError, Kind, Remote, parse_changes
+from reviewbot.material.git import LIST_CHANGES, Change, Entry, Git, GitError, Kind, Remote, parse_changes, project_root
 
 _MOST_NEARBY = 5_000
 _KINDS: dict[int, Kind] = {stat.S_IFREG: "file", stat.S_IFLNK: "symlink", stat.S_IFDIR: "folder"}
@@ -88,8 +87,7 @@ class WorkingTree:
 
     def __init__(self, folder: Path, base: str | None = None) -> None:
         self._folder, self._base = folder.resolve(), base
-        above = (self._folder, *self._folder.parents)
-        self.root = next((parent for parent in above if os.path.lexists(parent / ".git")), self._folder)
+        self.root = project_root(folder)
 
     @cached_property
     def commit(self) -> str:
@@ -189,8 +187,7 @@ class WorkingTree:
                 advice = suggest(self._base, names) or "Name a branch, tag or commit that this clone has."
                 raise InputError(f"`--base {self._base}` names no commit.", advice)
         else:
-            found = self._git.run("cat-file", "--batch-check=%(objectname)", feed=DEFAULT_BRANCHES).decode()
-            base = next((line for line in found.splitlines() if line.isalnum()), "")
+            base = self._git.default_branch()
         if not self.commit:
             return base or self._git.ask("hash-object", "-t", "tree", "--stdin")  # the empty tree
         shared = base and self._git.ask("merge-base", base, self.commit)

@@ -9,7 +9,7 @@ from reviewbot.debate.floor import Floor, Result
 from reviewbot.debate.items import conclusion
 from reviewbot.debate.outcome import Item
 from reviewbot.debate.quotes import stands_in
-from reviewbot.debate.replies import Facts, Filled, Point, Points, Reply, Sentences, Title, at_most
+from reviewbot.debate.replies import Facts, Filled, Point, Points, Reply, Sentences, Title, at_most, require_citation
 from reviewbot.material.disclosure import Material, Terms
 
 SEATS = {"defender": "advocates A and C", "attacker": "advocates B and D", "judge": "judge"}
@@ -35,8 +35,7 @@ class Opening(Reply):
     against: Points = []
 
     def enforce(self, facts: Facts) -> None:
-        if facts["must_cite"] and not any(self.every_anchor()):
-            raise ValueError("at least one point needs an anchor in the material")
+        require_citation(self, facts)
 
 
 class Strongest(Reply):

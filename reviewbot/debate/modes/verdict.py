@@ -20,6 +20,7 @@ from reviewbot.debate.replies import (
     Sentence,
     Sentences,
     at_most,
+    require_citation,
     require_each,
     require_rulings,
 )
@@ -46,8 +47,7 @@ class Case(Reply):
 
     def enforce(self, facts: Facts) -> None:
         require_each("changes", (change.id for change in self.changes), facts["requested"])
-        if facts["must_cite"] and not any(self.every_anchor()):
-            raise ValueError("at least one point needs an anchor in the material")
+        require_citation(self, facts)
 
 
 class Attack(Point):
@@ -89,7 +89,7 @@ class Ledger:
         if key in self._by_title and not attack.lands:  # "now answered" must not replace what the attack was
             return self._by_title[key]
         item = claim(by, attack.title, attack.text, attack.anchors, rating=f"{attack.severity} severity")
-        item.id = self._by_title[key].id if key in self._by_title else f"O{len(self._by_title) + 1}"
+        item.id = self._by_title[key].id if key in self._by_title else self.next_id
         self._by_title[key] = item
         self._landed |= {item.id} if attack.lands else set()
         return item
