@@ -18,7 +18,7 @@ from collections.abc import Iterator
 from html.parser import HTMLParser
 from pathlib import Path
 
-from reviewbot.debate.quotes import QuoteFinder
+from reviewbot.debate.quotes.finder import QuoteFinder
 from reviewbot.encoding import decode
 from reviewbot.material.disclosure import Line, StagedFile
 from reviewbot.material.prose import blank_comments, dialect

@@ -1,3 +1,59 @@
-"""Models argue, code checks, people decide."""
+"""Models argue, code checks, people decide. `__all__` is the Python API; docs/python-api.md shows it in use."""
 
-__version__ = "0.1.0"
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+from reviewbot import moved as moved
+
+if TYPE_CHECKING:
+    from reviewbot.channels.host import Host
+    from reviewbot.channels.ladder import Cast
+    from reviewbot.config import Config, parse_config
+    from reviewbot.debate.outcome import Item, Outcome
+    from reviewbot.debate.session import Call, Channel, Completion, Usage
+    from reviewbot.errors import ChannelError, ReviewbotError
+    from reviewbot.material.disclosure import Disclosure
+    from reviewbot.material.selection import Selection
+    from reviewbot.material.sources import WorkingTree
+    from reviewbot.pipeline import Setting, convene, disclose, plan, run
+    from reviewbot.report.debate import render_report
+    from reviewbot.report.links import Links
+    from reviewbot.request import Request
+    from reviewbot.route import Route
+
+__version__ = "0.2.0"
+__all__ = [
+    "Call",
+    "Cast",
+    "Channel",
+    "ChannelError",
+    "Completion",
+    "Config",
+    "Disclosure",
+    "Host",
+    "Item",
+    "Links",
+    "Outcome",
+    "Request",
+    "ReviewbotError",
+    "Route",
+    "Selection",
+    "Setting",
+    "Usage",
+    "WorkingTree",
+    "convene",
+    "disclose",
+    "parse_config",
+    "plan",
+    "render_report",
+    "run",
+]
+# Where they are, lightest first. Each is imported on first use, which keeps `reviewbot --help` quick.
+_HOMES = "errors request config debate.session debate.outcome material.sources pipeline report.debate"
+
+
+def __getattr__(name: str) -> object:
+    if name not in __all__:
+        raise AttributeError(f"module 'reviewbot' has no attribute {name!r}")
+    homes = (vars(import_module(f"reviewbot.{home}")) for home in _HOMES.split())
+    return next(home[name] for home in homes if name in home)

@@ -16,7 +16,7 @@ MAX_CONFIG_BYTES = 100_000
 Role = Literal["attacker", "defender", "judge"]
 ROLES: tuple[Role, ...] = ("attacker", "defender", "judge")
 BUILT_IN_CHANNELS = ("codex", "claude", "gemini", "grok", "copilot", "cursor")
-Kind = Literal["codex", "claude", "gemini", "grok", "copilot", "cursor", "command", "endpoint", "folder"]
+ChannelKind = Literal["codex", "claude", "gemini", "grok", "copilot", "cursor", "command", "endpoint", "folder"]
 _REQUIRED_BY_KIND = {"command": ("vendor", "command"), "endpoint": ("base_url", "model"), "folder": ("vendor",)}
 
 
@@ -61,7 +61,7 @@ class Roles(_Table):
 
 
 class ChannelConfig(_Table):
-    kind: Kind | None = None
+    kind: ChannelKind | None = None
     vendor: str | None = None
     model: str | None = None
     base_url: Annotated[str, AfterValidator(_web_address)] | None = None

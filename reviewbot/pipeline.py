@@ -12,21 +12,22 @@ from itertools import compress
 from reviewbot.channels.host import Host
 from reviewbot.channels.ladder import Cast, build_ladders, fill_roles, require_vendors
 from reviewbot.config import Config
+from reviewbot.debate.asking.extraction import map_strings
+from reviewbot.debate.asking.seat import CALLS_PER_ASK
 from reviewbot.debate.earlier import may_travel
-from reviewbot.debate.events import Listener
-from reviewbot.debate.extraction import map_strings
+from reviewbot.debate.events import Listener, Nobody, Person
 from reviewbot.debate.floor import Floor
 from reviewbot.debate.modes import load_mode
 from reviewbot.debate.outcome import Failure, Outcome
-from reviewbot.debate.person import Nobody, Person
-from reviewbot.debate.seat import CALLS_PER_ASK
 from reviewbot.errors import ReviewbotError, StoppedError
-from reviewbot.material.disclosure import Disclosure, EarlierItem, Terms
+from reviewbot.material.disclosure import Disclosure
+from reviewbot.material.evidence import EarlierItem
 from reviewbot.material.gather import gather
 from reviewbot.material.redaction import Redactor
 from reviewbot.material.selection import FileRange
 from reviewbot.material.sources import Source
 from reviewbot.material.stage import write_stage
+from reviewbot.material.terms import Terms
 from reviewbot.request import Request, comment_for
 
 

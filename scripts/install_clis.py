@@ -12,9 +12,9 @@ CLIS = ROOT / ".tools" / "clis"
 
 
 def install_all() -> None:
+    from reviewbot.channels.clis.install import PINS, install
     from reviewbot.channels.faults import FailureError
     from reviewbot.channels.host import Host
-    from reviewbot.channels.install import PINS, install
 
     for lock in sorted(PINS.glob("*/package-lock.json")):
         name = lock.parent.name

@@ -16,9 +16,9 @@ from reviewbot.cli.output import make_folder
 from reviewbot.cli.project import open_setting
 from reviewbot.cli.terminal import Terminal
 from reviewbot.errors import DebateError, InputError, ReviewbotError
-from reviewbot.material.disclosure import Route
 from reviewbot.report.escape import plain
 from reviewbot.request import Parser
+from reviewbot.route import Route
 from reviewbot.text import slug
 
 

@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
-from reviewbot.debate.session import Answer, Call, Channel, Session, Usage
-from reviewbot.material.disclosure import Route
+from reviewbot.debate.session import Call, Channel, Completion, Session, Usage
+from reviewbot.route import Route
 
 
 @dataclass
@@ -30,7 +30,7 @@ class _MeteredSession:
     session: Session
     charges: list[Charge]
 
-    def send(self, call: Call) -> Answer:
+    def send(self, call: Call) -> Completion:
         charge = Charge(call.step, Usage())  # stays unknown if the call fails
         self.charges.append(charge)
         answer = self.session.send(call)

@@ -7,7 +7,7 @@ from pydantic import BaseModel
 
 from benchmarks.quality.cases import Copy, Kind
 from benchmarks.quality.metering import Charge
-from reviewbot.debate.events import Event, Turn
+from reviewbot.debate.events import Event, Replied
 from reviewbot.debate.outcome import Outcome
 from reviewbot.debate.session import Usage
 
@@ -49,7 +49,7 @@ class _Claim(NamedTuple):
 
 
 def score(copy: Copy, outcome: Outcome, events: Sequence[Event], charges: Sequence[Charge]) -> Score:
-    replies = {event.asked.step: event.reply for event in events if isinstance(event, Turn)}
+    replies = {event.asked.step: event.reply for event in events if isinstance(event, Replied)}
 
     def entries(step: str, field: str) -> list[dict[str, Any]]:
         return list(replies.get(step, {}).get(field, []))

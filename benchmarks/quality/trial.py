@@ -13,7 +13,7 @@ from reviewbot import pipeline
 from reviewbot.channels.ladder import Cast
 from reviewbot.debate.events import Event
 from reviewbot.debate.outcome import Outcome
-from reviewbot.material.disclosure import Disclosure, Route
+from reviewbot.material.disclosure import Disclosure
 from reviewbot.material.git import Git
 from reviewbot.material.selection import Selection
 from reviewbot.material.sources import WorkingTree
@@ -21,6 +21,7 @@ from reviewbot.report.debate import render_report
 from reviewbot.report.files import write_files
 from reviewbot.report.links import Links
 from reviewbot.request import Request
+from reviewbot.route import Route
 
 
 class Trial:

@@ -14,7 +14,7 @@ from reviewbot.report.escape import inline, plain
 MAX_SUMMARY_BYTES = 1024 * 1024
 
 # When a run does several things, the last of these that applies is its status.
-Result = Literal["idle", "refused", "requested", "recorded", "incomplete", "complete"]
+JobStatus = Literal["idle", "refused", "requested", "recorded", "incomplete", "complete"]
 
 
 class Job:
@@ -29,7 +29,7 @@ class Job:
         self.run_url = f"{self.repository_url}/actions" + (f"/runs/{run}" if run else "")
         self.temporary = Path(environment.get("RUNNER_TEMP") or tempfile.gettempdir())
         self.pull_number, self.woken_by = self._read_event()
-        self.status: Result = "idle"
+        self.status: JobStatus = "idle"
         self.exit_code = 0
         self._outputs = dict.fromkeys(map(str, CATEGORIES), "0") | {"report-path": ""}
         self.summary_room = MAX_SUMMARY_BYTES
@@ -40,10 +40,10 @@ class Job:
     def warn(self, text: str) -> None:
         _annotate("warning", text)
 
-    def did(self, result: Result) -> None:
-        self.status = max(self.status, result, key=get_args(Result).index)
+    def did(self, result: JobStatus) -> None:
+        self.status = max(self.status, result, key=get_args(JobStatus).index)
 
-    def fail(self, error: ReviewbotError, result: Result = "incomplete") -> None:
+    def fail(self, error: ReviewbotError, result: JobStatus = "incomplete") -> None:
         _annotate("error", str(error))
         self.summarise(f"**reviewbot did not finish.** {inline(str(error))}")
         self.did(result)

@@ -4,16 +4,16 @@ from collections.abc import Mapping
 from contextlib import AbstractContextManager
 from typing import TYPE_CHECKING, Literal
 
-from reviewbot.action.board import Board
-from reviewbot.action.conversation import Conversation
-from reviewbot.action.github import Api
+from reviewbot.action.bot import Bot
+from reviewbot.action.dispatch import Dispatcher
+from reviewbot.action.github.client import Api
+from reviewbot.action.github.conversation import PullConversation
 from reviewbot.action.job import Job
 from reviewbot.action.rules import due_for_debate, due_for_record
-from reviewbot.action.runner import Runner
 from reviewbot.errors import ReviewbotError
 
 if TYPE_CHECKING:
-    from reviewbot.action.workbench import Workbench
+    from reviewbot.action.workspace import Workspace
 
 
 def run_action(phase: Literal["record", "debate"] | None, environment: Mapping[str, str]) -> int:
@@ -23,17 +23,17 @@ def run_action(phase: Literal["record", "debate"] | None, environment: Mapping[s
         return job.finish()
     api = Api(job.api_url, job.repository, job.token)
     try:
-        board = Board(Conversation(api, job.pull_number, job.woken_by), job)
+        bot = Bot(PullConversation(api, job.pull_number, job.woken_by), job)
     except ReviewbotError as error:
         job.fail(error)
         return job.finish()
 
-    def open_bench() -> AbstractContextManager["Workbench"]:
-        from reviewbot.action.workbench import open_workbench
+    def open_workspace() -> AbstractContextManager["Workspace"]:
+        from reviewbot.action.workspace import open_workspace
 
-        return open_workbench(api, job, board.pull)
+        return open_workspace(api, job, bot.pull)
 
-    runner = Runner(board, Api(job.api_url, job.repository, job.record_token), open_bench)
+    runner = Dispatcher(bot, Api(job.api_url, job.repository, job.record_token), open_workspace)
     if phase != "debate":
         runner.run(due_for_record)
     if phase != "record":

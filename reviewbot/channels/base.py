@@ -12,9 +12,9 @@ from reviewbot.channels.faults import FailureError, presentable
 from reviewbot.channels.host import Host
 from reviewbot.channels.vendors import canonical, maker_of
 from reviewbot.config import ChannelConfig, Config
-from reviewbot.debate.session import Answer, Call, Session
+from reviewbot.debate.session import Call, Completion, Session
 from reviewbot.errors import ChannelError, ConfigError
-from reviewbot.material.disclosure import Route
+from reviewbot.route import Route
 
 MAX_REPLY_CHARACTERS = 2_000_000  # room for `refine` to return the largest brief, escaped
 RETRY_PAUSES = (2.0, 10.0, 30.0)
@@ -32,7 +32,7 @@ class BaseChannel(ABC):
         self._refuse_github_tokens()
 
     @abstractmethod
-    def ask(self, call: Call, conversation: "Conversation", seconds: float) -> Answer:
+    def ask(self, call: Call, conversation: "Conversation", seconds: float) -> Completion:
         """One attempt. Raises FailureError."""
 
     def open(self) -> Session:
@@ -143,7 +143,7 @@ class Conversation:
     def prompt_file(self) -> Path:
         return self.folder / "prompt.txt"
 
-    def send(self, call: Call) -> Answer:
+    def send(self, call: Call) -> Completion:
         seconds = self.channel.settings.timeout
         if call.seconds_left is not None:
             seconds = max(0, min(seconds, call.seconds_left))
@@ -167,7 +167,7 @@ class Conversation:
         before, self.totals[counter] = self.totals.get(counter, 0), total
         return total - before if total >= before else total
 
-    def _attempt(self, call: Call, seconds: float) -> Answer:
+    def _attempt(self, call: Call, seconds: float) -> Completion:
         self.channel.host.raise_if_stopped()
         if seconds <= 0:
             raise FailureError("timeout")

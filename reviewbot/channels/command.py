@@ -8,13 +8,13 @@ from pathlib import Path, PurePosixPath
 from reviewbot.channels.base import BaseChannel, Conversation
 from reviewbot.channels.faults import FailureError, diagnose
 from reviewbot.channels.process import run_program
-from reviewbot.debate.session import Answer, Call, Usage
+from reviewbot.debate.session import Call, Completion, Usage
 
 _RELATIVE_PATH = re.compile(r"(?![-/])[\w ./+-]*[./][\w ./+-]+")
 
 
-class Command(BaseChannel):
-    def ask(self, call: Call, conversation: Conversation, seconds: float) -> Answer:
+class CommandChannel(BaseChannel):
+    def ask(self, call: Call, conversation: Conversation, seconds: float) -> Completion:
         request = {
             "role": call.role,
             "round": call.step,
@@ -32,7 +32,7 @@ class Command(BaseChannel):
         )
         if done.code:
             raise diagnose(f"{done.stderr.strip() or done.stdout.strip()} (exit {done.code})")
-        return Answer(done.stdout.strip(), Usage())
+        return Completion(done.stdout.strip(), Usage())
 
     def how_to_install(self) -> str:
         return f"Check `channels.{self.name}.command`: it must name a program that exists and is executable."

@@ -1,11 +1,11 @@
 """Which channels are installed, signed in and answering, and which roles they would fill. Sends no material."""
 
+from reviewbot.channels.checkup import ChannelState, Checkup
 from reviewbot.channels.host import Host
 from reviewbot.channels.kinds import channel_named, kind_of, route_named
 from reviewbot.channels.ladder import build_ladders, choose, distinct_routes, shortage, without
 from reviewbot.channels.probe import probe_all
 from reviewbot.config import BUILT_IN_CHANNELS, Config
-from reviewbot.debate.checkup import ChannelState, Checkup
 from reviewbot.debate.session import Channel
 from reviewbot.errors import ChannelError
 

@@ -5,10 +5,10 @@ import time
 from typing import Any
 
 from reviewbot.channels.base import BaseChannel, Conversation
-from reviewbot.channels.events import parse_event
+from reviewbot.channels.clis.events import parse_event
 from reviewbot.channels.faults import FailureError, diagnose
 from reviewbot.channels.web import Response, post
-from reviewbot.debate.session import Answer, Call, Usage
+from reviewbot.debate.session import Call, Completion, Usage
 
 _THINKING = re.compile(r"\A\s*<think>.*?</think>", re.DOTALL)
 
@@ -22,7 +22,7 @@ class Endpoint(BaseChannel):
         versioned = re.search(r"[^/]/v\d\w*(/|$)", base)
         return f"{base}{'' if versioned else '/v1'}/chat/completions"
 
-    def ask(self, call: Call, conversation: Conversation, seconds: float) -> Answer:
+    def ask(self, call: Call, conversation: Conversation, seconds: float) -> Completion:
         deadline = time.monotonic() + seconds
         messages = []
         for prompt, reply in conversation.turns:
@@ -43,7 +43,7 @@ def _refuses_the_schema(response: Response) -> bool:
     return response.status >= 500 and bool(re.search("schema|grammar|response_format", response.text, re.IGNORECASE))
 
 
-def _read(response: Response, call: Call) -> Answer:
+def _read(response: Response, call: Call) -> Completion:
     body = parse_event(response.text)
     if response.status != 200 or body.get("error"):
         raise _failure(response, body.get("error"))
@@ -56,7 +56,7 @@ def _read(response: Response, call: Call) -> Answer:
         raise FailureError("crashed", f"Its reply is not a chat completion: {response.text}") from None
     if choice.get("finish_reason") == "length" and call.step != "probe":
         raise FailureError("overflow", "The reply was cut off at the server's limit on tokens.")
-    return Answer(_THINKING.sub("", text).strip(), spent)
+    return Completion(_THINKING.sub("", text).strip(), spent)
 
 
 def _failure(response: Response, error: Any) -> FailureError:

@@ -10,10 +10,10 @@ from pathlib import Path
 from typing import Self
 
 from reviewbot.channels.host import Host
-from reviewbot.debate.session import Answer, Call, GaveUpWaitingError, Usage
+from reviewbot.debate.session import Call, Completion, GaveUpWaitingError, Usage
 from reviewbot.encoding import decode
 from reviewbot.errors import ChannelError
-from reviewbot.material.disclosure import Route
+from reviewbot.route import Route
 from reviewbot.text import slug
 
 POLL_SECONDS = 2
@@ -61,7 +61,7 @@ class FolderGuest:
     def open(self) -> Self:
         return self
 
-    def send(self, call: Call) -> Answer:
+    def send(self, call: Call) -> Completion:
         self.asks += 1
         reply = self.folder / turn_file(self.asks, self.route)
         if os.path.lexists(reply):
@@ -78,7 +78,7 @@ class FolderGuest:
                 raise ChannelError("timeout", cause, "Give your agent the prompt in `WATCHER.md`, then start again.")
             if not self.keep_waiting():
                 raise GaveUpWaitingError("The guest did not answer.", "Start again when it is watching the folder.")
-        return Answer(text, Usage())
+        return Completion(text, Usage())
 
     def _wait_for(self, reply: Path, seconds: float) -> str | None:
         """The text once it has stopped growing."""

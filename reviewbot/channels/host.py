@@ -13,7 +13,7 @@ from pathlib import Path
 from reviewbot.config import Config
 from reviewbot.debate.session import Channel
 from reviewbot.errors import StoppedError
-from reviewbot.material.disclosure import Route
+from reviewbot.route import Route
 
 TICK = 0.05  # seconds between looks at the stop switch; a lock would not be safe in a signal handler
 

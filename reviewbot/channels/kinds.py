@@ -1,18 +1,18 @@
 """Every kind of channel that we drive. A new one is a file beside this and a line here."""
 
 from reviewbot.channels.base import BaseChannel
-from reviewbot.channels.claude import Claude
-from reviewbot.channels.codex import Codex
-from reviewbot.channels.command import Command
-from reviewbot.channels.copilot import Copilot
-from reviewbot.channels.cursor import Cursor
+from reviewbot.channels.clis.claude import Claude
+from reviewbot.channels.clis.codex import Codex
+from reviewbot.channels.clis.copilot import Copilot
+from reviewbot.channels.clis.cursor import Cursor
+from reviewbot.channels.clis.gemini import Gemini
+from reviewbot.channels.clis.grok import Grok
+from reviewbot.channels.command import CommandChannel
 from reviewbot.channels.endpoint import Endpoint
-from reviewbot.channels.gemini import Gemini
-from reviewbot.channels.grok import Grok
 from reviewbot.channels.host import Host
 from reviewbot.channels.vendors import canonical
 from reviewbot.config import Config
-from reviewbot.material.disclosure import Route
+from reviewbot.route import Route
 
 KINDS: dict[str, type[BaseChannel]] = {
     "codex": Codex,
@@ -21,7 +21,7 @@ KINDS: dict[str, type[BaseChannel]] = {
     "grok": Grok,
     "copilot": Copilot,
     "cursor": Cursor,
-    "command": Command,
+    "command": CommandChannel,
     "endpoint": Endpoint,
 }
 

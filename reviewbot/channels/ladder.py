@@ -11,7 +11,7 @@ from reviewbot.config import BUILT_IN_CHANNELS, ROLES, Config, Role
 from reviewbot.debate.outcome import Skipped
 from reviewbot.debate.session import Channel
 from reviewbot.errors import ChannelError, DebateError, InputError
-from reviewbot.material.disclosure import Route
+from reviewbot.route import Route
 
 Ladders = dict[Role, list[Route]]
 USUAL_VENDORS = ("codex", "claude", "gemini", "grok")

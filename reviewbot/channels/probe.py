@@ -8,7 +8,7 @@ from reviewbot.channels.kinds import channel_named, kind_of
 from reviewbot.config import Config, Role
 from reviewbot.debate.session import Call, Channel
 from reviewbot.errors import ChannelError
-from reviewbot.material.disclosure import Route
+from reviewbot.route import Route
 
 PROBE = "Reply with one word: ready"
 PROBE_SECONDS = 120

@@ -17,9 +17,8 @@ from reviewbot.cli.output import make_folder
 from reviewbot.cli.record import log_file, write_record
 from reviewbot.cli.terminal import Terminal, command_line
 from reviewbot.config import ROLES, Config
-from reviewbot.debate.session import Answer, Call, Usage
+from reviewbot.debate.session import Call, Completion, Usage
 from reviewbot.errors import ChannelError, InputError
-from reviewbot.material.disclosure import Route
 from reviewbot.material.git import Git
 from reviewbot.material.selection import Selection
 from reviewbot.material.sources import WorkingTree
@@ -27,6 +26,7 @@ from reviewbot.report.decisions import recordable
 from reviewbot.report.disclosure import render_request
 from reviewbot.report.links import Links
 from reviewbot.request import Request
+from reviewbot.route import Route
 
 EXAMPLE = Path(__file__).with_name("example")
 DOC, SOURCE = "docs/design/password-reset.md", "src/reset.py"
@@ -50,11 +50,11 @@ class Replay:
     def open(self) -> Self:
         return self
 
-    def send(self, call: Call) -> Answer:
+    def send(self, call: Call) -> Completion:
         key = f"{call.seat}/{call.step}/{call.round}"
         if key not in self.replies:
             raise ChannelError("empty", "The demo has no recorded reply for it.", "Start from a fresh example.")
-        return Answer(json.dumps(self.replies[key]), Usage())
+        return Completion(json.dumps(self.replies[key]), Usage())
 
 
 def main(arguments: argparse.Namespace) -> int:

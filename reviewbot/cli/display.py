@@ -4,7 +4,7 @@ from pathlib import Path
 
 from reviewbot.channels.folder import read_plain_file, turn_file, write_whole
 from reviewbot.cli.terminal import Terminal
-from reviewbot.debate.events import Asked, Event, Notice, Turn
+from reviewbot.debate.events import Asked, Event, Notice, Replied
 from reviewbot.report.templates import render
 
 LONG_TURN_CHARACTERS = 500
@@ -30,9 +30,9 @@ class Display:
                     self._terminal.note("Type a line at any time to join the next turn, or stop to sum up.")
             case Asked(seat, route, step, round) if step != "turn":
                 self._terminal.note(f"{f'Round {round}, ' if round else ''}{step}: asking the {seat} ({route.vendor})")
-            case Turn(asked=Asked(step="turn")):
+            case Replied(asked=Asked(step="turn")):
                 self._show_turn(event)
-            case Turn(asked=asked, seconds=seconds):
+            case Replied(asked=asked, seconds=seconds):
                 self._terminal.note(f"  the {asked.seat} answered in {seconds:.0f} s")
 
     def answer(self, question: str) -> str:
@@ -53,7 +53,7 @@ class Display:
             self._read.add(path)
         return said
 
-    def _show_turn(self, turn: Turn) -> None:
+    def _show_turn(self, turn: Replied) -> None:
         asked, reply = turn.asked, turn.reply
         mark, colour = _SIDES[asked.seat]
         name = turn_file(asked.round, asked.route)

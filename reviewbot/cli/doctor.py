@@ -6,7 +6,7 @@ from reviewbot.channels.doctor import examine
 from reviewbot.cli.project import open_setting
 from reviewbot.cli.terminal import Terminal
 from reviewbot.pipeline import stop_on_signals
-from reviewbot.report.checkup import render_checkup
+from reviewbot.report.status import render_checkup
 
 
 def main(arguments: argparse.Namespace) -> int:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import Annotated, Literal
 
+from reviewbot.debate.asking.seat import Seat
 from reviewbot.debate.evidence import evidence_of
 from reviewbot.debate.floor import Floor
 from reviewbot.debate.items import apply_positions
@@ -19,7 +20,6 @@ from reviewbot.debate.replies import (
     at_most,
     require_each,
 )
-from reviewbot.debate.seat import Seat
 
 MANY_ITEMS = 5
 MAX_FINDINGS = 6

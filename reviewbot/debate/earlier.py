@@ -3,11 +3,12 @@
 from collections.abc import Sequence
 from typing import Annotated, Literal
 
-from reviewbot.debate.evidence import Exhibits, evidence_of
+from reviewbot.debate.evidence import QuoteChecker, evidence_of
 from reviewbot.debate.outcome import FollowUp, Item
-from reviewbot.debate.quotes import QuoteFinder
+from reviewbot.debate.quotes.finder import QuoteFinder
 from reviewbot.debate.replies import Anchors, AnyCase, Id, Reply, Sentence
-from reviewbot.material.disclosure import NOTE, EarlierItem, Evidence, Material
+from reviewbot.material.disclosure import NOTE, Material
+from reviewbot.material.evidence import EarlierItem, Evidence
 
 
 class Update(Reply):
@@ -32,10 +33,10 @@ def may_travel(item: EarlierItem, material: Material) -> bool:
     return set(item.saw) <= files.keys() and all(map(is_shared, item.evidence))
 
 
-class Docket:
+class EarlierItems:
     """Earlier items under ids of their own (E1, E2...), which cannot be taken for this debate's."""
 
-    def __init__(self, earlier: Sequence[EarlierItem], exhibits: Exhibits) -> None:
+    def __init__(self, earlier: Sequence[EarlierItem], exhibits: QuoteChecker) -> None:
         self._items = {f"E{number}": item for number, item in enumerate(earlier, 1)}
         self._unchanged = {id: _quotes_stand(item, exhibits) for id, item in self._items.items()}
         self.settled = {
@@ -74,7 +75,7 @@ class Docket:
         return result
 
 
-def _quotes_stand(item: EarlierItem, exhibits: Exhibits) -> bool | None:
+def _quotes_stand(item: EarlierItem, exhibits: QuoteChecker) -> bool | None:
     """None if it quoted no file. A note is not repeated from one debate to the next, so it never counts as changed."""
     quoted = [evidence for evidence in item.evidence if evidence.path != NOTE]
     return all(map(exhibits.still_hold, quoted)) if quoted else None

@@ -1,10 +1,10 @@
-"""What a front door hears while a debate runs. A listener may be called from several threads."""
+"""What a front door hears while a debate runs, from any thread, and what a person who is watching can say."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Protocol
 
-from reviewbot.material.disclosure import Route
+from reviewbot.route import Route
 
 
 @dataclass(frozen=True)
@@ -16,7 +16,7 @@ class Asked:
 
 
 @dataclass(frozen=True)
-class Turn:
+class Replied:
     """A reply that was accepted, scrubbed and checked."""
 
     asked: Asked
@@ -30,5 +30,28 @@ class Notice:
     text: str
 
 
-Event = Asked | Turn | Notice
+Event = Asked | Replied | Notice
 Listener = Callable[[Event], None]
+
+
+class Person(Protocol):
+    def answer(self, question: str) -> str:
+        """What they know, or nothing."""
+
+    def agrees(self, question: str) -> bool: ...
+
+    def interjections(self) -> list[str]:
+        """What they have said unasked since the last time."""
+
+
+class Nobody:
+    """On a pull request, and in a script."""
+
+    def answer(self, question: str) -> str:
+        return ""
+
+    def agrees(self, question: str) -> bool:
+        return False
+
+    def interjections(self) -> list[str]:
+        return []

@@ -2,13 +2,14 @@
 
 from collections.abc import Iterable
 
-from reviewbot.debate.quotes import QuoteFinder
+from reviewbot.debate.quotes.finder import QuoteFinder
 from reviewbot.debate.replies import Anchor
-from reviewbot.material.disclosure import Evidence, Material
+from reviewbot.material.disclosure import Material
+from reviewbot.material.evidence import Evidence
 from reviewbot.text import cut
 
 
-class Exhibits:
+class QuoteChecker:
     """The staged files. Nothing else is evidence: not a title, a topic, a draft or a turn."""
 
     def __init__(self, material: Material) -> None:

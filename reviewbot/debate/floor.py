@@ -5,16 +5,15 @@ from concurrent.futures import ThreadPoolExecutor
 from typing import Any, NamedTuple, TypeVar
 
 from reviewbot.config import Budget, Role
-from reviewbot.debate.budget import Meter
-from reviewbot.debate.earlier import Docket
-from reviewbot.debate.events import Listener, Notice
-from reviewbot.debate.evidence import Exhibits
+from reviewbot.debate.asking.budget import Meter
+from reviewbot.debate.asking.prompts import render_prompt
+from reviewbot.debate.asking.seat import CALLS_PER_ASK, Seat, SeatServices
+from reviewbot.debate.earlier import EarlierItems
+from reviewbot.debate.events import Listener, Notice, Person
+from reviewbot.debate.evidence import QuoteChecker
 from reviewbot.debate.items import sort
 from reviewbot.debate.outcome import Item, Outcome
-from reviewbot.debate.person import Person
-from reviewbot.debate.prompts import render_prompt
 from reviewbot.debate.replies import MAX_TEXT
-from reviewbot.debate.seat import CALLS_PER_ASK, Clerk, Seat
 from reviewbot.debate.session import Channel
 from reviewbot.material.redaction import Redactor
 from reviewbot.text import cut, visible
@@ -45,14 +44,16 @@ class Floor:
         self.items, self.details = outcome.items, outcome.details
         self.terms = disclosure.terms.model_copy(update={"prefer": ""})  # a leaning is for the report alone
         self._channels, self._redactor, self._person = channels, redactor, person
-        exhibits = Exhibits(self.material)
-        self.docket = Docket(disclosure.earlier, exhibits)
-        self._clerk = Clerk(self._render, self._scrub, exhibits, Meter(budget, disclosure.most_calls), listener)
+        exhibits = QuoteChecker(self.material)
+        self.docket = EarlierItems(disclosure.earlier, exhibits)
+        self._services = SeatServices(
+            self._render, self._scrub, exhibits, Meter(budget, disclosure.most_calls), listener
+        )
         outcome.self_review = channels["attacker"].route.vendor == channels["defender"].route.vendor
 
     def seat(self, role: Role, name: str = "") -> Seat:
         """A new session with the model that fills `role`."""
-        seat = Seat(name or role, role, self._channels[role], self._clerk)
+        seat = Seat(name or role, role, self._channels[role], self._services)
         sides = {self._channels[side].route.vendor for side in ("attacker", "defender")}
         if role == "judge" and seat.voice.vendor in sides:
             self.warn(f"The judge shares its vendor, {seat.voice.vendor}, with a side in this debate.")
@@ -81,7 +82,7 @@ class Floor:
             warnings.insert(0 if first else len(warnings), text)
 
     def notify(self, text: str) -> None:
-        self._clerk.tell(Notice(text))
+        self._services.tell(Notice(text))
 
     def consult(self, question: str) -> str:
         return self._typed(self._person.answer(question))
@@ -92,7 +93,7 @@ class Floor:
     def extend(self, question: str, asks: int) -> bool:
         """Go past the announced number of calls, if a person says yes."""
         agreed = self._person.agrees(f"{question} Yes makes up to {asks * CALLS_PER_ASK} more calls; no sums up.")
-        self._clerk.meter.most_calls += agreed * asks * CALLS_PER_ASK
+        self._services.meter.most_calls += agreed * asks * CALLS_PER_ASK
         return agreed
 
     def sorted_items(self) -> list[Item]:
@@ -103,7 +104,7 @@ class Floor:
         return self.items
 
     def close(self) -> None:
-        self.outcome.seats = self._clerk.meter.seats
+        self.outcome.seats = self._services.meter.seats
         self.sorted_items()
         if self.outcome.status == "complete":
             self.outcome.follow_ups = self.docket.follow_up(self.items)

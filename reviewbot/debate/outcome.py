@@ -4,7 +4,10 @@ from typing import Any, Literal
 
 from reviewbot.debate.provenance import Provenance
 from reviewbot.debate.session import Usage
-from reviewbot.material.disclosure import Disclosure, EarlierItem, Evidence, Route, Value
+from reviewbot.material.disclosure import Disclosure
+from reviewbot.material.evidence import EarlierItem, Evidence
+from reviewbot.route import Route
+from reviewbot.value import Value
 
 Category = Literal["disputed", "unresolved", "consensus"]
 CATEGORIES: tuple[Category, ...] = ("disputed", "unresolved", "consensus")

@@ -8,8 +8,8 @@ from typing import Annotated, Any, Literal
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, PrivateAttr, model_validator
 
 from reviewbot.debate.outcome import Grade
-from reviewbot.debate.quotes import MAX_QUOTE_CHARACTERS
-from reviewbot.material.disclosure import Evidence
+from reviewbot.debate.quotes.finder import MAX_QUOTE_CHARACTERS
+from reviewbot.material.evidence import Evidence
 from reviewbot.text import cut
 
 MAX_TITLE, MAX_DECISION, MAX_TEXT = 200, 700, 4_000

@@ -4,7 +4,8 @@ from dataclasses import dataclass
 from typing import Any, Protocol
 
 from reviewbot.errors import DebateError
-from reviewbot.material.disclosure import Route, Value
+from reviewbot.route import Route
+from reviewbot.value import Value
 
 
 class Usage(Value):
@@ -26,7 +27,7 @@ class Call:
 
 
 @dataclass(frozen=True)
-class Answer:
+class Completion:
     text: str
     usage: Usage  # of this call alone
     model: str = ""  # as the channel reported it
@@ -37,7 +38,7 @@ class GaveUpWaitingError(DebateError):
 
 
 class Session(Protocol):
-    def send(self, call: Call) -> Answer:
+    def send(self, call: Call) -> Completion:
         """Continue the conversation, which remembers every earlier call. Raises ChannelError."""
 
 

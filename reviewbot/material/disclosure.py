@@ -4,18 +4,16 @@ import hashlib
 import json
 from typing import Literal, NamedTuple
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import Field
 
 from reviewbot.config import Role
+from reviewbot.material.evidence import EarlierItem
+from reviewbot.material.terms import Terms
+from reviewbot.route import Route
+from reviewbot.value import Value
 
 NOTE = "note"
 DESCRIPTION = "description"
-
-
-class Value(BaseModel):
-    """Stored data. Unknown fields are skipped, and schemas are built on first use to keep start-up short."""
-
-    model_config = ConfigDict(defer_build=True)
 
 
 class Line(NamedTuple):
@@ -59,50 +57,6 @@ class Material(Value):
     @property
     def brief(self) -> StagedFile | None:
         return next((file for file in self.files if file.kind == "brief"), None)
-
-
-class Route(Value):
-    """A channel that may be used, and the maker of the model behind it."""
-
-    name: str
-    vendor: str
-    model: str = ""  # empty for the channel's own default
-    confined: bool = True
-
-
-class Terms(Value):
-    """The mode and everything a person typed for it, redacted."""
-
-    mode: str = "review"
-    topic: str = ""
-    options: list[str] = []
-    prefer: str = ""
-    rounds: int | None = None
-    one_vendor: bool = False
-    language: str = ""
-    guidance: str = ""
-    max_objections: int = 6
-
-
-class Evidence(Value):
-    """A quote that code found, as the source's own whole sentence."""
-
-    path: str
-    line: int
-    sentence: str
-
-
-class EarlierItem(Value):
-    """An item of an earlier debate on the same pull request."""
-
-    id: str
-    title: str
-    decision: str = ""
-    category: str
-    recorded: bool = False
-    dismissed: bool = False  # both sides agreed that it needs no action
-    evidence: list[Evidence] = []
-    saw: list[str] = []  # the files that needed approval in that debate, and that its wording may come from
 
 
 class Disclosure(Value):

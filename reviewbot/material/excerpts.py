@@ -27,7 +27,7 @@ from reviewbot.material.stage import measured, split_lines
 
 
 @dataclass
-class Offer:
+class WantedFile:
     """All that was asked for of one file. `old` is set only if its changes were."""
 
     new: Entry | None
@@ -49,15 +49,15 @@ class _Cut(NamedTuple):
     line_count: int
 
 
-def list_offers(source: Source, selection: Selection, changes: Sequence[Change]) -> dict[str, Offer]:
+def list_offers(source: Source, selection: Selection, changes: Sequence[Change]) -> dict[str, WantedFile]:
     offers = {}
     if selection.diff is not None:
-        offers = {c.path: Offer(c.new, c.old, diff=True) for c in matching(source, changes, selection.diff)}
+        offers = {c.path: WantedFile(c.new, c.old, diff=True) for c in matching(source, changes, selection.diff)}
     for typed, lines in selection.files:
         entry = named(source, typed)
         if posixpath.isabs(entry.path):
             raise InputError(f"`{typed}` is outside the project.", "Copy the file into the project.")
-        offer = offers.setdefault(entry.path, Offer(entry))
+        offer = offers.setdefault(entry.path, WantedFile(entry))
         offer.new = offer.new or entry
         offer.ranges.append(lines)
     if len(offers) > MAX_OFFERED_FILES:
@@ -66,7 +66,7 @@ def list_offers(source: Source, selection: Selection, changes: Sequence[Change])
 
 
 def cut_excerpts(
-    offers: dict[str, Offer], reader: Reader, redactor: Redactor
+    offers: dict[str, WantedFile], reader: Reader, redactor: Redactor
 ) -> tuple[list[StagedFile], list[Withheld]]:
     reasons = {path: _refusal(path, offer, reader) for path, offer in offers.items()}
     allowed = {path: offer for path, offer in offers.items() if not reasons[path]}
@@ -94,7 +94,7 @@ def cut_excerpts(
     return files, [Withheld(path=path, reason=reason) for path, reason in reasons.items() if reason]
 
 
-def _refusal(path: str, offer: Offer, reader: Reader) -> str:
+def _refusal(path: str, offer: WantedFile, reader: Reader) -> str:
     """Why a file is withheld. One that was named and is too large is an error, as its lines are clearly wanted."""
     if offer.ranges and offer.new and (size := reader.sizes.get(offer.new, 0)) > MAX_FILE_BYTES:
         cause = f"`{path}` is {amount(size)}, over the limit of {amount(MAX_FILE_BYTES)} for a file."
@@ -102,7 +102,7 @@ def _refusal(path: str, offer: Offer, reader: Reader) -> str:
     return next(filter(None, map(reader.refusal, offer.entries)), "")
 
 
-def _cut(path: str, offer: Offer, patch: Patch, text: str) -> _Cut:
+def _cut(path: str, offer: WantedFile, patch: Patch, text: str) -> _Cut:
     lines = split_lines(text) if offer.ranges else []
     ranges = _merged(path, offer.ranges, len(lines))
     asked = [line for first, last in ranges for line in lines[first - 1 : last]]

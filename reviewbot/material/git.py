@@ -20,8 +20,8 @@ _SAFE_SETTINGS = {"core.hooksPath": os.devnull, "core.fsmonitor": "false", "gc.a
 # Other GIT_ variables point at another repository, change diffs, or trace requests with their headers.
 _KEPT_VARIABLES = re.compile(r"(?!GIT_)|GIT_(SSL_|EXEC_PATH|CEILING_|CONFIG_(GLOBAL|SYSTEM|NOSYSTEM))")
 
-Kind = Literal["file", "symlink", "submodule", "folder", "special file"]
-_KINDS: dict[str, Kind] = {"100": "file", "120": "symlink", "160": "submodule", "040": "folder"}
+EntryKind = Literal["file", "symlink", "submodule", "folder", "special file"]
+_KINDS: dict[str, EntryKind] = {"100": "file", "120": "symlink", "160": "submodule", "040": "folder"}
 
 
 class GitError(DebateError):
@@ -32,7 +32,7 @@ class Entry(NamedTuple):
     """One version of a path. Without a blob id it is the copy on disk."""
 
     path: str
-    kind: Kind = "file"
+    kind: EntryKind = "file"
     blob: str = ""
 
 

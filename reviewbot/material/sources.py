@@ -10,10 +10,20 @@ from pathlib import Path
 from typing import Protocol
 
 from reviewbot.errors import InputError, suggest
-from reviewbot.material.git import LIST_CHANGES, Change, Entry, Git, GitError, Kind, Remote, parse_changes, project_root
+from reviewbot.material.git import (
+    LIST_CHANGES,
+    Change,
+    Entry,
+    EntryKind,
+    Git,
+    GitError,
+    Remote,
+    parse_changes,
+    project_root,
+)
 
 _MOST_NEARBY = 5_000
-_KINDS: dict[int, Kind] = {stat.S_IFREG: "file", stat.S_IFLNK: "symlink", stat.S_IFDIR: "folder"}
+_KINDS: dict[int, EntryKind] = {stat.S_IFREG: "file", stat.S_IFLNK: "symlink", stat.S_IFDIR: "folder"}
 
 
 class Source(Protocol):

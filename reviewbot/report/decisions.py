@@ -11,10 +11,11 @@ from pydantic import Field
 from reviewbot.config import Config
 from reviewbot.debate.outcome import Outcome
 from reviewbot.encoding import decode
-from reviewbot.material.disclosure import Evidence, Value
+from reviewbot.material.evidence import Evidence
 from reviewbot.report.links import Links
 from reviewbot.report.templates import render
 from reviewbot.text import slug
+from reviewbot.value import Value
 
 KNOWN_FOLDERS = (
     "docs/decisions",

@@ -3,9 +3,10 @@
 from collections.abc import Sequence
 
 from reviewbot.debate.modes import load_mode
-from reviewbot.material.disclosure import Disclosure, Route
+from reviewbot.material.disclosure import Disclosure
 from reviewbot.report.links import Links
 from reviewbot.report.templates import render
+from reviewbot.route import Route
 
 
 def render_request(disclosure: Disclosure, links: Links, *, narrower: str = "") -> str:

@@ -5,8 +5,8 @@ import signal
 
 import pytest
 
-from reviewbot.action import github
-from reviewbot.action.github import Api, GitHubError
+from reviewbot.action.github import client as github
+from reviewbot.action.github.client import Api, GitHubError
 from tests.support.github.hub import APP
 from tests.support.github.server import FAULTS
 from tests.support.models import HANG

@@ -4,11 +4,13 @@ from functools import lru_cache
 
 import pytest
 
-from reviewbot.action import github, publishing, starting, thread
-from reviewbot.action.conversation import Conversation
+from reviewbot.action.github import client as github
+from reviewbot.action.github.conversation import PullConversation
+from reviewbot.action.handlers import report as publishing
+from reviewbot.action.handlers import start as starting
 from reviewbot.action.job import Job
-from reviewbot.action.rules import housekeeping, labels, narrowing
-from reviewbot.action.thread import Comment
+from reviewbot.action.rules import housekeeping, labels, narrowing, thread
+from reviewbot.action.rules.thread import Comment
 from tests.action.histories.history import History
 from tests.support.github import shapes
 
@@ -58,7 +60,7 @@ def test_the_promises_hold_in_any_history(request, tmp_path):
     assert sent > 2 * count and recorded > 3 * count
 
 
-def marked_only_if_continue(conversation, comment, is_marked=Conversation._is_marked):
+def marked_only_if_continue(conversation, comment, is_marked=PullConversation._is_marked):
     return "continue" in comment.body and is_marked(conversation, comment)
 
 
@@ -71,8 +73,8 @@ def marked_only_if_continue(conversation, comment, is_marked=Conversation._is_ma
         (narrowing, "due", lambda _: None, "did not confirm"),
         (starting, "_difference", lambda *_: "", "could not read"),
         (housekeeping, "dead", lambda _: None, "half done"),
-        (Conversation, "_is_marked", marked_only_if_continue, "sent twice"),
-        (Conversation, "_look_up_permission", lambda *_: True, "for a stranger|without write access"),
+        (PullConversation, "_is_marked", marked_only_if_continue, "sent twice"),
+        (PullConversation, "_look_up_permission", lambda *_: True, "for a stranger|without write access"),
         (Comment, "edited", False, "edited command"),
     ],
 )

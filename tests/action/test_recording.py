@@ -2,7 +2,7 @@
 
 import pytest
 
-from reviewbot.action.state import unseal
+from reviewbot.action.comments.state import unseal
 from reviewbot.report.decisions import recorded_ids
 from tests.support.github.hub import APP
 from tests.support.github.pull import BOT

@@ -8,7 +8,7 @@ import pytest
 
 from benchmarks.quality.cases import DOC, Edit, Flaw, Kind, load_copies
 from reviewbot.config import Config
-from reviewbot.debate.quotes import QuoteFinder
+from reviewbot.debate.quotes.finder import QuoteFinder
 from reviewbot.material.disclosure import Line, StagedFile
 from reviewbot.material.redaction import Redactor
 

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from reviewbot.channels.install import PINS
+from reviewbot.channels.clis.install import PINS
 from reviewbot.channels.ladder import build_ladders, fill_roles
 from reviewbot.errors import ConfigError, DebateError
 from tests.channels.machine import READY, config, table

@@ -11,7 +11,7 @@ from reviewbot.channels.ladder import build_ladders, choose, fill_roles, require
 from reviewbot.channels.vendors import canonical, maker_of
 from reviewbot.config import ROLES
 from reviewbot.errors import ConfigError, DebateError, InputError
-from reviewbot.material.disclosure import Route
+from reviewbot.route import Route
 from tests.channels.machine import READY, config, table
 
 REFUSED = ["sh", "-c", "echo '401 Unauthorized' >&2; exit 1"]

@@ -6,8 +6,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from reviewbot.channels.clis.prompting import disarm, restore, stand_in_for_at
 from reviewbot.channels.faults import LONGEST_DETAIL, diagnose, presentable
-from reviewbot.channels.prompting import disarm, restore, stand_in_for_at
 
 
 @given(st.lists(st.sampled_from(["@", "＠", "\\", "a", '"', " ", "\n"])).map("".join), st.booleans())

@@ -1,16 +1,16 @@
 import pytest
 
 from reviewbot.config import Budget
-from reviewbot.debate.budget import Meter
-from reviewbot.debate.session import Answer, Usage
+from reviewbot.debate.asking.budget import Meter
+from reviewbot.debate.session import Completion, Usage
 from reviewbot.errors import DebateError
-from reviewbot.material.disclosure import Route
+from reviewbot.route import Route
 from tests.support.models import HANG
 
 
 def spend(meter, **usage):
     meter.begin_call()
-    meter.end_call("attacker", Route(name="red", vendor="acme"), 1.0, Answer("", Usage(**usage)))
+    meter.end_call("attacker", Route(name="red", vendor="acme"), 1.0, Completion("", Usage(**usage)))
 
 
 @pytest.mark.parametrize("limit", [{"calls": 2}, {"tokens": 150}, {"dollars": 0.5}])

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from reviewbot.debate.extraction import extract, map_strings
+from reviewbot.debate.asking.extraction import extract, map_strings
 
 REPLY = {"objections": [{"title": 'It has "braces" {} and ```fences```'}]}
 TEXT = json.dumps(REPLY, indent=1)

@@ -5,7 +5,7 @@ import json
 import pytest
 
 from reviewbot import pipeline
-from reviewbot.debate.extraction import map_strings
+from reviewbot.debate.asking.extraction import map_strings
 from reviewbot.debate.outcome import Outcome
 from reviewbot.errors import StoppedError
 from reviewbot.report.debate import render_report

@@ -4,8 +4,8 @@ Runs get killed, dropped and repeated, so what woke a run decides nothing: it ta
 """
 
 from reviewbot.action.rules import commands, housekeeping, labels, narrowing
-from reviewbot.action.steps import Step
-from reviewbot.action.thread import RECORD, SHARE, Thread
+from reviewbot.action.rules.steps import Step
+from reviewbot.action.rules.thread import RECORD, SHARE, Thread
 
 
 def due_for_record(thread: Thread) -> Step | None:

@@ -2,9 +2,9 @@
 
 from datetime import timedelta
 
-from reviewbot.action.state import CommandKind
-from reviewbot.action.steps import Acknowledge, Answer, RefuseCommand, Start, Step, Supersede
-from reviewbot.action.thread import Comment, Thread
+from reviewbot.action.comments.state import CommandKind
+from reviewbot.action.rules.steps import Acknowledge, RefuseCommand, Respond, Start, Step, Supersede
+from reviewbot.action.rules.thread import Comment, Thread
 from reviewbot.errors import InputError, UsageError
 from reviewbot.request import Keyword, KeywordError, Narrow, NarrowingError, Request
 
@@ -62,11 +62,11 @@ def debate(thread: Thread) -> Step | None:
     return Start(comment, comment.command, _replaces_a_request(thread, comment))
 
 
-def question(thread: Thread) -> Answer | None:
+def question(thread: Thread) -> Respond | None:
     if comment := newest_unanswered(thread, "help"):
-        return Answer(comment, "help", comment.command if isinstance(comment.command, UsageError) else None)
+        return Respond(comment, "help", comment.command if isinstance(comment.command, UsageError) else None)
     if (comment := newest_unanswered(thread, "doctor")) and not comment.edited:
-        return Answer(comment, "doctor")
+        return Respond(comment, "doctor")
     return _stranger(thread)
 
 
@@ -76,17 +76,17 @@ def nudge(thread: Thread) -> Step | None:
     if comment is None:
         return None
     had_effect = any(other.state and other.updated >= comment.created for other in thread.comments)
-    return Acknowledge(comment) if had_effect else Answer(comment, "continue")
+    return Acknowledge(comment) if had_effect else Respond(comment, "continue")
 
 
-def _stranger(thread: Thread) -> Answer | None:
+def _stranger(thread: Thread) -> Respond | None:
     """Told once, and only by the run that they woke, so that nobody can make the bot flood a pull request."""
     comment = thread.comment(thread.woken_by) if thread.woken_by else None
     kind = kind_of(comment) if comment else None
     if comment is None or kind is None or is_expired(thread, comment) or comment.id <= _last_answered(thread, kind):
         return None
     told = any(reply.to == "stranger" and reply.answers.by == comment.author for reply in thread.replies)
-    return None if told or thread.is_maintainer(comment.author) else Answer(comment, "stranger")
+    return None if told or thread.is_maintainer(comment.author) else Respond(comment, "stranger")
 
 
 def _last_answered(thread: Thread, kind: CommandKind) -> int:

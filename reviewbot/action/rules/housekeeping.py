@@ -1,7 +1,7 @@
 """What an earlier run left half done."""
 
-from reviewbot.action.steps import CloseDead, Fold, Supersede, WriteLog
-from reviewbot.action.thread import Posted, Thread
+from reviewbot.action.rules.steps import CloseDead, Fold, Supersede, WriteLog
+from reviewbot.action.rules.thread import Posted, Thread
 
 
 def dead(thread: Thread) -> CloseDead | None:

@@ -1,8 +1,8 @@
 """A label approves one bot comment, as it stood when the label was applied. One yes, one use."""
 
-from reviewbot.action.state import Act, Reply
-from reviewbot.action.steps import AwaitHistory, Confirm, RefuseLabel, RemoveLabel, Share, Step
-from reviewbot.action.thread import RECORD, SHARE, Label, Posted, Thread
+from reviewbot.action.comments.state import Act, BotReply
+from reviewbot.action.rules.steps import AwaitHistory, Confirm, RefuseLabel, RemoveLabel, Share, Step
+from reviewbot.action.rules.thread import RECORD, SHARE, Label, Posted, Thread
 
 
 def unexplained(thread: Thread, name: str) -> AwaitHistory | None:
@@ -75,7 +75,7 @@ def unseen(thread: Thread, label: Label, changes: list[Act]) -> tuple[Act, ...]:
     person = label.applied.by
     before = (comment.state for comment in thread.comments if comment.created < label.applied.at)
     shown = {
-        id for reply in before if isinstance(reply, Reply) and reply.answers.by == person for id in reply.warned_of
+        id for reply in before if isinstance(reply, BotReply) and reply.answers.by == person for id in reply.warned_of
     }
     return tuple(change for change in changes if change.by != person and change.id not in shown)
 

@@ -1,8 +1,8 @@
 """`/debate record O1`. One that cannot be followed selects nothing: it never means every item."""
 
 from reviewbot.action.rules.commands import newest_unanswered
-from reviewbot.action.steps import Answer, ApplyNarrowing, Step
-from reviewbot.action.thread import Comment, Posted, Thread
+from reviewbot.action.rules.steps import ApplyNarrowing, Respond, Step
+from reviewbot.action.rules.thread import Comment, Posted, Thread
 from reviewbot.errors import InputError, UsageError
 from reviewbot.request import Narrow
 
@@ -12,7 +12,7 @@ def due(thread: Thread) -> Step | None:
     if comment is None:
         return None
     if posted is None or posted.report.folded or posted.state.edited or not posted.report.items:
-        return Answer(comment, "record", InputError("No report here has an item that can be recorded."))
+        return Respond(comment, "record", InputError("No report here has an item that can be recorded."))
     try:
         return ApplyNarrowing(posted, comment, chosen_items(comment, posted))
     except InputError as error:

@@ -6,7 +6,8 @@ from typing import Protocol, cast
 
 from reviewbot.config import Role
 from reviewbot.debate.floor import Floor, Result
-from reviewbot.material.disclosure import Material, Terms
+from reviewbot.material.disclosure import Material
+from reviewbot.material.terms import Terms
 
 
 class Mode(Protocol):

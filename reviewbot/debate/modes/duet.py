@@ -5,12 +5,13 @@ from typing import Annotated, Any
 
 from pydantic import BeforeValidator
 
+from reviewbot.debate.asking.prompts import as_data
+from reviewbot.debate.asking.seat import Seat
 from reviewbot.debate.closing import examine_consensus, take_positions
 from reviewbot.debate.floor import Floor, Result
 from reviewbot.debate.items import conclusion
 from reviewbot.debate.outcome import Item, Stance
-from reviewbot.debate.prompts import as_data
-from reviewbot.debate.quotes import stands_in
+from reviewbot.debate.quotes.finder import stands_in
 from reviewbot.debate.replies import (
     MAX_LISTED,
     MAX_TITLE,
@@ -23,9 +24,9 @@ from reviewbot.debate.replies import (
     Text,
     at_most,
 )
-from reviewbot.debate.seat import Seat
 from reviewbot.debate.session import GaveUpWaitingError
-from reviewbot.material.disclosure import Material, Terms
+from reviewbot.material.disclosure import Material
+from reviewbot.material.terms import Terms
 from reviewbot.text import cut
 
 SEATS = {"defender": "host", "attacker": "guest", "judge": "judge"}
@@ -35,7 +36,7 @@ _WORD = re.compile(rf"[{_CJK}]|[^\W{_CJK}][^\s{_CJK}]*")
 _SENTENCE_BREAK = re.compile(r"(?<!\.\w)(?<!\bvs)[.!?]\s+[A-Z]|[。！？]\s*\w")  # not after "e.g." or "vs."
 
 
-class Answer(Reply):
+class QuoteReply(Reply):
     quote: Text = ""
     text: Text
     disagrees: bool = False
@@ -47,7 +48,7 @@ class RatedPoint(Point):
 
 class Turn(Reply):
     stance: Filled
-    replies: Annotated[list[Answer], at_most(MAX_LISTED)] = []
+    replies: Annotated[list[QuoteReply], at_most(MAX_LISTED)] = []
     points: Annotated[list[RatedPoint], at_most(MAX_LISTED)] = []
     angle: Text = ""
     hooks: Sentences = []

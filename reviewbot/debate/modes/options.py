@@ -8,9 +8,10 @@ from reviewbot.debate.closing import examine_consensus, take_positions
 from reviewbot.debate.floor import Floor, Result
 from reviewbot.debate.items import conclusion
 from reviewbot.debate.outcome import Item
-from reviewbot.debate.quotes import stands_in
+from reviewbot.debate.quotes.finder import stands_in
 from reviewbot.debate.replies import Facts, Filled, Point, Points, Reply, Sentences, Title, at_most, require_citation
-from reviewbot.material.disclosure import Material, Terms
+from reviewbot.material.disclosure import Material
+from reviewbot.material.terms import Terms
 
 SEATS = {"defender": "advocates A and C", "attacker": "advocates B and D", "judge": "judge"}
 LETTERS = "ABCD"

@@ -5,6 +5,7 @@ from typing import Annotated, Literal, TypeVar
 
 from pydantic import AfterValidator, Field
 
+from reviewbot.debate.asking.seat import Seat
 from reviewbot.debate.closing import examine_consensus
 from reviewbot.debate.floor import Floor, Result
 from reviewbot.debate.items import apply_positions, apply_rulings, claim
@@ -22,9 +23,9 @@ from reviewbot.debate.replies import (
     require_each,
     require_rulings,
 )
-from reviewbot.debate.seat import Seat
 from reviewbot.errors import ChannelError, InputError
-from reviewbot.material.disclosure import DESCRIPTION, Material, StagedFile, Terms
+from reviewbot.material.disclosure import DESCRIPTION, Material, StagedFile
+from reviewbot.material.terms import Terms
 
 SEATS = {"defender": "writer", "attacker": "challenger", "judge": "judge"}
 MAX_ROUNDS = 10
@@ -73,7 +74,7 @@ class BothSeatsDiedError(ChannelError):
     pass
 
 
-class Workshop:
+class Rewrite:
     """One run of the loop, from the original."""
 
     def __init__(self, floor: Floor) -> None:
@@ -171,10 +172,10 @@ def most_asks(terms: Terms, material: Material) -> int:
 
 def debate(floor: Floor) -> Result:
     try:
-        result = Workshop(floor).run()
+        result = Rewrite(floor).run()
     except BothSeatsDiedError:
         floor.notify("Both seats died in one round, so the loop starts again from the original.")
-        result = Workshop(floor).run()
+        result = Rewrite(floor).run()
     examine_consensus(floor)
     return result
 

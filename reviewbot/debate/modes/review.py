@@ -23,7 +23,8 @@ from reviewbot.debate.replies import (
     at_most,
     require_rulings,
 )
-from reviewbot.material.disclosure import Material, Terms
+from reviewbot.material.disclosure import Material
+from reviewbot.material.terms import Terms
 
 SEATS = {"attacker": "attacker", "defender": "defender", "judge": "judge"}
 _RATINGS = {"ship": "need not block merging", "defer": "fix before merging", "drop": "drop this part"}

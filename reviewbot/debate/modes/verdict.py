@@ -24,13 +24,14 @@ from reviewbot.debate.replies import (
     require_each,
     require_rulings,
 )
-from reviewbot.material.disclosure import Material, Terms
+from reviewbot.material.disclosure import Material
+from reviewbot.material.terms import Terms
 
 SEATS = {"defender": "advocate", "attacker": "critic", "judge": "judge"}
 MAX_ROUNDS, MIN_ATTACKS, MAX_ATTACKS = 4, 3, 6
 
 
-class Change(Reply):
+class Amendment(Reply):
     id: Id = ""
     text: Sentence
     promised: bool = True
@@ -43,27 +44,27 @@ class Change(Reply):
 
 class Case(Reply):
     points: Annotated[Points, Field(min_length=1)]
-    changes: Annotated[list[Change], at_most(16)] = []
+    changes: Annotated[list[Amendment], at_most(16)] = []
 
     def enforce(self, facts: Facts) -> None:
         require_each("changes", (change.id for change in self.changes), facts["requested"])
         require_citation(self, facts)
 
 
-class Attack(Point):
+class RatedAttack(Point):
     severity: Level
     lands: bool = True
 
 
 class Critique(Reply):
-    attacks: Annotated[list[Attack], Field(min_length=MIN_ATTACKS), at_most(MAX_ATTACKS)]
+    attacks: Annotated[list[RatedAttack], Field(min_length=MIN_ATTACKS), at_most(MAX_ATTACKS)]
 
     def enforce(self, facts: Facts) -> None:
         if len({attack.title.casefold() for attack in self.attacks}) < len(self.attacks):
             raise ValueError("each attack needs a different title")
 
 
-class Decision(Reply):
+class RoundVerdict(Reply):
     verdict: Annotated[Literal["accept", "reject", "revise"], AnyCase]
     reason: Point
     rulings: list[Ruling]
@@ -76,7 +77,7 @@ class Decision(Reply):
             raise ValueError("`revise` needs at least one entry in `changes`")
 
 
-class Ledger:
+class AttacksSoFar:
     """Every attack so far. One that comes back under the same title is the same attack."""
 
     def __init__(self, floor: Floor) -> None:
@@ -84,7 +85,7 @@ class Ledger:
         self._by_title: dict[str, Item] = {}
         self._landed: set[str] = set()
 
-    def enter(self, attack: Attack, by: Voice) -> Item:
+    def enter(self, attack: RatedAttack, by: Voice) -> Item:
         key = attack.title.casefold()
         if key in self._by_title and not attack.lands:  # "now answered" must not replace what the attack was
             return self._by_title[key]
@@ -114,11 +115,11 @@ def most_asks(terms: Terms, material: Material) -> int:
 
 def debate(floor: Floor) -> Result:
     advocate, critic = floor.seat("defender", "advocate"), floor.seat("attacker", "critic")
-    judge, ledger, cite = floor.seat("judge"), Ledger(floor), bool(floor.material.files)
+    judge, ledger, cite = floor.seat("judge"), AttacksSoFar(floor), bool(floor.material.files)
     promised: list[str] = []
     requested: dict[str, str] = {}
-    last: Decision | None = None
-    attacks: dict[str, Attack] = {}
+    last: RoundVerdict | None = None
+    attacks: dict[str, RatedAttack] = {}
     floor.details["rounds"] = []
     for round in range(1, MAX_ROUNDS + 1):
         so_far: dict[str, Any] = {"round": round, "last": last, "requested": requested, "promised": promised}
@@ -128,7 +129,7 @@ def debate(floor: Floor) -> Result:
         items = [ledger.enter(attack, critic.voice) for attack in critique.attacks]
         attacks = {item.id: attack for item, attack in zip(items, critique.attacks, strict=True)}
         ledger.publish()
-        last = judge.ask("decision", Decision, case=case, attacks=attacks, **so_far)
+        last = judge.ask("decision", RoundVerdict, case=case, attacks=attacks, **so_far)
         apply_rulings(items, last.rulings, judge.voice)
         ledger.publish()
         floor.details["rounds"].append({"verdict": last.verdict, "reason": last.reason.text})
@@ -151,7 +152,7 @@ def debate(floor: Floor) -> Result:
     return Result(f"Verdict: {last.verdict}, in round {round}.")
 
 
-def _verdict_item(decision: Decision, promised: list[str], by: Voice) -> Item:
+def _verdict_item(decision: RoundVerdict, promised: list[str], by: Voice) -> Item:
     if decision.verdict == "accept":  # the doc has not changed, so every promise is still a condition
         title, lead, terms = "Accept the proposal", "Conditions", [*decision.conditions, *promised]
     elif decision.verdict == "revise":

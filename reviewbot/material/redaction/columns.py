@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from reviewbot.material.redaction.names import Meaning, meaning
 from reviewbot.material.redaction.pattern import Pattern
-from reviewbot.material.redaction.text import Range, Text
+from reviewbot.material.redaction.text import Range, ScannedText
 
 Cell = tuple[Meaning, Range]
 
@@ -27,7 +27,7 @@ _SQL_ROW = Pattern(rf"\s*+,?\s*+\(((?>(?:{_SQL_VALUE}|,){{1,2000}}))\)")
 _SQL_CELL = Pattern(rf"(?>{_SQL_VALUE}+)")
 
 
-def table_cells(text: Text, positions: list[int]) -> Iterator[Cell]:
+def table_cells(text: ScannedText, positions: list[int]) -> Iterator[Cell]:
     """Tries the line at each position as a header."""
     done = 0
     for position in positions:
@@ -52,7 +52,7 @@ def table_cells(text: Text, positions: list[int]) -> Iterator[Cell]:
             done = end
 
 
-def insert_cells(text: Text) -> Iterator[Cell]:
+def insert_cells(text: ScannedText) -> Iterator[Cell]:
     end = 0
     for start, _ in text.find_all(["insert "]):
         if start >= end and (insert := _INSERT.match(text.raw, start)):

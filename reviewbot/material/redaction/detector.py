@@ -6,20 +6,20 @@ from dataclasses import dataclass
 from detect_secrets.plugins.base import BasePlugin
 
 from reviewbot.material.redaction.pattern import Pattern
-from reviewbot.material.redaction.spans import Kind, Span
-from reviewbot.material.redaction.text import Text, Where
+from reviewbot.material.redaction.spans import MarkKind, Span
+from reviewbot.material.redaction.text import ScannedText, Where
 
 
 @dataclass(frozen=True)
 class Rule:
     """The last group that matched is removed, or the whole match if there is none."""
 
-    kind: Kind
+    kind: MarkKind
     where: Where
     pattern: Pattern
     accept: Callable[[str], object] = bool
 
-    def spans(self, text: Text) -> Iterator[Span]:
+    def spans(self, text: ScannedText) -> Iterator[Span]:
         for first, last in self.where(text):
             for match in self.pattern.finditer(text.raw, first, last):
                 start, end = match.span(match.lastindex or 0)
@@ -32,10 +32,10 @@ class Detector(BasePlugin):
 
     rules: tuple[Rule, ...] = ()
 
-    def spans(self, text: Text) -> Iterator[Span]:
+    def spans(self, text: ScannedText) -> Iterator[Span]:
         for rule in self.rules:
             yield from rule.spans(text)
 
     def analyze_string(self, string: str) -> Generator[str, None, None]:
-        for span in self.spans(Text(string)):
+        for span in self.spans(ScannedText(string)):
             yield string[span.start : span.end]

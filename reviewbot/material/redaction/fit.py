@@ -5,11 +5,11 @@ import re
 from reviewbot.material.redaction.names import Meaning
 from reviewbot.material.redaction.pattern import Pattern
 from reviewbot.material.redaction.randomness import is_sequence, randomness
-from reviewbot.material.redaction.spans import Kind
+from reviewbot.material.redaction.spans import MarkKind
 from reviewbot.material.redaction.syntax import Bond
 from reviewbot.material.redaction.values import is_code, is_made_up, is_opaque, is_stand_in
 
-SECRET_KINDS: dict[Meaning, Kind] = {
+SECRET_KINDS: dict[Meaning, MarkKind] = {
     "password": "password",
     "secret": "secret",
     "token": "secret",

@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import Literal, NamedTuple
 
 from reviewbot.material.redaction.pattern import Pattern
-from reviewbot.material.redaction.text import Text
+from reviewbot.material.redaction.text import ScannedText
 
 # A `password` or `secret` may be any text. A `token` is also a lexer's word, and most `key`s are no secret.
 Meaning = Literal[
@@ -83,7 +83,7 @@ class Name(NamedTuple):
     meaning: Meaning
 
 
-def find_names(text: Text) -> Iterator[Name]:
+def find_names(text: ScannedText) -> Iterator[Name]:
     end = 0
     for cue_start, cue_end in text.find_all((*_CUES, *_FOREIGN)):
         if cue_start < end:

@@ -2,7 +2,7 @@
 
 from reviewbot.material.redaction.names import Meaning
 from reviewbot.material.redaction.pattern import Pattern
-from reviewbot.material.redaction.spans import Kind, Span
+from reviewbot.material.redaction.spans import MarkKind, Span
 
 _MONTH = r"[A-Za-zéûä]{3,10}\.?"
 _DATE = rf"""
@@ -11,7 +11,7 @@ _DATE = rf"""
     | {_MONTH} \ \d\d?(?:st|nd|rd|th)? ,? \ \d{{4}} | \d{{4}}\ ?[年년]\ ?\d\d?\ ?[月월]\ ?\d\d?\ ?[日일]?
 """
 _NO_DATE = r"(?!\d{4}-\d\d-\d\d\b)"
-_SHAPES: dict[Meaning, tuple[Kind, str]] = {
+_SHAPES: dict[Meaning, tuple[MarkKind, str]] = {
     "phone": (
         "phone",
         rf"{_NO_DATE} (?!\d{{1,3}}(?:\.\d{{1,3}}){{3}}\b|\d+\.\d+\b(?!\.)) \+?\(?\d (?:[\ ./()-]{{0,2}}\d){{6,14}}",

@@ -17,7 +17,7 @@ from reviewbot.material.redaction.detectors.stock import StockDetector
 from reviewbot.material.redaction.detectors.tokens import TokenDetector
 from reviewbot.material.redaction.detectors.urls import UrlDetector
 from reviewbot.material.redaction.spans import Span
-from reviewbot.material.redaction.text import Text
+from reviewbot.material.redaction.text import ScannedText
 
 PLUGINS = (
     StockDetector(),
@@ -38,6 +38,6 @@ PLUGINS = (
 
 
 def detect(raw: str) -> Iterator[Span]:
-    text = Text(raw)
+    text = ScannedText(raw)
     for plugin in PLUGINS:
         yield from plugin.spans(text)

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from typing import Literal, NamedTuple, get_args
 
 # Where findings overlap, the kind that comes first here names the mark.
-Kind = Literal[
+MarkKind = Literal[
     "own-secret",
     "private-key",
     "password-hash",
@@ -22,7 +22,7 @@ Kind = Literal[
     "custom",
     "random-string",
 ]
-KINDS: tuple[Kind, ...] = get_args(Kind)
+KINDS: tuple[MarkKind, ...] = get_args(MarkKind)
 
 # Only our own kinds count, so nothing can hide by dressing as a mark.
 MARK = re.compile(rf"\[REDACTED:(?:{'|'.join(KINDS)})\]")
@@ -33,7 +33,7 @@ _WITHIN_A_LINE = re.compile(r"\S(?:[^\r\n]*\S)?")
 class Span(NamedTuple):
     start: int
     end: int
-    kind: Kind
+    kind: MarkKind
 
 
 def masked(text: str) -> str:

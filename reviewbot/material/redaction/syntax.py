@@ -6,14 +6,14 @@ from typing import Literal, NamedTuple
 
 from reviewbot.material.redaction.names import Name
 from reviewbot.material.redaction.pattern import Pattern
-from reviewbot.material.redaction.text import Range, Text
+from reviewbot.material.redaction.text import Range, ScannedText
 
 # How sure the syntax is that this is the name's value. A `literal` is quoted. A `setting` is bare, as in .env or YAML.
 # An `expression` is bare too, but may be a variable. A `mention` follows in a sentence, and `nearby` a few words on.
 Bond = Literal["literal", "setting", "expression", "mention", "nearby"]
 
 
-class Value(NamedTuple):
+class ScannedValue(NamedTuple):
     start: int
     end: int
     bond: Bond
@@ -97,7 +97,7 @@ _NEW_SUBJECT = Pattern(
 _CONTINUED = Pattern(r"""["']? (?>(?:[\s+,\\]|-[\ ]){1,80}) [bru]?["']? ([\w+/=-]{12,}+) (?=["']|\r?$)""")
 
 
-def values_after(text: Text, name: Name) -> Iterator[Value]:
+def values_after(text: ScannedText, name: Name) -> Iterator[ScannedValue]:
     """Each reading of what follows the name, the surest first."""
     raw, lead = text.raw, text.before(name.start, 12)
     if assignment := _ASSIGNMENT.match(raw, name.end):
@@ -114,7 +114,7 @@ def values_after(text: Text, name: Name) -> Iterator[Value]:
     yield from _nearby(raw, name.end)
 
 
-def full_end(raw: str, value: Value) -> int:
+def full_end(raw: str, value: ScannedValue) -> int:
     """Only the start of a very long bare value is judged, which keeps the scan linear. All of it is removed."""
     rest = value.end - value.start >= _LONGEST_BARE - 10 and _REST_OF_BARE.match(raw, value.end)
     return rest.end() if rest else value.end
@@ -131,7 +131,7 @@ def _is_directive(name: str, lead: str) -> bool:
     return name.startswith("-") or lead.endswith(("ENV ", "ARG ", "#define ", "setenv ", "setx "))
 
 
-def _assigned(text: Text, name: Name, operator: str, start: int) -> Iterator[Value]:
+def _assigned(text: ScannedText, name: Name, operator: str, start: int) -> Iterator[ScannedValue]:
     # Code puts spaces around `=` and lower case before it; a shell, a URL and a connection string do not.
     spelled = text.raw[name.start : name.end]
     is_code = operator.endswith("= ") or (operator == "=" and spelled.islower() and "." not in spelled)
@@ -145,15 +145,15 @@ def _assigned(text: Text, name: Name, operator: str, start: int) -> Iterator[Val
         if lead_in["below"]:
             quoted = bare = "mention"
     if bare == "setting" and not spelled.istitle() and (phrase := _BARE_PHRASE.match(text.raw, start)):
-        yield Value(*phrase.span(), bare)
+        yield ScannedValue(*phrase.span(), bare)
     yield from _value_at(text.raw, start, quoted, bare)
 
 
-def _value_at(raw: str, start: int, if_quoted: Bond, if_bare: Bond) -> Iterator[Value]:
+def _value_at(raw: str, start: int, if_quoted: Bond, if_bare: Bond) -> Iterator[ScannedValue]:
     if quoted := _QUOTED.match(raw, start):
         start, end = quoted.span(quoted.lastindex or 0)
         scheme = _SCHEME.match(raw, start)
-        yield Value(scheme.end() if scheme else start, end, if_quoted)
+        yield ScannedValue(scheme.end() if scheme else start, end, if_quoted)
         return
     scheme = _SCHEME.match(raw, start)
     if bare := _BARE.match(raw, scheme.end() if scheme else start):
@@ -161,7 +161,7 @@ def _value_at(raw: str, start: int, if_quoted: Bond, if_bare: Bond) -> Iterator[
         end = bare.start() + len(value)
         if if_bare == "setting" and not _ENDS_LINE.match(raw, end):
             if_bare = "expression"
-        yield Value(bare.start(), end, if_bare)
+        yield ScannedValue(bare.start(), end, if_bare)
 
 
 def _trimmed(value: str) -> str:
@@ -172,10 +172,10 @@ def _trimmed(value: str) -> str:
     return value.rstrip(",;.:|" + unopened).removesuffix("**")
 
 
-def _nearby(raw: str, start: int) -> Iterator[Value]:
+def _nearby(raw: str, start: int) -> Iterator[ScannedValue]:
     """Long, quoted or numbered words within reach, before the sentence turns to something else."""
     for word in _STANDS_OUT.finditer(raw, start, start + _REACH):
         if _NEW_SUBJECT.search(raw[start : word.start()]):
             return
         if whole := _STANDS_OUT.match(raw, word.start()):
-            yield Value(*whole.span(), "nearby")
+            yield ScannedValue(*whole.span(), "nearby")

@@ -12,7 +12,7 @@ _LONG_WORD = re.compile(r"(?<![\w+/=.:%~-])[\w+/=.:%~-]{16,}", re.ASCII)
 _NOT_PLAIN = re.compile(r"[0-9]|[A-Z][a-z]?[A-Z]|[a-z]{16}")
 
 
-class Text:
+class ScannedText:
     def __init__(self, raw: str) -> None:
         self.raw = raw
         # The dotted capital I is the one letter that grows when lowered, which would shift every position.
@@ -63,7 +63,7 @@ class Text:
         return [match.span() for match in _LONG_WORD.finditer(self.raw) if _NOT_PLAIN.search(match[0])]
 
 
-Where = Callable[[Text], Iterable[Range]]
+Where = Callable[[ScannedText], Iterable[Range]]
 
 
 def lines_with(*cues: str) -> Where:
@@ -75,9 +75,9 @@ def texts_with(*cues: str) -> Where:
     return lambda text: [(0, len(text.raw))] if any(cue in text.lower for cue in cues) else []
 
 
-def numeric_lines(text: Text) -> list[Range]:
+def numeric_lines(text: ScannedText) -> list[Range]:
     return text.numeric_lines
 
 
-def long_words(text: Text) -> list[Range]:
+def long_words(text: ScannedText) -> list[Range]:
     return text.long_words

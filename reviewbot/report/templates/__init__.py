@@ -10,7 +10,7 @@ from typing import Any
 from jinja2 import Environment
 from markupsafe import Markup
 
-from reviewbot.material.disclosure import Evidence
+from reviewbot.material.evidence import Evidence
 from reviewbot.material.prose import dialect
 from reviewbot.report import escape
 from reviewbot.report.links import Links

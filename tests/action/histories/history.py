@@ -4,9 +4,9 @@ import random
 from contextlib import contextmanager, suppress
 from datetime import timedelta
 
-from reviewbot.action.github import GitHubError
+from reviewbot.action.github.client import GitHubError
 from reviewbot.action.rules import due_for_debate, due_for_record
-from reviewbot.action.thread import RECORD, SHARE
+from reviewbot.action.rules.thread import RECORD, SHARE
 from tests.action.histories.witness import MAINTAINERS, Choice, Witness
 from tests.action.histories.world import PROPOSED, Killed, MemoryHub, run_job
 from tests.support.github.pull import BOT

@@ -6,7 +6,7 @@ It reads the bot's state only to learn which label the bot claims as its approva
 import re
 from dataclasses import dataclass, field
 
-from reviewbot.action.state import Debate, unseal
+from reviewbot.action.comments.state import Debate, unseal
 from tests.support.github.pull import Comment
 
 MAINTAINERS = ("maintainer", "co-maintainer")

@@ -4,18 +4,20 @@ import hashlib
 from contextlib import nullcontext
 from types import SimpleNamespace
 
-from reviewbot.action.board import Board
-from reviewbot.action.conversation import Conversation
-from reviewbot.action.github import Api, GitHubError
+from reviewbot.action.bot import Bot
+from reviewbot.action.comments.state import Offer
+from reviewbot.action.dispatch import Dispatcher
+from reviewbot.action.github.client import Api, GitHubError
+from reviewbot.action.github.conversation import PullConversation
 from reviewbot.action.job import Job
-from reviewbot.action.runner import Runner
-from reviewbot.action.state import Offer
 from reviewbot.channels.ladder import Cast
 from reviewbot.config import ROLES, Config
 from reviewbot.debate.outcome import Failure, Item, Outcome, Ruled, Voice
 from reviewbot.errors import ReviewbotError
-from reviewbot.material.disclosure import Disclosure, Line, Material, Route, StagedFile, Terms
+from reviewbot.material.disclosure import Disclosure, Line, Material, StagedFile
+from reviewbot.material.terms import Terms
 from reviewbot.request import comment_for
+from reviewbot.route import Route
 from tests.support.github.hub import Hub
 from tests.support.github.pull import BOT
 from tests.support.github.routing import Call, Refusal, match
@@ -143,7 +145,7 @@ class Bench:
 def run_job(history, due):
     api, job = DirectApi(history), QuietJob(history)
     try:
-        board = Board(Conversation(api, 1, job.woken_by), job)
+        board = Bot(PullConversation(api, 1, job.woken_by), job)
     except ReviewbotError:
         return
-    Runner(board, api, lambda: nullcontext(Bench(history, board.pull))).run(due)
+    Dispatcher(board, api, lambda: nullcontext(Bench(history, board.pull))).run(due)

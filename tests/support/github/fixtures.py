@@ -2,7 +2,7 @@
 
 import pytest
 
-from reviewbot.action import github
+from reviewbot.action.github import client as github
 from tests.support.github.hub import Hub
 from tests.support.github.story import Story
 

@@ -16,8 +16,8 @@ from copy import deepcopy
 from dataclasses import dataclass
 from pathlib import Path
 
+from reviewbot.action.comments.state import unseal
 from reviewbot.action.main import run_action
-from reviewbot.action.state import unseal
 from reviewbot.config import CONFIG_PATH
 from tests.support.models import DOC, DOC_PATH
 

@@ -6,7 +6,7 @@ from reviewbot.material.redaction.detector import Detector, Rule
 from reviewbot.material.redaction.pattern import Pattern
 from reviewbot.material.redaction.randomness import randomness
 from reviewbot.material.redaction.spans import Span
-from reviewbot.material.redaction.text import Range, Text, texts_with
+from reviewbot.material.redaction.text import Range, ScannedText, texts_with
 
 _BEGIN = Pattern(r"(?<=-)\ ?BEGIN\ ([A-Z][\w\ .]{1,60}?)\ ?-{3,5}", any_case=True)
 _SECRET_LABEL = Pattern(r"PRIVATE|SECRET|SEED|^(?!.*PUBLIC).*KEY", any_case=True)
@@ -21,7 +21,7 @@ _LINE = Pattern(rf"{_GAP} ([A-Za-z\d+/=]++(?>(?:\\/[A-Za-z\d+/=]*+)*))")
 _END = Pattern(rf"{_GAP} (?:=[A-Za-z\d+/]{{4}} {_GAP})? -{{3,5}}\ ?END\ ", any_case=True)
 
 
-def armoured(text: Text) -> Iterator[tuple[bool, list[Range]]]:
+def armoured(text: ScannedText) -> Iterator[tuple[bool, list[Range]]]:
     """Whether each block is secret, and the lines of its body. A sentence that only names the armour has none."""
     for start, _ in text.find_all(["-begin ", "- begin "]):
         if begin := _BEGIN.match(text.raw, start + 1):
@@ -50,7 +50,7 @@ class KeyBlockDetector(Detector):
         ),
     )
 
-    def spans(self, text: Text) -> Iterator[Span]:
+    def spans(self, text: ScannedText) -> Iterator[Span]:
         yield from super().spans(text)
         for is_secret, lines in armoured(text):
             if is_secret and lines:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from reviewbot.material.redaction.detector import Detector
 from reviewbot.material.redaction.pattern import Pattern
 from reviewbot.material.redaction.spans import Span
-from reviewbot.material.redaction.text import Text
+from reviewbot.material.redaction.text import ScannedText
 from reviewbot.material.redaction.values import is_literal
 
 _DOCUMENT = Pattern(r"(?>(?:^(?!---|```|~~~).*\n?)+)")
@@ -17,7 +17,7 @@ _ENTRY = Pattern(r"""^\ ++[\w.-]++:\ ++["']?([^\s"']++)["']?\r?$""")
 class KubernetesSecretDetector(Detector):
     secret_type = "Kubernetes Secret"
 
-    def spans(self, text: Text) -> Iterator[Span]:
+    def spans(self, text: ScannedText) -> Iterator[Span]:
         if "kind: Secret" not in text.raw:
             return
         for document in _DOCUMENT.finditer(text.raw):

@@ -10,14 +10,14 @@ from reviewbot.material.redaction.names import Name, find_names
 from reviewbot.material.redaction.personal import labelled
 from reviewbot.material.redaction.spans import Span
 from reviewbot.material.redaction.syntax import continuations, full_end, values_after
-from reviewbot.material.redaction.text import Text
+from reviewbot.material.redaction.text import ScannedText
 from reviewbot.material.redaction.values import is_opaque
 
 
 class NamedValueDetector(Detector):
     secret_type = "Named Value"
 
-    def spans(self, text: Text) -> Iterator[Span]:
+    def spans(self, text: ScannedText) -> Iterator[Span]:
         names = list(find_names(text))
         done = 0
         for name in names:
@@ -28,7 +28,7 @@ class NamedValueDetector(Detector):
         yield from _in_columns(text, names)
 
 
-def _given_to(name: Name, text: Text) -> Iterator[Span]:
+def _given_to(name: Name, text: ScannedText) -> Iterator[Span]:
     kind = SECRET_KINDS.get(name.meaning)
     if kind is None:
         if span := labelled(name.meaning, text.raw, name.end):
@@ -43,7 +43,7 @@ def _given_to(name: Name, text: Text) -> Iterator[Span]:
             return
 
 
-def _in_columns(text: Text, names: list[Name]) -> Iterator[Span]:
+def _in_columns(text: ScannedText, names: list[Name]) -> Iterator[Span]:
     for meaning, (start, end) in chain(table_cells(text, [name.start for name in names]), insert_cells(text)):
         cell = text.raw[start:end]
         if meaning not in SECRET_KINDS:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from reviewbot.material.redaction.detector import Detector, Rule
 from reviewbot.material.redaction.pattern import Pattern
 from reviewbot.material.redaction.spans import Span
-from reviewbot.material.redaction.text import Text, numeric_lines
+from reviewbot.material.redaction.text import ScannedText, numeric_lines
 
 _CARD = Pattern(
     r"""
@@ -36,7 +36,7 @@ class PaymentDetector(Detector):
     secret_type = "Payment Details"
     rules = (Rule("card", numeric_lines, _CARD, _passes_luhn),)
 
-    def spans(self, text: Text) -> Iterator[Span]:
+    def spans(self, text: ScannedText) -> Iterator[Span]:
         yield from super().spans(text)
         for first, last in text.numeric_lines:
             for match in _IBAN.finditer(text.raw, first, last):

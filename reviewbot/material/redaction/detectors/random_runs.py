@@ -8,7 +8,7 @@ from reviewbot.material.redaction.detectors.key_blocks import armoured
 from reviewbot.material.redaction.pattern import Pattern
 from reviewbot.material.redaction.randomness import is_sequence, randomness
 from reviewbot.material.redaction.spans import Span
-from reviewbot.material.redaction.text import Text
+from reviewbot.material.redaction.text import ScannedText
 from reviewbot.material.redaction.values import is_stand_in
 
 _THRESHOLD = 8
@@ -55,7 +55,7 @@ _JOINED = Pattern(r"(?:[.~:|!$*]|%[23][BDFbdf]) ([\w+/-]*+={0,2})")
 class RandomRunDetector(Detector):
     secret_type = "Random String"
 
-    def spans(self, text: Text) -> Iterator[Span]:
+    def spans(self, text: ScannedText) -> Iterator[Span]:
         public = {end for is_secret, lines in armoured(text) if not is_secret for _, end in lines}
         done = 0
         for first, last in text.long_words:
@@ -80,7 +80,7 @@ def _is_random(run: str) -> bool:
     return evidence >= _THRESHOLD and not is_sequence(run) and not is_stand_in(run)
 
 
-def _is_harmless(text: Text, run_start: int, start: int, end: int) -> bool:
+def _is_harmless(text: ScannedText, run_start: int, start: int, end: int) -> bool:
     for first in {run_start, start}:  # what looked like a folder may be the start of a hash
         if _HARMLESS.match(text.raw[first:end]) or _HARMLESS_LEAD.search(text.before(first, 60)):
             return True
@@ -90,7 +90,7 @@ def _is_harmless(text: Text, run_start: int, start: int, end: int) -> bool:
     return bool(link and "/" in link[0][3:] and not _GRANTS_ACCESS.search(link[0]))
 
 
-def _start_of_value(text: Text, start: int) -> int:
+def _start_of_value(text: ScannedText, start: int) -> int:
     """Before the generated parts that dots join on, such as a token's id."""
     joined = _JOINED_BEFORE.match(text.before(start, 100)[::-1])
     return start - joined.end() if joined and max(map(randomness, joined[0][::-1].split("."))) >= 4 else start

@@ -1,0 +1,64 @@
+"""A bot comment: the marker, the content, and last the exact next step for this pull request."""
+
+from urllib.parse import quote
+
+from reviewbot.action.comments.state import Debate, Destination, Report, State, fits, seal
+from reviewbot.action.rules.thread import Pull
+from reviewbot.report.templates import Markdown, render
+
+MAX_COMMENT_CHARACTERS = 65_536
+STATE_GROWTH = 3_000  # what narrowing and recording can add to a marker
+_NEXT_STEP_ROOM = 6_000
+_NEXT_STEP = "\n\n<!-- reviewbot:next-step -->\n"
+_RECORD = "\n\n<!-- reviewbot:disclosure-record -->\n"
+
+
+def compose(state: State, content: str, next_step: str) -> str:
+    """Callers shorten content to `room(state)`. What still does not fit is left out whole, so no markup stays open."""
+    body = seal(state, f"{content.strip()}{_NEXT_STEP}{next_step.strip()}")
+    if len(body) > MAX_COMMENT_CHARACTERS:
+        return seal(state, f"*This text is too long for a comment.*{_NEXT_STEP}{next_step.strip()}")
+    return body
+
+
+def room(state: State) -> int:
+    """How much content can stand beside this state, now and after every later edit."""
+    if not fits(state, STATE_GROWTH):
+        return 0
+    return MAX_COMMENT_CHARACTERS - len(seal(state, "")) - STATE_GROWTH - _NEXT_STEP_ROOM
+
+
+def content_of(body: str) -> str:
+    text = body.replace("\r\n", "\n").partition("\n")[2]
+    return text.rpartition(_NEXT_STEP)[0] or text
+
+
+def with_record(content: str, disclosure_record: str) -> str:
+    return f"{content.strip()}{_RECORD}{disclosure_record.strip()}"
+
+
+def record_in(body: str) -> str:
+    """The disclosure record of a running debate, which must outlive its run."""
+    _, found, record = content_of(body).rpartition(_RECORD)
+    return record if found else ""
+
+
+def folded(body: str, heading: str, reason: str) -> str:
+    return render("action/folded", heading=heading, reason=reason, content=Markdown(content_of(body)))
+
+
+def next_step(state: Debate, pull: Pull, *, see: int | None = None) -> str:
+    """`see` is the comment that took this one's place."""
+    report = state.report
+    place = _place(report.destination, report, pull) if report and report.destination else ""
+    return render("action/next_step", state=state, report=report, pull=pull, place=place, see=see)
+
+
+def _place(destination: Destination, report: Report, pull: Pull) -> str:
+    """Where to look at a record, or to get it merged."""
+    home, branch = pull.url.rpartition("/pull/")[0], quote(destination.branch)
+    if destination.on_default_branch:
+        return f"{home}/blob/{branch}/{quote(report.path)}"
+    if destination.pull_number:
+        return f"{home}/pull/{destination.pull_number}"
+    return f"{home}/compare/{quote(pull.default_branch)}...{branch}?expand=1"

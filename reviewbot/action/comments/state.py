@@ -1,0 +1,183 @@
+"""What the bot remembers. It is stored in a versioned marker on the first line of the bot's own comments."""
+
+import base64
+import hashlib
+import re
+import zlib
+from typing import Annotated, Literal, Self
+
+from pydantic import AfterValidator, AwareDatetime, Field, model_validator
+
+from reviewbot.material.evidence import EarlierItem
+from reviewbot.report.decisions import Decision, Recordable, is_folder_in_repository
+from reviewbot.route import Route
+from reviewbot.value import Value
+
+MAX_MARKER_CHARACTERS = 32_000
+MAX_STATE_BYTES = 400_000  # once decompressed
+_MARKER = re.compile(rf"<!-- reviewbot:1 ([A-Za-z0-9+/=]{{1,{MAX_MARKER_CHARACTERS}}}) -->")
+
+Status = Literal["requested", "running", "reported", "recording", "recorded", "incomplete", "refused", "superseded"]
+CommandKind = Literal["debate", "record", "continue", "doctor", "help"]
+
+
+def _inside_repository(path: str) -> str:
+    if not is_folder_in_repository(path.rpartition("/")[0]) or not path.endswith(".md"):
+        raise ValueError("not a Markdown file in a folder of the repository")
+    return path
+
+
+def _fit_for_a_branch_name(recordable: Recordable) -> Recordable:
+    if not recordable.id.isalnum():
+        raise ValueError("not a debate id")
+    return recordable
+
+
+class Act(Value):
+    """A person's comment, or their applying a label."""
+
+    id: int
+    by: str
+    at: AwareDatetime
+
+
+class Offer(Value):
+    """What was staged, and for whom."""
+
+    command_line: str  # without the note, which is read again from the command's comment
+    head: str
+    base_branch: str
+    merge_base: str
+    config_commit: str
+    routes: list[Route]
+    digest: str
+
+
+class Narrowing(Value):
+    command: Act
+    items: list[str]  # empty after a mistyped one
+
+
+class Destination(Value):
+    """Where a record went: to the default branch, to a branch with a pull request, or to a branch alone."""
+
+    branch: str
+    on_default_branch: bool = False
+    pull_number: int | None = None
+
+
+class Report(Value):
+    recordable: Annotated[Recordable, AfterValidator(_fit_for_a_branch_name)]
+    path: Annotated[str, AfterValidator(_inside_repository)]
+    earlier: list[EarlierItem] = []
+    too_long: int = 0  # verified items that did not fit in the marker
+    replaces: bool = False  # an earlier report still had items on offer
+    folded: bool = False
+    posted_at: AwareDatetime | None = None  # kept here once later edits move the comment's own time
+    narrowing: Narrowing | None = None
+    last_narrowing: int = 0
+    confirmation: Act | None = None
+    confirmed: list[str] = []
+    recorded: list[str] = []
+    accepted: bool = False  # the record says that the pull request was merged
+    destination: Destination | None = None
+    problem: str = ""
+
+    @property
+    def items(self) -> list[Decision]:
+        return self.recordable.items
+
+    @property
+    def proposed(self) -> list[str]:
+        return [item.id for item in self.items if item.proposed]
+
+    @property
+    def selected(self) -> list[str]:
+        """What the next label would add to the log."""
+        if self.narrowing:
+            return self.narrowing.items
+        return [id for id in self.proposed if id not in self.recorded]
+
+
+class Debate(Value):
+    kind: Literal["debate"] = "debate"
+    status: Status
+    command: Act
+    offer: Offer | None = None
+    replaces: bool = False  # it took the place of a request that nobody had approved
+    approval: Act | None = None
+    vendors: list[Route] = []
+    run_url: str = ""
+    has_commit_status: bool = False
+    report: Report | None = None
+    edited: bool = False  # by a person; our own next edit must not hide that
+
+    @model_validator(mode="after")
+    def _has_what_its_status_needs(self) -> Self:
+        report = self.report
+        if (report is not None) != (self.status in ("reported", "recording", "recorded")):
+            raise ValueError("only a finished debate has a report")
+        if self.offer is None and self.status not in ("refused", "incomplete"):
+            raise ValueError("nothing was staged")
+        if report and (
+            (self.status == "recording" and not report.confirmation) or (report.recorded and not report.destination)
+        ):
+            raise ValueError("a record lacks its confirmation or its destination")
+        return self
+
+
+class BotReply(Value):
+    """An answer that changes no debate."""
+
+    kind: Literal["reply"] = "reply"
+    to: CommandKind | Literal["label", "stranger"]
+    answers: Act
+    warned_of: list[int] = []  # the commands of other people that this person has now been shown
+
+
+State = Debate | BotReply
+
+
+class _Sealed(Value):
+    state: State = Field(discriminator="kind")
+    text_hash: str
+
+
+def seal(state: State, text: str) -> str:
+    """A comment's body: the marker, then `text`."""
+    packed = zlib.compress(_serialised(state, text), 9)
+    return f"<!-- reviewbot:1 {base64.b64encode(packed).decode()} -->\n{text}"
+
+
+def unseal(body: str) -> State | None:
+    """The state in a comment's body, or None if it holds none that this version can read."""
+    marker = _MARKER.match(body)
+    if marker is None:
+        return None
+    try:
+        inflater = zlib.decompressobj()
+        data = inflater.decompress(base64.b64decode(marker[1]), MAX_STATE_BYTES)
+        if not inflater.eof:
+            return None
+        sealed = _Sealed.model_validate_json(data)
+    except (ValueError, zlib.error):
+        return None
+    if isinstance(sealed.state, Debate) and sealed.text_hash != _hash(body[marker.end() :]):
+        sealed.state.edited = True
+    return sealed.state
+
+
+def fits(state: State, spare: int) -> bool:
+    """Whether the marker would stay within its limits if it grew by `spare` characters."""
+    return (
+        len(_serialised(state, "")) + spare <= MAX_STATE_BYTES and len(seal(state, "")) + spare <= MAX_MARKER_CHARACTERS
+    )
+
+
+def _serialised(state: State, text: str) -> bytes:
+    return _Sealed(state=state, text_hash=_hash(text)).model_dump_json(exclude_none=True).encode()
+
+
+def _hash(text: str) -> str:
+    # GitHub trims a body, and its editor saves CRLF.
+    return hashlib.sha256(text.replace("\r\n", "\n").strip().encode(errors="replace")).hexdigest()

@@ -1,0 +1,148 @@
+"""Reads a pull request into a Thread, and keeps that up to date through every write, so nothing is read twice."""
+
+import itertools
+from contextlib import suppress
+from dataclasses import replace
+from datetime import datetime
+from functools import cache
+from typing import Any
+from urllib.parse import quote
+
+from reviewbot.action.comments.state import Act
+from reviewbot.action.github.client import Api, GitHubError
+from reviewbot.action.rules.thread import BOT, RECORD, SHARE, Comment, Label, Pull, Thread
+from reviewbot.errors import ReviewbotError
+
+SEEN, ANSWERED = "eyes", "rocket"
+
+
+class GoneError(ReviewbotError):
+    def __init__(self) -> None:
+        super().__init__("A comment was deleted while this run was using it.")
+
+
+class PullConversation:
+    def __init__(self, api: Api, number: int, woken_by: int | None) -> None:
+        self.api, self._number, self._woken_by = api, number, woken_by
+        self._marks: dict[int, bool] = {}
+        self._is_maintainer = cache(self._look_up_permission)
+        self.read()
+
+    def read(self) -> None:
+        pull = self.api.call("GET", f"/pulls/{self._number}")
+        # Labels before comments: whatever was said before a label was applied is then sure to be seen.
+        labels = self._labels({label["name"].lower() for label in pull["labels"]} & {SHARE, RECORD})
+        comments = self._comments()
+        self.thread = Thread(
+            _pull(pull), comments, labels, self.api.now, self._woken_by, self._is_maintainer, self._is_marked
+        )
+
+    def post(self, body: str) -> Comment:
+        """A POST that seemed to fail may have landed, so the comment is looked for before it is sent again."""
+        known = {comment.id for comment in self.thread.comments}
+        for attempt in itertools.count():
+            try:
+                posted = _comment(self.api.call_once("POST", f"/issues/{self._number}/comments", body=body))
+                break
+            except GitHubError as error:
+                error.pause(attempt)
+            if landed := [c for c in self._comments() if c.id not in known and _same(c, body)]:
+                posted = landed[0]
+                break
+        if posted.author != BOT:
+            cause = f"The token posts as `{posted.author}`, and only comments by `{BOT}` are trusted."
+            raise ReviewbotError(cause, "Pass the workflow's own `github.token`; any other is only for the log.")
+        self.thread = replace(self.thread, comments=[*self.thread.comments, posted])
+        return posted
+
+    def edit(self, id: int, body: str) -> Comment:
+        edited = _comment(self._write_to_comment(id, "PATCH", "", body=body))
+        self.thread = replace(self.thread, comments=[edited if c.id == id else c for c in self.thread.comments])
+        return edited
+
+    def acknowledge(self, id: int) -> None:
+        """As the first write of a run, this also shows a read-only token before anything is spent."""
+        self._write_to_comment(id, "POST", "/reactions", content=SEEN)
+
+    def mark_answered(self, id: int) -> None:
+        """Unlike the answer, the mark cannot be deleted by anyone but the bot."""
+        with suppress(GoneError):
+            self._write_to_comment(id, "POST", "/reactions", content=ANSWERED)
+        self._marks[id] = True
+
+    def remove_label(self, name: str) -> bool:
+        """False if a person had already taken it off."""
+        removed = True
+        try:
+            self.api.call("DELETE", f"/issues/{self._number}/labels/{quote(name)}")
+        except GitHubError as error:
+            if error.status != 404:
+                raise
+            removed = error.retried
+        self.thread = replace(self.thread, labels={n: label for n, label in self.thread.labels.items() if n != name})
+        return removed
+
+    def _write_to_comment(self, id: int, method: str, path: str, **fields: str) -> Any:
+        try:
+            return self.api.call(method, f"/issues/comments/{id}{path}", **fields)
+        except GitHubError as error:
+            if error.status != 404:
+                raise
+        self.thread = replace(self.thread, comments=[c for c in self.thread.comments if c.id != id])
+        raise GoneError
+
+    def _comments(self) -> list[Comment]:
+        found = {raw["id"]: _comment(raw) for raw in self.api.pages(f"/issues/{self._number}/comments")}
+        return [found[id] for id in sorted(found)]
+
+    def _labels(self, names: set[str]) -> dict[str, Label | None]:
+        labels: dict[str, Label | None] = dict.fromkeys(names)
+        for event in self.api.pages(f"/issues/{self._number}/events") if names else ():
+            if event["event"] in ("labeled", "unlabeled") and (name := event["label"]["name"].lower()) in names:
+                login, by_person = _account(event["actor"])
+                applied = Act(id=event["id"], by=login, at=event["created_at"])
+                labels[name] = Label(name, applied, by_person) if event["event"] == "labeled" else None
+        return labels
+
+    def _look_up_permission(self, login: str) -> bool:
+        found = self.api.find(f"/collaborators/{quote(login)}/permission")
+        return found is not None and found["permission"] in ("admin", "write")
+
+    def _is_marked(self, comment: Comment) -> bool:
+        if comment.id not in self._marks and comment.may_be_marked:
+            given = self.api.pages(f"/issues/comments/{comment.id}/reactions", content=ANSWERED)
+            self._marks[comment.id] = any(r["content"] == ANSWERED and _account(r["user"])[0] == BOT for r in given)
+        return self._marks.get(comment.id, False)
+
+
+def _pull(raw: Any) -> Pull:
+    head, base = raw["head"], raw["base"]
+    same_repository = head["repo"] is not None and head["repo"]["full_name"] == base["repo"]["full_name"]
+    return Pull(
+        number=raw["number"],
+        url=raw["html_url"],
+        title=raw["title"],
+        description=raw["body"] or "",
+        head=head["sha"],
+        base=base["sha"],
+        base_branch=base["ref"],
+        default_branch=base["repo"]["default_branch"],
+        is_open=raw["state"] == "open",
+        merged=bool(raw.get("merged")),
+        label_starts_run=same_repository and raw.get("mergeable") is not False,
+    )
+
+
+def _comment(raw: Any) -> Comment:
+    created, updated = datetime.fromisoformat(raw["created_at"]), datetime.fromisoformat(raw["updated_at"])
+    may_be_marked = "reactions" not in raw or bool(raw["reactions"][ANSWERED])
+    return Comment(raw["id"], *_account(raw["user"]), raw.get("body") or "", created, updated, may_be_marked)
+
+
+def _account(raw: Any) -> tuple[str, bool]:
+    """The login, and whether it is a person's. A deleted account has neither."""
+    return (raw["login"], raw["type"] == "User") if raw else ("ghost", False)
+
+
+def _same(comment: Comment, body: str) -> bool:
+    return comment.author == BOT and comment.body.strip() == body.strip()

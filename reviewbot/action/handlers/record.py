@@ -1,0 +1,62 @@
+"""From the record label to the decisions log. RECORDING is written first, so that any later run can finish the job."""
+
+from functools import partial
+
+from reviewbot.action.bot import Bot
+from reviewbot.action.comments.state import Narrowing
+from reviewbot.action.github.client import Api, GitHubError
+from reviewbot.action.github.log_writer import LogWriter
+from reviewbot.action.handlers.reply import respond
+from reviewbot.action.rules.steps import ApplyNarrowing, Confirm, Respond
+from reviewbot.action.rules.thread import Posted
+from reviewbot.errors import InputError, ReviewbotError
+from reviewbot.report.decisions import Confirmation, add_to_record
+from reviewbot.text import cut
+
+MAX_PROBLEM_CHARACTERS = 500
+_GRANT_ACCESS = "Give the record job `contents: write`, or a valid `record-token` that may push."
+
+
+def narrow(bot: Bot, step: ApplyNarrowing) -> None:
+    narrowing = Narrowing(command=step.command.act, items=step.items)
+    bot.amend_report(step.report, narrowing=narrowing, last_narrowing=step.command.id)
+    if step.error:
+        respond(bot, Respond(step.command, "record", step.error))
+    else:
+        bot.conversation.mark_answered(step.command.id)
+
+
+def confirm(bot: Bot, step: Confirm) -> None:
+    """The rules then find the label spent, and the record unfinished."""
+    bot.amend_report(step.report, "recording", confirmation=step.label.applied, confirmed=step.items, problem="")
+
+
+def write_log(bot: Bot, api: Api, posted: Posted) -> None:
+    report, pull = posted.report, bot.pull
+    assert report.confirmation
+    debate = report.recordable
+    confirmation = Confirmation(report.confirmation.by, report.confirmation.at, pull.number, pull.url, pull.merged)
+    links = bot.links(debate.commit)
+    amend = partial(add_to_record, recordable=debate, ids=report.confirmed, confirmation=confirmation, links=links)
+    try:
+        destination = LogWriter(api, pull, report.path, debate.id, amend).write()
+    except (GitHubError, InputError) as error:
+        if isinstance(error, GitHubError) and error.passing:
+            raise
+        remedy = _GRANT_ACCESS if isinstance(error, GitHubError) else error.next_step
+        problem = f"{cut(error.cause, MAX_PROBLEM_CHARACTERS)} {remedy}"
+        bot.amend_report(posted, "recorded" if report.recorded else "reported", confirmed=[], problem=problem)
+        bot.job.fail(ReviewbotError(f"Nothing was recorded. {error.cause}", remedy), "refused")
+        return
+    recorded = [item.id for item in report.items if item.id in (*report.recorded, *report.confirmed)]
+    bot.amend_report(
+        posted,
+        "recorded",
+        confirmed=[],
+        narrowing=None,
+        recorded=recorded,
+        destination=destination,
+        accepted=pull.merged,
+    )
+    bot.job.log(f"Recorded {', '.join(report.confirmed)} in {report.path} on {destination.branch}.")
+    bot.job.did("recorded")

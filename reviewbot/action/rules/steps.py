@@ -1,0 +1,130 @@
+"""What can be due. The rules name one step at a time, and the front door carries it out."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from reviewbot.action.comments.state import Act, CommandKind
+from reviewbot.action.rules.thread import Comment, Label, Posted
+from reviewbot.errors import InputError, ReviewbotError
+from reviewbot.request import Request
+
+Reason = Literal[
+    "not-maintainer",
+    "no-offer",
+    "closed",
+    "edited",
+    "early",
+    "changed",
+    "folded",
+    "voided",
+    "nothing-left",
+    "failed",
+    "stale",
+]
+
+
+@dataclass(frozen=True)
+class AwaitHistory:
+    label: str
+
+
+@dataclass(frozen=True)
+class RemoveLabel:
+    """It was used or refused by a run that ended before removing it."""
+
+    label: Label
+
+
+@dataclass(frozen=True)
+class RefuseLabel:
+    label: Label
+    reason: Reason
+    offer: Posted | None = None
+    changes: tuple[Act, ...] = ()
+
+
+@dataclass(frozen=True)
+class CloseDead:
+    debate: Posted
+
+
+@dataclass(frozen=True)
+class Supersede:
+    debate: Posted
+    by: int  # the comment that takes its place
+
+
+@dataclass(frozen=True)
+class Fold:
+    report: Posted
+
+
+@dataclass(frozen=True)
+class Start:
+    command: Comment
+    request: Request
+    replaces: bool
+
+
+@dataclass(frozen=True)
+class RefuseCommand:
+    command: Comment
+    error: ReviewbotError
+
+
+@dataclass(frozen=True)
+class Share:
+    request: Posted
+    label: Label
+
+
+@dataclass(frozen=True)
+class Respond:
+    command: Comment
+    kind: CommandKind | Literal["stranger"]
+    error: ReviewbotError | None = None
+
+
+@dataclass(frozen=True)
+class Acknowledge:
+    """A `/debate continue` that has had its effect."""
+
+    command: Comment
+
+
+@dataclass(frozen=True)
+class ApplyNarrowing:
+    report: Posted
+    command: Comment
+    items: list[str]
+    error: InputError | None = None
+
+
+@dataclass(frozen=True)
+class Confirm:
+    report: Posted
+    label: Label
+    items: list[str]
+
+
+@dataclass(frozen=True)
+class WriteLog:
+    report: Posted
+
+
+Step = (
+    AwaitHistory
+    | RemoveLabel
+    | RefuseLabel
+    | CloseDead
+    | Supersede
+    | Fold
+    | Start
+    | RefuseCommand
+    | Share
+    | Respond
+    | Acknowledge
+    | ApplyNarrowing
+    | Confirm
+    | WriteLog
+)

@@ -1,0 +1,138 @@
+"""A pull request's comments and labels at one moment: all that the rules look at."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from functools import cached_property
+from typing import NamedTuple
+
+from reviewbot.action.comments.state import Act, BotReply, Debate, Report, State, unseal
+from reviewbot.errors import UsageError
+from reviewbot.material.evidence import EarlierItem
+from reviewbot.request import Command, parse_comment
+
+BOT = "github-actions[bot]"
+SHARE, RECORD = "debate:share", "debate:record"
+
+
+@dataclass(frozen=True)
+class Pull:
+    number: int
+    url: str
+    title: str
+    description: str
+    head: str
+    base: str
+    base_branch: str
+    default_branch: str
+    is_open: bool
+    merged: bool
+    label_starts_run: bool  # not from a fork, and not while it has conflicts
+
+    def link(self, comment_id: int) -> str:
+        return f"{self.url}#issuecomment-{comment_id}"
+
+
+@dataclass(frozen=True)
+class Comment:
+    id: int
+    author: str
+    by_person: bool
+    body: str
+    created: datetime
+    updated: datetime
+    may_be_marked: bool = False  # somebody gave the reaction with which the bot marks a command as answered
+
+    @property
+    def act(self) -> Act:
+        return Act(id=self.id, by=self.author, at=self.created)
+
+    @property
+    def edited(self) -> bool:
+        return self.updated != self.created
+
+    @cached_property
+    def state(self) -> State | None:
+        return unseal(self.body) if self.author == BOT else None
+
+    @cached_property
+    def command(self) -> Command | UsageError | None:
+        try:
+            return parse_comment(self.body) if self.by_person else None
+        except UsageError as error:
+            return error
+
+
+class Label(NamedTuple):
+    """A label that is on the pull request, and the event that put it there."""
+
+    name: str
+    applied: Act
+    by_person: bool
+
+
+class Posted(NamedTuple):
+    """A debate's comment."""
+
+    comment: Comment
+    state: Debate
+
+    @property
+    def report(self) -> Report:
+        assert self.state.report
+        return self.state.report
+
+    @property
+    def first_posted(self) -> datetime:
+        """When the report appeared, which is later than the comment did."""
+        return self.report.posted_at or self.comment.updated
+
+
+@dataclass(frozen=True)
+class Thread:
+    pull: Pull
+    comments: Sequence[Comment]  # oldest first
+    labels: Mapping[str, Label | None]  # None while the history does not yet show who applied it
+    now: datetime
+    woken_by: int | None  # the comment that started this run
+    # Each question costs an API call, so the rules ask only when the answer matters.
+    is_maintainer: Callable[[str], bool]
+    is_marked: Callable[[Comment], bool]
+
+    @cached_property
+    def debates(self) -> list[Posted]:
+        return [Posted(comment, comment.state) for comment in self.comments if isinstance(comment.state, Debate)]
+
+    @cached_property
+    def replies(self) -> list[BotReply]:
+        return [comment.state for comment in self.comments if isinstance(comment.state, BotReply)]
+
+    @property
+    def reports(self) -> list[Posted]:
+        return [posted for posted in self.debates if posted.state.report]
+
+    @property
+    def newest_report(self) -> Posted | None:
+        # By command: a report whose comment was deleted while it ran is posted anew, further down.
+        return max(self.reports, key=lambda posted: posted.state.command.id, default=None)
+
+    @property
+    def earlier_items(self) -> list[EarlierItem]:
+        """What a new debate may be told of the last one, marked with what has been recorded since."""
+        posted = self.newest_report
+        if posted is None or posted.state.edited:
+            return []
+        report = posted.report
+        # Items that were carried over keep their old ids, so an id alone does not name one.
+        recorded = {(item.id, item.title) for item in report.items if item.id in report.recorded}
+        return [i.model_copy(update={"recorded": i.recorded or (i.id, i.title) in recorded}) for i in report.earlier]
+
+    @property
+    def open_request(self) -> Posted | None:
+        return self.first("requested")
+
+    def first(self, status: str) -> Posted | None:
+        return next((posted for posted in self.debates if posted.state.status == status), None)
+
+    def comment(self, id: int) -> Comment | None:
+        return next((comment for comment in self.comments if comment.id == id), None)

@@ -1,0 +1,101 @@
+"""Everything slow: git, the configuration and the channels. Only a run that has a use for it imports it."""
+
+import tempfile
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from functools import cached_property
+from pathlib import Path
+from typing import TypeVar
+from urllib.parse import quote
+
+from reviewbot import pipeline
+from reviewbot.action.comments.state import Offer
+from reviewbot.action.github import client as github
+from reviewbot.action.github.client import Api
+from reviewbot.action.job import Job
+from reviewbot.action.rules.thread import Pull
+from reviewbot.channels.checkup import Checkup
+from reviewbot.channels.host import Host
+from reviewbot.channels.ladder import Cast
+from reviewbot.config import CONFIG_PATH, Config, parse_config
+from reviewbot.debate.events import Listener
+from reviewbot.debate.outcome import Outcome
+from reviewbot.material.disclosure import Disclosure
+from reviewbot.material.evidence import EarlierItem
+from reviewbot.material.git import GitError, Remote
+from reviewbot.material.sources import Commits
+from reviewbot.report.decisions import decisions_folder
+from reviewbot.request import Request
+
+T = TypeVar("T")
+
+
+class Workspace:
+    def __init__(self, api: Api, job: Job, pull: Pull, folder: Path) -> None:
+        self._api, self._pull = api, pull
+        self._remote = Remote(f"{job.repository_url}.git", job.token, folder / "repository.git")
+        self.host = Host(job.environment, folder / "host", in_action=True, read_trusted=self._read_trusted)
+
+    @cached_property
+    def config(self) -> Config:
+        return parse_config(self._read_trusted(CONFIG_PATH))
+
+    def stage(self, request: Request, earlier: Sequence[EarlierItem]) -> tuple[Disclosure, Offer]:
+        pull = self._pull
+        merge_base = self._api.call("GET", f"/compare/{pull.base}...{pull.head}", per_page=1)["merge_base_commit"][
+            "sha"
+        ]
+        self._patiently(lambda: self._remote.fetch([self._config_commit, merge_base, pull.head], "--depth=1"))
+        source = Commits(self._remote, merge_base, pull.head)
+        self._setting = pipeline.Setting(self.config, source, self.host, pull.title, pull.description, earlier)
+        disclosure = self._patiently(lambda: pipeline.plan(request, self._setting))
+        return disclosure, Offer(
+            command_line=pipeline.redacted_command(request, disclosure.terms),
+            head=pull.head,
+            base_branch=pull.base_branch,
+            merge_base=merge_base,
+            config_commit=self._config_commit,
+            routes=disclosure.routes,
+            digest=disclosure.digest(),
+        )
+
+    def narrower_command(self, request: Request, disclosure: Disclosure) -> str:
+        return pipeline.narrower_command(request, disclosure)
+
+    def decisions_folder(self) -> str:
+        return decisions_folder(self.config, self._remote.folders(self._config_commit), self._read_trusted(".adr-dir"))
+
+    def convene(self, disclosure: Disclosure) -> Cast:
+        return pipeline.convene(disclosure, self._setting)
+
+    def run(self, disclosure: Disclosure, cast: Cast, debate_id: str, listener: Listener) -> Outcome:
+        return pipeline.run(disclosure, cast, self._setting, debate_id=debate_id, listener=listener)
+
+    def examine(self) -> Checkup:
+        from reviewbot.channels.doctor import examine
+
+        return examine(self.config, self.host)
+
+    @cached_property
+    def _config_commit(self) -> str:
+        """The default branch as it is now. A re-run's GITHUB_SHA is old, and a label event's is the author's."""
+        return str(self._api.call("GET", f"/git/ref/heads/{quote(self._pull.default_branch)}")["object"]["sha"])
+
+    def _read_trusted(self, path: str) -> bytes | None:
+        return self._patiently(lambda: self._remote.read(self._config_commit, path))
+
+    def _patiently(self, read: Callable[[], T]) -> T:
+        for pause in github.PAUSES[:2]:
+            try:
+                return read()
+            except GitError:
+                self.host.sleep(pause)
+        return read()
+
+
+@contextmanager
+def open_workspace(api: Api, job: Job, pull: Pull) -> Iterator[Workspace]:
+    with tempfile.TemporaryDirectory(prefix="reviewbot-", dir=job.temporary, ignore_cleanup_errors=True) as folder:
+        workspace = Workspace(api, job, pull, Path(folder))
+        with pipeline.stop_on_signals(workspace.host):
+            yield workspace

@@ -1,0 +1,1 @@
+"""The vendors' CLIs: one file for each, what they share, and their pinned packages."""

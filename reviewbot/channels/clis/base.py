@@ -1,0 +1,191 @@
+"""What the vendors' CLIs share. Each one's own file gives its settings, its flags and how to read its events."""
+
+import re
+import threading
+from abc import abstractmethod
+from pathlib import Path
+from typing import ClassVar
+
+from reviewbot.channels.base import BaseChannel, Conversation
+from reviewbot.channels.clis import install, logins, prompting
+from reviewbot.channels.clis.events import Events
+from reviewbot.channels.faults import FailureError
+from reviewbot.channels.host import Host
+from reviewbot.channels.process import run_program
+from reviewbot.channels.vendors import canonical, maker_of
+from reviewbot.config import Config
+from reviewbot.debate.session import Call, Completion, Usage
+from reviewbot.errors import ChannelError
+from reviewbot.value import Value
+
+
+class Said(Value):
+    """One turn, as a CLI reported it."""
+
+    text: str
+    session: str
+    tokens: float | None = None
+    dollars: float | None = None
+    model: str = ""
+
+
+class Cli(BaseChannel):
+    program: ClassVar[str]
+    package: ClassVar[str] = ""  # on npm
+    maker: ClassVar[str] = ""  # of its own models; a router has none
+    default_model: ClassVar[str] = ""
+    usual_keys: ClassVar[tuple[str, ...]]
+    base_url_variable: ClassVar[str] = ""
+    login_command: ClassVar[str]
+    login_files: ClassVar[tuple[str, ...]] = ()  # under HOME; the first one shows that a person is signed in
+    running_totals: ClassVar[tuple[str, ...]] = ()  # the figures that it counts over the whole session
+    attaches_mentions: ClassVar[bool] = False  # it takes `@word` for a file to attach
+
+    def __init__(self, name: str, config: Config, host: Host) -> None:
+        super().__init__(name, config, host)
+        self._installed_at: Path | None = None
+        self._home: Path | None = None
+        self._furnishing = threading.Lock()
+
+    def files(self) -> dict[str, str]:
+        """Its settings, by path under its throwaway HOME."""
+        return {}
+
+    @abstractmethod
+    def variables(self) -> dict[str, str]:
+        """Its key and its switches. Empty values are left out."""
+
+    @abstractmethod
+    def arguments(self, conversation: Conversation) -> list[str]: ...
+
+    @abstractmethod
+    def read(self, events: Events, conversation: Conversation) -> Said:
+        """Raises FailureError."""
+
+    def start_folder(self, conversation: Conversation) -> Path:
+        return self.host.stage
+
+    def is_last_line(self, line: bytes) -> bool:
+        """True where there is no need to wait for the program to exit."""
+        return False
+
+    @property
+    def model(self) -> str:
+        return self.settings.model or self.default_model
+
+    @property
+    def vendor(self) -> str:
+        return maker_of(self.model) or canonical(self.settings.vendor or "") or self.maker or super().vendor
+
+    @property
+    def key_names(self) -> tuple[str, ...]:
+        return super().key_names or self.usual_keys
+
+    @property
+    def base_url(self) -> str:
+        """Without a trailing `/v1`. Empty for the vendor's own."""
+        url = self.settings.base_url or self.host.environment.get(self.base_url_variable, "")
+        return url.rstrip("/").removesuffix("/v1")
+
+    @property
+    def executable(self) -> str | None:
+        return str(self._installed_at) if self._installed_at else self.host.which(self.program)
+
+    @property
+    def home(self) -> Path:
+        with self._furnishing:
+            if self._home is None:
+                self._home = self.host.scratch(self.program)
+                for path, text in self.files().items():
+                    (self._home / path).parent.mkdir(parents=True, exist_ok=True)
+                    (self._home / path).write_text(text, encoding="utf-8")
+                logins.lend(self._lent_files(self._home))
+            return self._home
+
+    def users_file(self, user_home: Path, path: str) -> Path:
+        """`CODEX_HOME`, `GROK_HOME` and their like move a CLI's folder."""
+        moved = self.host.environment.get(f"{self.program.upper()}_HOME")
+        folder = f".{self.program}/"
+        return Path(moved, path.removeprefix(folder)) if moved and path.startswith(folder) else user_home / path
+
+    def has_login(self, user_home: Path) -> bool:
+        return self.users_file(user_home, self.login_files[0]).is_file()
+
+    def installed(self) -> bool:
+        return self.executable is not None
+
+    def signed_in(self) -> bool:
+        user_home = None if self.settings.key_env else self.host.user_home
+        return bool(self.key or (user_home and self.has_login(user_home)))
+
+    def obstacle(self) -> ChannelError | None:
+        if self.installed() or (self.host.in_action and install.is_pinned(self.program)):
+            return super().obstacle()
+        steps = [self.how_to_install(), *([] if self.signed_in() else [self.how_to_sign_in()])]
+        return ChannelError("missing", f"`{self.name}` is not installed.", " ".join(steps))
+
+    def install(self) -> None:
+        if not self.installed():
+            try:
+                self._installed_at = install.install_once(self.program, self.host)
+            except FailureError as failure:
+                raise self.explain(failure, 0) from None
+
+    def how_to_install(self) -> str:
+        if self.host.in_action:
+            return "The runner needs Node 20 or newer, and access to npm's registry."
+        return f"Run `npm install --global {self.package}`."
+
+    def how_to_sign_in(self) -> str:
+        if self.host.in_action or self.settings.key_env:
+            return super().how_to_sign_in()
+        return f"Sign in with `{self.login_command}`, or set `{self.key_names[0]}`."
+
+    def ask(self, call: Call, conversation: Conversation, seconds: float) -> Completion:
+        if conversation.turns and not re.fullmatch(r"\w[\w-]*", conversation.resume):
+            raise FailureError("crashed", "It gave no session id, so the conversation cannot go on.")
+        if self.attaches_mentions and not conversation.at_sign:
+            conversation.at_sign = prompting.stand_in_for_at(call.prompt)
+        said = self._run(prompting.disarm(call.prompt, conversation.at_sign), conversation, seconds)
+        conversation.resume = said.session
+        tokens, dollars = (
+            conversation.increase(name, figure) if figure and name in self.running_totals else figure or None
+            for name, figure in (("tokens", said.tokens), ("dollars", said.dollars))
+        )
+        usage = Usage(tokens=None if tokens is None else int(tokens), dollars=dollars)
+        return Completion(prompting.restore(said.text, conversation.at_sign), usage, said.model)
+
+    def _run(self, prompt: str, conversation: Conversation, seconds: float) -> Said:
+        home = self.home
+        environment = {
+            **self.host.bare_environment(home),
+            "TMPDIR": str(conversation.folder),
+            **self.host.variables(() if self.key else logins.KEYCHAIN_VARIABLES),
+            **self.host.variables([*logins.SHIM_VARIABLES, *self.settings.env]),
+            **{name: value for name, value in self.variables().items() if value},
+        }
+        conversation.prompt_file.write_text(prompt, encoding="utf-8", errors="replace")
+        with logins.returning_renewals(self._lent_files(home)):
+            finished = run_program(
+                self.host,
+                [self.executable or self.program, *self.arguments(conversation)],
+                environment=environment,
+                seconds=seconds,
+                stdin=conversation.prompt_file,
+                folder=self.start_folder(conversation),
+                is_last_line=self.is_last_line,
+            )
+        try:
+            return self.read(Events(finished), conversation)
+        except (AttributeError, LookupError, TypeError, ValueError):
+            raise FailureError("crashed", "Its output is not in the form that this release knows.") from None
+
+    def _lent_files(self, home: Path) -> dict[Path, Path]:
+        if not (user_home := self.host.user_home):
+            return {}
+        login = () if self.key else (*self.login_files, logins.KEYCHAIN_FOLDER)
+        return {home / path: self.users_file(user_home, path) for path in (*logins.SHIM_FILES, *login)}
+
+
+def option(flag: str, value: str) -> list[str]:
+    return [flag, value] if value else []

@@ -1,0 +1,86 @@
+"""GitHub's Copilot CLI, which reaches several makers' models."""
+
+import json
+from pathlib import Path
+
+from reviewbot.channels.base import RECORD_TOKEN, Conversation
+from reviewbot.channels.clis.base import Cli, Said, option
+from reviewbot.channels.clis.events import Events, parse_event
+from reviewbot.channels.clis.logins import read_settings
+
+_LOGIN_FIELDS = ("loggedInUsers", "lastLoggedInUser", "copilotTokens", "authTokens")
+
+
+class Copilot(Cli):
+    program = "copilot"
+    package = "@github/copilot"
+    default_model = "gpt-5.5"
+    usual_keys = ("COPILOT_GITHUB_TOKEN",)
+    login_command = "copilot login"
+    running_totals = ("tokens",)
+
+    @property
+    def key_names(self) -> tuple[str, ...]:
+        if self.settings.key_env:
+            return (self.settings.key_env,)
+        if self.base_url:  # somebody else's server gets no GitHub token
+            return ("COPILOT_PROVIDER_API_KEY",)
+        roles = self.config.roles
+        configured = self.name in (*self.config.channels, *roles.attacker, *roles.defender, *roles.judge)
+        return (*self.usual_keys, "GITHUB_TOKEN") if configured and self.host.in_action else self.usual_keys
+
+    @property
+    def forbidden_tokens(self) -> tuple[str, ...]:
+        return super().forbidden_tokens if self.base_url else (RECORD_TOKEN,)
+
+    def has_login(self, user_home: Path) -> bool:
+        return any(self._login(user_home).values())
+
+    def _login(self, user_home: Path) -> dict[str, object]:
+        """Its login shares a file with plugins and trusted folders, so only these fields are lent."""
+        settings = read_settings(self.users_file(user_home, ".copilot/config.json"))
+        return {field: settings[field] for field in _LOGIN_FIELDS if field in settings}
+
+    def files(self) -> dict[str, str]:
+        login = self._login(self.host.user_home) if self.host.user_home and not self.key else {}
+        return {
+            ".copilot/config.json": json.dumps(login),
+            ".copilot/settings.json": json.dumps({"disableAllHooks": True}),
+        }
+
+    def variables(self) -> dict[str, str]:
+        if not self.base_url:
+            return {"COPILOT_GITHUB_TOKEN": self.key, **self.host.variables(["GH_HOST", "COPILOT_GH_HOST"])}
+        return {
+            "COPILOT_PROVIDER_API_KEY": self.key,
+            "COPILOT_PROVIDER_BASE_URL": f"{self.base_url}/v1",
+            "COPILOT_OFFLINE": "true",
+        }
+
+    def arguments(self, conversation: Conversation) -> list[str]:
+        return [
+            *("--output-format", "json", "--model", self.model),
+            "--available-tools=none",  # an empty value would offer every tool
+            *("--disallow-temp-dir", "--no-custom-instructions", "--disable-builtin-mcps", "--no-ask-user"),
+            *("--no-auto-update", "--no-remote-export", "--disable-client-telemetry"),
+            *("--usage-output-file", str(conversation.folder / "usage.json")),
+            *option("--resume", conversation.resume),
+        ]
+
+    def is_last_line(self, line: bytes) -> bool:
+        """Its own retries cannot be bounded and take a minute, so it is stopped at the first, and ours take over."""
+        event = parse_event(line)
+        status = event.get("data", {}).get("statusCode") if event.get("type") == "model.call_failure" else None
+        return isinstance(status, int) and (status == 429 or status >= 500)
+
+    def read(self, events: Events, conversation: Conversation) -> Said:
+        if events.finished.code or not (result := events.last("result")):
+            error = (events.last("session.error") or events.last("model.call_failure")).get("data", {})
+            raise events.failure(error.get("message") or error.get("errorMessage"), error.get("statusCode"))
+        metrics = read_settings(conversation.folder / "usage.json").get("modelMetrics", {})
+        return Said(
+            text=events.last("assistant.message").get("data", {}).get("content", ""),
+            session=result.get("sessionId", ""),
+            tokens=sum(model["usage"]["inputTokens"] + model["usage"]["outputTokens"] for model in metrics.values()),
+            model=next(iter(metrics), ""),
+        )

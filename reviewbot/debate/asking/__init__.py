@@ -1,0 +1,1 @@
+"""How a model is asked: the prompt, the budget, and the reading and checking of its reply."""

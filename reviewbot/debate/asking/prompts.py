@@ -1,0 +1,51 @@
+"""Rendering `prompts/<mode>/<step>`, or `prompts/shared/<step>` where a mode has none of its own."""
+
+import hashlib
+import json
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from jinja2 import Environment
+from pydantic import BaseModel
+
+from reviewbot.debate.replies import Anchor
+from reviewbot.material.stage import numbered
+from reviewbot.templating import load_templates
+
+_PACKAGE = Path(__file__).parents[2]
+
+
+def render_prompt(mode: str, step: str, /, **facts: Any) -> str:
+    return _environment().select_template([f"{mode}/{step}.md.j2", f"shared/{step}.md.j2"]).render(facts).strip()
+
+
+def as_data(value: Any) -> Any:
+    """A reply as plain data, with each anchor saying whether code found it. Empty fields are left out."""
+    if isinstance(value, Anchor):
+        line = value.found.line if value.found else value.line
+        return {"path": value.path, "line": line, "quote": value.quote, "found": value.found is not None}
+    if isinstance(value, BaseModel):
+        value = {name.removesuffix("_"): part for name, part in value}
+    if isinstance(value, dict):
+        return {name: as_data(part) for name, part in value.items() if part not in ("", [], None)}
+    return [as_data(part) for part in value] if isinstance(value, list | tuple) else value
+
+
+def _enclosed(text: str) -> str:
+    """Between two lines that the text cannot hold, since they carry its hash."""
+    mark = hashlib.sha256(text.encode()).hexdigest()[:8]
+    return f"<text-{mark}>\n{text.rstrip()}\n</text-{mark}>"
+
+
+@cache
+def _environment() -> Environment:
+    # Inside the wheel, else beside the package in a checkout. Never the working directory: it holds what is reviewed.
+    folder = _PACKAGE / "prompts" if (_PACKAGE / "prompts").is_dir() else _PACKAGE.parent / "prompts"
+    environment = load_templates(folder)
+    environment.filters |= {
+        "json": lambda value: json.dumps(as_data(value), ensure_ascii=False),
+        "numbered": numbered,
+        "enclosed": _enclosed,
+    }
+    return environment

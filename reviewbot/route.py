@@ -1,0 +1,12 @@
+"""A way to a model, as requests and reports name it."""
+
+from reviewbot.value import Value
+
+
+class Route(Value):
+    """A channel that may be used, and the maker of the model behind it."""
+
+    name: str
+    vendor: str
+    model: str = ""  # empty for the channel's own default
+    confined: bool = True
