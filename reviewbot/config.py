@@ -12,6 +12,11 @@ from reviewbot.errors import ConfigError, suggest
 
 CONFIG_PATH = ".github/reviewbot.toml"
 MAX_CONFIG_BYTES = 100_000
+MAX_FOLDER_CHARACTERS = 200
+# tomllib's memory grows with the square of the number of parts in a dotted key.
+_ENDLESS_KEY = re.compile(
+    r"""(?m)(?:^[ \t\[]*|[{,][ \t]*)(?:(?:[\w-]+|"(?:[^"\\\n]|\\.)*"|'[^'\n]*')[ \t]*\.[ \t]*){50}"""
+)
 
 Role = Literal["attacker", "defender", "judge"]
 ROLES: tuple[Role, ...] = ("attacker", "defender", "judge")
@@ -23,17 +28,22 @@ _REQUIRED_BY_KIND = {"command": ("vendor", "command"), "endpoint": ("base_url", 
 def _regular_expression(pattern: str) -> str:
     try:
         compiled = re.compile(pattern)
-    except re.error as error:
+    except (re.error, OverflowError, RecursionError) as error:
         raise ValueError(f"not a regular expression ({error})") from None
     if compiled.match(""):
         raise ValueError("the pattern matches empty text")
     return pattern
 
 
-def _folder_in_repository(folder: str) -> str:
-    if folder.startswith("/") or {"..", ".git"} & set(folder.split("/")) or not folder.strip("./"):
+def folder_in_repository(typed: str) -> str:
+    """The one rule for a decisions folder: its plain spelling, or ValueError."""
+    typed = typed.replace("\\", "/")
+    parts = [part for part in typed.split("/") if part not in ("", ".")]
+    if re.match(r"/|[A-Za-z]:/", typed) or not parts or {"..", ".git"} & set(map(str.lower, parts)):
         raise ValueError("must be a folder inside the repository, such as docs/decisions")
-    return folder.removeprefix("./").rstrip("/")
+    if not typed.isprintable() or len(folder := "/".join(parts)) > MAX_FOLDER_CHARACTERS:
+        raise ValueError(f"must be a folder's path of at most {MAX_FOLDER_CHARACTERS} printable characters")
+    return folder
 
 
 def _web_address(url: str) -> str:
@@ -81,17 +91,19 @@ class Budget(_Table):
     tokens: int | None = Field(None, gt=0)
     dollars: float | None = Field(None, gt=0)
     minutes: float | None = Field(None, gt=0, le=86_400)
+    lookup_bytes: int = Field(60_000, ge=1_000, le=1_500_000)
 
 
 class Config(_Table):
     version: Literal[1] = 1
     docs: list[str] | None = None
     deny: list[str] = []
-    decisions: Annotated[str, AfterValidator(_folder_in_repository)] | None = None
+    decisions: Annotated[str, AfterValidator(folder_in_repository)] | None = None
     language: str = Field("", max_length=100)
     guidance: str = Field("", max_length=10_000)
     max_objections: int = Field(6, ge=1, le=20)
     commit_status: bool = False
+    auto: str | None = Field(None, max_length=1_000)
     roles: Roles = Field(default_factory=Roles)
     channels: dict[str, ChannelConfig] = {}
     redaction: RedactionConfig = Field(default_factory=RedactionConfig)
@@ -132,6 +144,8 @@ def parse_config(data: bytes | None, name: str = CONFIG_PATH) -> Config:
     text = decode(data)
     if text is None:
         raise ConfigError(f"`{name}` is not a text file.", "Save it as UTF-8.")
+    if _ENDLESS_KEY.search(text.replace("\r", "\n")):
+        raise ConfigError(f"`{name}` has a key of more than 50 dotted parts.", "Remove it: no setting has over three.")
     try:
         return Config.model_validate(tomllib.loads(text.replace("\r", "\n")))
     except (tomllib.TOMLDecodeError, RecursionError) as error:

@@ -50,7 +50,7 @@ class StoppedError(DebateError):
         super().__init__("The run was stopped before the debate finished.", "Start a new debate when you are ready.")
 
 
-def suggest(typed: str, valid: Iterable[str]) -> str:
+def suggest(typed: str, valid: Iterable[str], likeness: float = 0.6) -> str:
     """A sentence that names the nearest valid word, or nothing when none is near."""
-    nearest = difflib.get_close_matches(typed, list(valid), n=1)
+    nearest = difflib.get_close_matches(typed, list(valid), n=1, cutoff=likeness)
     return f"Did you mean `{nearest[0]}`?" if nearest else ""

@@ -4,7 +4,7 @@ import argparse
 import re
 import shlex
 from collections.abc import Iterable, Sequence
-from typing import Any, NamedTuple, NoReturn
+from typing import Any, Literal, NamedTuple, NoReturn
 
 from reviewbot.errors import UsageError, suggest
 from reviewbot.material.selection import FileRange, Selection
@@ -20,15 +20,25 @@ _MODES_BY_FLAG = {
     "one_vendor": ("options", "verdict", "refine"),
 }
 
+KEYWORDS = ("continue", "resume", "doctor", "help")
+Verb = Literal["answer", "decide", "dismiss"]
+VERBS: tuple[Verb, ...] = ("answer", "decide", "dismiss")
+
 _ITEM = re.compile(r"(?im)^\W*O\d+\b")
+_LEADING_IDS = re.compile(r"(?i)(?:[ \t]*(?:(?:[,&]|(?:, *)?and\b)[ \t]*)?[`*]*O[0-9]+[`*]*(?![^\s,&:;.]|\.\w))*")
 
 COMMENT_USAGE = """\
-/debate [DOC]                    debate the design doc alone; text on the lines below is a quotable note
-/debate [DOC] --diff [GLOB...]   also offer changed lines; the label debate:share releases them
-/debate [DOC] --file PATH[:A-B]  also offer a file, or lines A to B of it
-/debate --mode MODE              review, options, verdict, refine or duet
+/debate [DOC...]                 debate the design alone; text on the lines below is a quotable note
+        --lookup [GLOB...]       also let the models check it against these files and the decisions log
+        --diff [GLOB...]         also offer changed lines
+        --file PATH[:A-B]        also offer a file, or lines A to B of it
+        --mode MODE              review, options, verdict, refine or duet
         --topic TEXT  --option TEXT  --prefer TEXT  --rounds N  --one-vendor
+/debate answer O1 TEXT           give the next debate an answer; the pull request's author may too
+/debate decide O3 [TEXT]         adopt an item's decision, as worded or in your words
+/debate dismiss O2 [TEXT]        close an item with no action
 /debate record [ITEM...]         choose what the label debate:record writes, such as O1 O3
+/debate resume                   go on with a debate that broke off
 /debate continue                 act on a label that started no run
 /debate doctor                   check which models answer
 /debate help"""
@@ -54,10 +64,18 @@ class Narrow(NamedTuple):
 
 
 class Keyword(NamedTuple):
-    word: str  # continue, help or doctor
+    word: str  # one of KEYWORDS
 
 
-Command = Request | Narrow | Keyword
+class ItemCommand(NamedTuple):
+    """`/debate answer O1 TEXT`, `decide` or `dismiss`."""
+
+    verb: Verb
+    items: tuple[str, ...]
+    text: str = ""
+
+
+Command = Request | Narrow | Keyword | ItemCommand
 
 
 class NarrowingError(UsageError):
@@ -66,6 +84,14 @@ class NarrowingError(UsageError):
 
 class KeywordError(UsageError):
     """A mistyped keyword, which asks for no debate and so leaves an open request as it is."""
+
+
+class ItemCommandError(KeywordError):
+    """An `answer`, `decide` or `dismiss` that cannot be followed."""
+
+    def __init__(self, verb: Verb, cause: str, next_step: str) -> None:
+        super().__init__(cause, next_step)
+        self.verb = verb
 
 
 class Parser(argparse.ArgumentParser):
@@ -87,7 +113,7 @@ class Parser(argparse.ArgumentParser):
             advice = suggest(unknown, self._option_string_actions) or self._help_advice()
             raise UsageError(f"`{unknown}` is not an option here.", advice)
         if extra:
-            raise UsageError(f"`{extra[0]}` was not expected.", "Name one doc, and quote any text that has spaces.")
+            raise UsageError(f"`{extra[0]}` was not expected.", "Name docs first, and quote any text that has spaces.")
         return parsed, extra
 
     def _help_advice(self) -> str:
@@ -96,7 +122,9 @@ class Parser(argparse.ArgumentParser):
 
 def add_request_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("doc", nargs="?", metavar="DOC", help="the design doc: Markdown, MDX, reST, AsciiDoc or text")
+    add("doc", nargs="?", metavar="DOC", help="the design doc, in any plain-text markup, or a spec's folder")
+    add("more_docs", nargs="*", default=[], metavar="DOC", help="more docs of the same design")
+    add("--lookup", nargs="*", action="extend", metavar="GLOB", help="let the models search and read (matching) files")
     add("--diff", nargs="*", action="extend", metavar="GLOB", help="offer the changed lines (of matching files)")
     add("--file", action="append", default=[], metavar="PATH[:A-B]", help="offer a file, or lines A to B of it")
     add("--mode", choices=MODES, default="review", help="how to argue (default: review)")
@@ -128,8 +156,11 @@ def build_request(arguments: argparse.Namespace, note: str = "") -> Request:
             f"A topic, option or preference takes at most {MAX_TYPED_CHARACTERS:,} characters.",
             "Put the longer text in a doc.",
         )
-    diff = None if arguments.diff is None else tuple(arguments.diff)
-    selection = Selection(arguments.doc, diff, tuple(map(_file_range, arguments.file)))
+    diff, lookup = (
+        None if globs is None else tuple(globs) for globs in (arguments.diff, vars(arguments).get("lookup"))
+    )
+    files, more_docs = tuple(map(_file_range, arguments.file)), tuple(vars(arguments).get("more_docs", ()))
+    selection = Selection(arguments.doc, diff, files, lookup, more_docs)
     topic = arguments.topic.strip()
     return Request(
         selection, arguments.mode, topic, options, arguments.prefer, arguments.rounds, arguments.one_vendor, note
@@ -153,6 +184,27 @@ def parse_items(words: Iterable[str]) -> tuple[str, ...]:
     return tuple(dict.fromkeys(ids))
 
 
+def parse_item_command(verb: Verb, words: str) -> ItemCommand:
+    """Ids come first, and whatever follows is the text. What could be a slip is refused: it might be recorded."""
+    leading = _LEADING_IDS.match(words)
+    assert leading
+    ids = tuple(dict.fromkeys(re.findall(r"O[0-9]+", leading[0].upper())))
+    text = re.sub(r"^\s*(?:[:;,.]|[-–—](?=\s))?", "", words[leading.end() :]).strip()
+    example = f"Write it as `{verb} O1{' TEXT' if verb == 'answer' else ''}`."
+    if not ids:
+        raise ItemCommandError(verb, f"`{verb}` takes the letter O and an item's number first.", example)
+    if re.fullmatch(r"(?i)(?:[\W_]|and|[o0-9])+", text):
+        raise ItemCommandError(verb, f"`{text[:40]}` is neither an item's id nor a text.", example)
+    if len(text) > MAX_TYPED_CHARACTERS:
+        cause = f"The text has {len(text):,} characters, over the limit of {MAX_TYPED_CHARACTERS:,}."
+        raise ItemCommandError(verb, cause, "Shorten it, or put it in the doc.")
+    if verb == "answer" and not text:
+        raise ItemCommandError(verb, "The answer has no text.", example)
+    if verb == "decide" and text and len(ids) > 1:
+        raise ItemCommandError(verb, "A decision in your own words is for one item.", "Decide each on its own.")
+    return ItemCommand(verb, ids, text)
+
+
 def parse_comment(body: str) -> Command | None:
     """The command in a comment, or None if it holds none."""
     found = _command_line(body)
@@ -167,9 +219,12 @@ def parse_comment(body: str) -> Command | None:
         raise NarrowingError("That is not how items are chosen.", "Put them on one line: `/debate record O1 O3`.")
     if keyword in ("help", "--help", "-h"):
         return Keyword("help")
-    if keyword in ("continue", "doctor"):
+    if keyword in KEYWORDS:
         return Keyword(keyword)
-    if keyword.isalpha() and (advice := suggest(keyword, ("record", "continue", "doctor", "help"))):
+    if verb := next((verb for verb in VERBS if verb == keyword.rstrip(":")), None):
+        return parse_item_command(verb, f"{line.removeprefix(first)}\n{note}")
+    # A bare word can also name a folder, and `docs` is not far from `doctor`.
+    if keyword.isalpha() and (advice := suggest(keyword, ("record", *KEYWORDS, *VERBS), likeness=0.65)):
         error = NarrowingError if "record" in advice else KeywordError
         raise error(f"`{first}` is not a command.", advice)
     if keyword in MODES:
@@ -190,7 +245,7 @@ def _command_line(body: str) -> tuple[str, str] | None:
             closer = rf"^ {{0,3}}{opened[1]}+\s*$"
         elif re.match(r" {0,3}<!--(?!.*-->)", line):
             closer = "-->"
-        elif command := re.match(r"/debate(?:\s+|$)", line, re.IGNORECASE):
+        elif command := re.match(r" {0,3}/debate(?:\s+|$)", line, re.IGNORECASE):
             return line[command.end() :], "\n".join(lines[index + 1 :]).strip()
     return None
 
@@ -208,17 +263,19 @@ def _words(line: str) -> Sequence[str]:
 
 def comment_for(request: Request) -> str:
     """The `/debate` line that asks for `request`, without its note."""
-    doc, diff, files = request.selection
-    words = ["/debate", *([f"./{doc}" if doc.startswith("-") else doc] if doc else [])]
+    selection = request.selection
+    docs = [doc for doc in (selection.doc, *selection.more_docs) if doc]
+    words = ["/debate", *(f"./{doc}" if doc.startswith("-") else doc for doc in docs)]
     words += ["--mode", request.mode] * (request.mode != "review")
     typed = [("--topic", request.topic), *(("--option", option) for option in request.options)]
     typed += [("--prefer", request.prefer), ("--rounds", str(request.rounds or ""))]
-    typed += [("--file", file.as_typed) for file in files]
+    typed += [("--file", file.as_typed) for file in selection.files]
     for flag, value in typed:
         words += [f"{flag}={value}"] if value.startswith("-") else [flag, value] * bool(value)
     words += ["--one-vendor"] * request.one_vendor
-    if diff and any(glob.startswith("-") for glob in diff):
-        words += [f"--diff={glob}" for glob in diff]
-    elif diff is not None:
-        words += ["--diff", *diff]
+    for flag, globs in (("--diff", selection.diff), ("--lookup", selection.lookup)):
+        if globs and any(glob.startswith("-") for glob in globs):
+            words += [f"{flag}={glob}" for glob in globs]
+        elif globs is not None:
+            words += [flag, *globs]
     return " ".join(word if re.fullmatch(r"[\w./*:+=,-]+", word) else shlex.quote(word) for word in words)

@@ -10,3 +10,4 @@ class Route(Value):
     vendor: str
     model: str = ""  # empty for the channel's own default
     confined: bool = True
+    host: str = ""  # where the material goes, if that is not the vendor's own service

@@ -44,6 +44,10 @@ def test_no_settings_give_the_defaults(data):
         ('[channels.mine]\nkind = "command"\nvendor = "acme"', "`channels.mine.command` is required"),
         ('[redaction]\npatterns = ["("]', "not a regular expression"),
         ('decisions = "../elsewhere"', "inside the repository"),
+        (f'decisions = "{"a" * 201}"', "at most 200"),
+        ('[redaction]\npatterns = ["a{99999999999}"]', "not a regular expression"),
+        ("a." * 20_000 + "b = 1", "more than 50 dotted parts"),
+        ("x = {" + "'a' . " * 10_000 + "b = 1}", "more than 50 dotted parts"),
         ("version = 2", "`version`"),
         ('deny = []\nlanguage = "de', "is not valid TOML"),
         ("deny = []\nlanguage =\n", "at line 2"),
@@ -61,3 +65,8 @@ def test_an_error_names_its_cause_and_a_next_step(text, said):
         parse_config(text.encode())
     assert said in str(refusal.value)
     assert refusal.value.next_step
+
+
+@pytest.mark.parametrize("typed", ["docs//adr", "./docs/adr/", "docs/./adr", "docs\\adr"])
+def test_a_decisions_folder_gets_its_plain_spelling(typed):
+    assert parse_config(f"decisions = '{typed}'".encode()).decisions == "docs/adr"

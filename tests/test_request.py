@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from reviewbot.errors import UsageError
 from reviewbot.material.selection import FileRange, Selection
-from reviewbot.request import Keyword, Narrow, NarrowingError, Request, comment_for, parse_comment
+from reviewbot.request import Command, ItemCommand, Keyword, Narrow, NarrowingError, Request, comment_for, parse_comment
 
 
 @pytest.mark.parametrize(
@@ -33,6 +33,16 @@ def test_these_are_not_commands(body):
         ("/debate --diff --file `a.py:3-9`", Request(Selection(None, (), (FileRange("a.py", (3, 9)),)))),
         ("/debate record o1, O3", Narrow(("O1", "O3"))),
         ("/debate continue", Keyword("continue")),
+        ("   /debate resume", Keyword("resume")),
+        ("/debate docs", Request(Selection("docs"))),
+        ("/debate a.md b.md --lookup src/", Request(Selection("a.md", lookup=("src/",), more_docs=("b.md",)))),
+        ("/debate decide o3, O4 and `O5`.", ItemCommand("decide", ("O3", "O4", "O5"))),
+        (
+            "/debate decide O3: Retry a 404 -- don't drop it",
+            ItemCommand("decide", ("O3",), "Retry a 404 -- don't drop it"),
+        ),
+        ("/debate answer O1\nO2 is the cause.\n\n- 97%", ItemCommand("answer", ("O1",), "O2 is the cause.\n\n- 97%")),
+        ("/debate dismiss O2 O3's fix covers it", ItemCommand("dismiss", ("O2",), "O3's fix covers it")),
     ],
 )
 def test_these_are_understood(body, command):
@@ -54,6 +64,13 @@ def test_these_are_understood(body, command):
         ('--topic "unclosed', "not closed"),
         ("--topic=--", "`--topic` needs a value"),
         ("--mode=--", "`--mode` needs a value"),
+        ("decide", "an item's number first"),
+        ("decide 03", "an item's number first"),
+        ("decide O3 04", "neither an item's id nor a text"),
+        ("decide O3 O4 Keep both", "for one item"),
+        ("answer O1", "no text"),
+        ("answer O1 " + "x" * 2_001, "over the limit of 2,000"),
+        ("dimiss O1", "Did you mean `dismiss`?"),
         ("--shared here", "not an option here"),
     ],
 )
@@ -77,12 +94,17 @@ words = st.text("ab缓 '\"`\\$*", min_size=1).map(lambda text: f"x{text}.md")
 
 @given(words, st.none() | st.tuples(words | st.just("-x")), words | st.just("-O2"))
 def test_a_command_that_we_suggest_means_what_we_meant(doc, diff, topic):
-    request = Request(Selection(doc, diff, (FileRange(doc, (1, 2)),)), "duet", topic, rounds=2)
+    request = Request(Selection(doc, diff, (FileRange(doc, (1, 2)),), diff, (doc,)), "duet", topic, rounds=2)
 
     assert parse_comment(comment_for(request)) == request
 
 
-@given(st.lists(st.sampled_from(["--diff", "--file", "--mode", "--rounds", "--", "-", "=", "record", " "]) | st.text()))
+@given(
+    st.lists(
+        st.sampled_from(["--diff", "--file", "--mode", "--rounds", "--", "-", "=", "record", "decide", "O1", " "])
+        | st.text()
+    )
+)
 def test_any_comment_gives_a_command_or_advice(parts):
     with suppress(UsageError):
-        assert isinstance(parse_comment("/debate " + "".join(parts)), Request | Narrow | Keyword)
+        assert isinstance(parse_comment("/debate " + "".join(parts)), Command)

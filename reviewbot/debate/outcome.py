@@ -33,6 +33,20 @@ class Stance(Value):
     reason: str = ""
 
 
+class Remark(Value):
+    """A person's own words, redacted."""
+
+    by: str
+    text: str = ""
+    on: str = ""  # the date, as YYYY-MM-DD
+
+
+class Closure(Remark):
+    """A person's ruling on an item. A decision without text adopts the item's own."""
+
+    kind: Literal["decided", "dismissed"]
+
+
 class Item(Value):
     """A claim, its anchors and the positions that others took on it."""
 
@@ -56,11 +70,24 @@ class Item(Value):
     cautions: list[str] = []
     continues: str = ""  # the id of the earlier debate's item that this one raises again
     debated_as: str = ""  # its id in the transcript, if that differs
+    conflicts: str = ""  # the path of a recorded decision that the design goes against
+    answers: list[Remark] = []
+    closed: Closure | None = None
+    recorded: bool = False  # in an earlier debate's record
+    carried: Literal["", "standing", "changed", "unchecked", "held-back"] = ""  # if only an earlier debate argued it
+    commit: str = ""  # where a carried item's quotes were found
+    saw: list[str] = []  # the files that needed approval, and that its wording may come from
+
+    @property
+    def withdrawn(self) -> bool:
+        """Both sides agreed to reject it."""
+        return self.category == "consensus" and self.ruled is not None and self.ruled.ruling == "reject"
 
     @property
     def proposed(self) -> bool:
-        """Consensus goes to the log by default, unless it is an agreed rejection."""
-        return self.category == "consensus" and not (self.ruled and self.ruled.ruling == "reject")
+        """What goes to the log by default: a person's decision, and consensus that is no agreed rejection."""
+        wanted = self.closed.kind == "decided" if self.closed else self.category == "consensus" and not self.withdrawn
+        return wanted and not self.recorded
 
 
 class Finding(Value):

@@ -31,7 +31,7 @@ class StagedFile(Value):
     """A redacted copy. `path` is what models cite: a repository path, NOTE or DESCRIPTION."""
 
     path: str
-    kind: Literal["brief", "excerpt", "whole", "note"]
+    kind: Literal["brief", "excerpt", "whole", "note", "lookup"]
     in_repository: bool = True
     ranges: list[tuple[int, int]] = []
     redactions: list[Redaction] = []
@@ -45,18 +45,38 @@ class Withheld(Value):
     reason: str
 
 
+class Scope(Value):
+    """The files that models may ask for parts of. `material/scope/` holds the files themselves."""
+
+    globs: list[str] = []  # as typed; empty for the whole repository
+    file_count: int = 0
+    folders: dict[str, int] = {}  # a few folders that together hold every file, with how many each has
+    withheld: dict[str, int] = {}  # how many matching files are left out, by reason
+    log_folder: str = ""
+    log_commit: str = ""  # where the decisions are read, if that is a commit
+    record_count: int = 0
+    byte_limit: int = 0
+    digest: str = ""  # changes with the globs, the deny list, the byte limit, and any file's name or contents
+
+
 class Material(Value):
     title: str = ""
     commit: str = ""
-    files: list[StagedFile] = []  # the brief first, if there is one
+    files: list[StagedFile] = []  # the docs of the design first, if there are any
     withheld: list[Withheld] = []
     unshared: list[str] = []  # the first few changed files that nobody offered
     unshared_count: int = 0
     needs_approval: bool = False
+    caveats: list[str] = []  # a sentence for each thing that was left out, blanked or guessed
+    scope: Scope | None = None
 
     @property
     def brief(self) -> StagedFile | None:
         return next((file for file in self.files if file.kind == "brief"), None)
+
+    @property
+    def design(self) -> list[StagedFile]:
+        return [file for file in self.files if file.kind == "brief"]
 
 
 class Disclosure(Value):
@@ -78,5 +98,6 @@ class Disclosure(Value):
             [(file.path, file.lines) for file in self.material.files],
             self.terms.model_dump(exclude_defaults=True),
             [item.model_dump(exclude_defaults=True) for item in self.earlier],
+            *([self.material.scope.digest] if self.material.scope else []),
         ]
         return hashlib.sha256(json.dumps(sent, sort_keys=True).encode()).hexdigest()

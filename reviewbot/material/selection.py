@@ -18,3 +18,5 @@ class Selection(NamedTuple):
     doc: str | None = None
     diff: tuple[str, ...] | None = None  # None without --diff; empty for every changed file
     files: tuple[FileRange, ...] = ()
+    lookup: tuple[str, ...] | None = None  # None without --lookup; empty for the whole repository
+    more_docs: tuple[str, ...] = ()  # named after `doc`, as parts of the same design
