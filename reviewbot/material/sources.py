@@ -3,7 +3,7 @@
 import os
 import posixpath
 import stat
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Mapping
 from functools import cached_property
 from itertools import chain, islice
 from pathlib import Path
@@ -19,8 +19,10 @@ from reviewbot.material.git import (
     GitError,
     Remote,
     parse_changes,
+    parse_tree,
     project_root,
 )
+from reviewbot.material.limits import MAX_FILE_BYTES
 
 _MOST_NEARBY = 5_000
 _KINDS: dict[int, EntryKind] = {stat.S_IFREG: "file", stat.S_IFLNK: "symlink", stat.S_IFDIR: "folder"}
@@ -52,6 +54,9 @@ class Source(Protocol):
         """Call this once, with everything that may be read: on a pull request it is the fetch."""
 
     def read(self, entries: Collection[Entry]) -> dict[Entry, bytes]: ...
+
+    def read_base(self, paths: Collection[str]) -> dict[str, bytes]:
+        """Those files as the merge base has them, in one fetch. Missing and oversized ones are left out."""
 
 
 class Commits:
@@ -88,6 +93,9 @@ class Commits:
     def read(self, entries: Collection[Entry]) -> dict[Entry, bytes]:
         blobs = self._remote.git.blobs([entry.blob for entry in entries])
         return {entry: blobs[entry.blob] for entry in entries}
+
+    def read_base(self, paths: Collection[str]) -> dict[str, bytes]:
+        return _read_files(self, self._remote.tree(self._base), paths) if paths else {}
 
 
 class WorkingTree:
@@ -163,6 +171,14 @@ class WorkingTree:
         stored = self._git.blobs(blobs) if blobs else {}
         return {entry: stored[entry.blob] if entry.blob else self._on_disk(entry.path) for entry in entries}
 
+    def read_base(self, paths: Collection[str]) -> dict[str, bytes]:
+        inside = [f"./{path}" for path in paths if not posixpath.isabs(path)]  # after ./ a colon is no git magic
+        try:
+            listing = self._git.run("ls-tree", "-z", self._merge_base(), "--", *inside) if inside else b""
+            return _read_files(self, parse_tree(listing), paths)
+        except (GitError, InputError):
+            return {}
+
     def _as_on_disk(self, change: Change) -> Change:
         """git reports a pipe that stands where a file stood as that file, and reading it would never end."""
         is_unsaved = change.new and change.new.kind == "file" and not change.new.blob
@@ -202,6 +218,12 @@ class WorkingTree:
             return base or self._git.ask("hash-object", "-t", "tree", "--stdin")  # the empty tree
         shared = base and self._git.ask("merge-base", base, self.commit)
         return shared or (base if self._base else self.commit)
+
+
+def _read_files(source: Source, tree: Mapping[str, Entry], paths: Iterable[str]) -> dict[str, bytes]:
+    sizes = source.sizes([tree[path] for path in paths if path in tree and tree[path].kind == "file"])
+    contents = source.read([entry for entry, size in sizes.items() if size <= MAX_FILE_BYTES])
+    return {entry.path: data for entry, data in contents.items()}
 
 
 def _unreadable(path: str, error: OSError) -> InputError:

@@ -5,6 +5,7 @@ import pytest
 
 from reviewbot.errors import DebateError
 from reviewbot.material.git import Remote
+from reviewbot.material.sources import WorkingTree
 from tests.material.projects import DESIGN, DOC, sent
 from tests.support.github.storage import Entry
 
@@ -57,6 +58,17 @@ def test_single_files_and_folders_of_a_commit(pull):
     assert [pull.remote.read(pull.base, path) for path in (DOC, "docs", "link")] == [None, None, None]
     assert pull.remote.folders(pull.base) == {"docs", "docs/adr"}
     assert pull.gather().brief.path == DOC
+
+
+def test_files_as_the_merge_base_has_them(project):
+    before = {DOC: "Old\n", ":odd [1].md": "Odd\n", "link.md": Entry("120000", DOC)}
+    project.change(before, {DOC: DESIGN, "new.md": "New\n"})
+    asked = [*before, "new.md", "docs", "/outside.md"]
+    assert project.source().read_base(asked) == {DOC: b"Old\n", ":odd [1].md": b"Odd\n"}
+
+
+def test_outside_a_repository_there_is_no_base(tmp_path):
+    assert WorkingTree(tmp_path).read_base([DOC]) == {}
 
 
 def test_the_token_is_never_stored_or_shown(pull, hub, tmp_path):
