@@ -8,31 +8,17 @@ from typing import Literal
 
 from pydantic import Field
 
-from reviewbot.config import Config
+from reviewbot.config import MAX_FOLDER_CHARACTERS as MAX_FOLDER_CHARACTERS
+from reviewbot.config import Config, folder_in_repository
 from reviewbot.debate.outcome import Outcome
-from reviewbot.encoding import decode
 from reviewbot.material.evidence import Evidence
+from reviewbot.material.log import ADR_DIR, find_log_folder
+from reviewbot.material.log import KNOWN_FOLDERS as KNOWN_FOLDERS
 from reviewbot.report.links import Links
 from reviewbot.report.templates import render
 from reviewbot.text import slug
 from reviewbot.value import Value
 
-KNOWN_FOLDERS = (
-    "docs/decisions",
-    "docs/adr",
-    "docs/adrs",
-    "docs/architecture/decisions",
-    "docs/architecture/adr",
-    "docs/architecture-decisions",
-    "doc/decisions",
-    "doc/adr",
-    "doc/architecture/decisions",
-    "architecture/decisions",
-    "decisions",
-    "adr",
-    "adrs",
-)
-MAX_FOLDER_CHARACTERS = 200
 _SLUG_CHARACTERS = 50
 _FRONT_MATTER = re.compile(r"\ufeff?---\r?\n.*?^---", re.MULTILINE | re.DOTALL)
 _LISTED_ITEMS = re.compile(r"^items:[^\r\n]*", re.MULTILINE)
@@ -91,16 +77,15 @@ def recordable(outcome: Outcome) -> Recordable:
 
 
 def decisions_folder(config: Config, folders: Collection[str], adr_dir: bytes | None) -> str:
-    """The configured folder, else the one that `.adr-dir` names, else a known one that exists, else the default."""
-    named = (decode(adr_dir or b"") or "").strip().removeprefix("./").rstrip("/")
-    existing = {folder.lower(): folder for folder in folders}
-    candidates = (config.decisions or "", named, *(existing.get(folder, "") for folder in KNOWN_FOLDERS))
-    return next(filter(is_folder_in_repository, candidates), KNOWN_FOLDERS[0])
+    """`find_log_folder`, for a caller that knows only the folders and `.adr-dir`."""
+    return find_log_folder(config, [ADR_DIR, *(f"{folder}/" for folder in folders)], lambda _: adr_dir)
 
 
 def is_folder_in_repository(folder: str) -> bool:
-    leaves = {"", ".", "..", ".git"} & set(folder.lower().split("/"))
-    return folder.isprintable() and len(folder) <= MAX_FOLDER_CHARACTERS and "\\" not in folder and not leaves
+    try:
+        return folder_in_repository(folder) == folder
+    except ValueError:
+        return False
 
 
 def record_path(folder: str, recordable: Recordable, pull_number: int | None) -> str:
