@@ -101,7 +101,7 @@ def test_our_detectors_work_as_detect_secrets_plugins():
 
 CASES = [case.text for case in (*planted.generate(0), *second_set.generate(0), *second_set.benign(0))]
 PARTS = [
-    *"\n\r\f\u2028\ud800 \"'`\\=:,|İ密²٣",
+    *"\n\r\f\u2028\ud800\u200b \"'`\\=:,|İ密²٣",
     "password",
     "token: ",
     "[REDACTED:token]",

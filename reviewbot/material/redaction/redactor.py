@@ -7,6 +7,7 @@ from typing import NamedTuple
 from reviewbot.config import RedactionConfig
 from reviewbot.errors import DebateError, ReviewbotError
 from reviewbot.material.disclosure import Redaction
+from reviewbot.material.redaction.invisible import spans_as_read
 from reviewbot.material.redaction.own import spellings
 from reviewbot.material.redaction.spans import Span, masked, pieces
 
@@ -39,12 +40,15 @@ class Redactor:
 
     def _scan(self, text: str) -> list[Span]:
         try:
-            own = [Span(*match.span(), "own-secret") for secret in self._own for match in secret.finditer(text)]
-            return list(pieces(text, [*own, *self._not_allowed(text, self._detect(masked(text)))]))
+            return list(pieces(text, spans_as_read(text, self._find)))
         except ReviewbotError:  # a signal stopped the run
             raise
         except Exception as error:  # noqa: BLE001 - its message could quote the text, so only its type is told
             raise _failed(type(error).__name__) from None
+
+    def _find(self, text: str) -> list[Span]:
+        own = [Span(*match.span(), "own-secret") for secret in self._own for match in secret.finditer(text)]
+        return [*own, *self._not_allowed(text, self._detect(masked(text)))]
 
     def _detect(self, text: str) -> Iterator[Span]:
         # detect-secrets imports requests, which commands that scan nothing should not wait for.
