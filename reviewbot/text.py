@@ -3,6 +3,8 @@
 import re
 import unicodedata
 
+# Scripts that put no space between words: Thai, Lao, kana and Han.
+UNSPACED = "\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff\uf900-\ufaff\uff66-\uff9f\U00020000-\U0003ffff"
 _INVISIBLE_MARKS = re.compile("[\ufe00-\ufe0f\U000e0100-\U000e01ef\u034f\u115f\u1160\u3164\uffa0]")
 _UNUSUAL = re.compile(r"[^\n\t -~]")
 

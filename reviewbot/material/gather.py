@@ -2,15 +2,17 @@
 
 import posixpath
 import re
+from collections.abc import Callable, Sequence
 from typing import Literal
 
 from reviewbot.config import Config
 from reviewbot.errors import InputError
-from reviewbot.material.brief import choose_brief
+from reviewbot.material.brief import Chooser
+from reviewbot.material.description import FEWEST_WORDS, own_words
 from reviewbot.material.disclosure import DESCRIPTION, NOTE, Line, Material, StagedFile
 from reviewbot.material.excerpts import cut_excerpts, list_offers
 from reviewbot.material.git import Entry
-from reviewbot.material.limits import MAX_BRIEF_BYTES, MAX_BRIEF_LINES, MAX_TITLE_CHARACTERS, amount
+from reviewbot.material.limits import MAX_BRIEF_BYTES, MAX_BRIEF_LINES, MAX_TITLE_CHARACTERS, amount, check_total
 from reviewbot.material.paths import deny_list
 from reviewbot.material.prose import blank_comments, first_heading
 from reviewbot.material.reading import UNREADABLE, Reader
@@ -34,57 +36,79 @@ def gather(
     description: str = "",
     note: str = "",
     brief_optional: bool = False,
+    command_for: Callable[[Selection], str] | None = None,
 ) -> Material:
-    """The brief, the excerpts and the note. Sends nothing, and raises InputError for what a person must put right."""
+    """The design, the excerpts and the note. Sends nothing, and raises InputError for what a person must put right.
+
+    `command_for` words the command that an error suggests, so that it keeps the flags that were typed.
+    """
     denied = deny_list(config.deny)
     changes = source.changes(required=selection.diff is not None)
     if selection.diff is not None and not changes and not source.is_pull_request:
         advice = "Name an earlier commit with `--base`, or offer files with `--file`."
         raise InputError("Nothing has changed since the base, so `--diff` offers nothing.", advice)
-    doc = choose_brief(source, selection, changes, config, denied, brief_optional)
-    offers = list_offers(source, selection, changes)
-    unshared = [
-        change.path for change in changes if change.path not in offers and not (doc and doc.path == change.path)
-    ]
-    if doc:
-        offers.pop(doc.path, None)
-    reader = Reader(source, doc, [entry for offer in offers.values() for entry in offer.entries], changes, denied)
+    docs, chosen = Chooser(
+        source, selection, changes, config, denied, brief_optional, description, command_for
+    ).design()
+    caveats, in_design = list(chosen), {doc.path for doc in docs}
+    offers = {path: offer for path, offer in list_offers(source, selection, changes).items() if path not in in_design}
+    unshared = [change.path for change in changes if change.path not in offers and change.path not in in_design]
+    offered = [entry for offer in offers.values() for entry in offer.entries]
+    reader = Reader(source, docs[0] if docs else None, offered, changes, denied, docs[1:])
 
-    brief = _doc(doc, reader, redactor) if doc else _typed(DESCRIPTION, "brief", description, redactor)
-    if brief is None and not brief_optional:
-        if source.is_pull_request:
-            cause = "This pull request changes no doc and has no description, so there is nothing to debate."
-            raise InputError(cause, "Describe the design in the description, or name a doc: `/debate DOC`.")
-        raise InputError("No doc was named, and none has changed.", "Name one: `reviewbot debate DOC`.")
+    if docs:
+        design = _docs(docs, reader, redactor, caveats)
+    else:
+        design = list(filter(None, [_typed(DESCRIPTION, "brief", description, redactor)]))
+        if not brief_optional:
+            _require_substance(source, description if design else "")
     excerpts, withheld = cut_excerpts(offers, reader, redactor)
-    files = [file for file in (brief, *excerpts, _typed(NOTE, "note", note, redactor)) if file]
+    files = [file for file in (*design, *excerpts, _typed(NOTE, "note", note, redactor)) if file]
 
     _name_for_vendors(files, redactor)
-    doc_is_unchanged = doc is not None and not any(change.path == doc.path and change.edited for change in changes)
+    unchanged = in_design - {change.path for change in changes if change.edited}
     return Material(
-        title=_title(title, brief, redactor),
+        title=_title(title, design[0] if design else None, redactor),
         commit=source.commit,
         files=files,
         withheld=[item.model_copy(update={"path": _safe_name(item.path, redactor)}) for item in withheld],
         unshared=[_safe_name(path, redactor) for path in unshared[:UNSHARED_LISTED]],
         unshared_count=len(unshared),
-        needs_approval=bool(excerpts or withheld) or (source.is_pull_request and doc_is_unchanged),
+        needs_approval=bool(excerpts or withheld or (source.is_pull_request and unchanged)),
+        caveats=[_safe_name(caveat, redactor) for caveat in caveats],
     )
 
 
-def _doc(doc: Entry, reader: Reader, redactor: Redactor) -> StagedFile:
-    if (size := reader.sizes.get(doc, 0)) > MAX_BRIEF_BYTES:
-        raise InputError(f"`{doc.path}` is {amount(size)}, over the limit of {amount(MAX_BRIEF_BYTES)}.", _SHORTEN)
-    if reason := reader.refusal(doc):
-        advice = "Save it as UTF-8, or name another doc." if reason == UNREADABLE else "Name another doc."
-        raise InputError(f"`{doc.path}` cannot be the doc: it is {reason}.", advice)
-    inside = not posixpath.isabs(doc.path)
-    path = doc.path if inside else posixpath.basename(doc.path)
-    file = StagedFile(path=path, kind="brief", in_repository=inside, original=reader.stored_doc)
-    staged = _prose(file, reader.texts[doc], redactor)
-    if staged is None:
-        raise InputError(f"`{doc.path}` is empty, or holds only comments.", "Write the design in it, or name another.")
-    return staged
+def _require_substance(source: Source, description: str) -> None:
+    if not source.is_pull_request and not description:
+        raise InputError("No doc was named, and none has changed.", "Name one: `reviewbot debate DOC`.")
+    if own_words(description) < FEWEST_WORDS:
+        lack = "its description holds no design" if description else "has no description"
+        cause = f"This pull request changes no doc and {lack}, so there is nothing to debate."
+        raise InputError(cause, "Describe the design in the description, or name a doc: `/debate DOC`.")
+
+
+def _docs(docs: Sequence[Entry], reader: Reader, redactor: Redactor, caveats: list[str]) -> list[StagedFile]:
+    for doc in docs:
+        if (size := reader.sizes.get(doc, 0)) > MAX_BRIEF_BYTES:
+            raise InputError(f"`{doc.path}` is {amount(size)}, over the limit of {amount(MAX_BRIEF_BYTES)}.", _SHORTEN)
+    check_total("The docs", {doc.path: reader.sizes.get(doc, 0) for doc in docs}, MAX_BRIEF_BYTES, _SHORTEN)
+    files = []
+    for doc in docs:
+        if reason := reader.refusal(doc):
+            advice = "Save it as UTF-8, or name another doc." if reason == UNREADABLE else "Name another doc."
+            raise InputError(f"`{doc.path}` cannot be the doc: it is {reason}.", advice)
+        inside = not posixpath.isabs(doc.path)
+        path = doc.path if inside else posixpath.basename(doc.path)
+        file = StagedFile(path=path, kind="brief", in_repository=inside, original=reader.stored[doc])
+        if staged := _prose(file, reader.texts[doc], redactor):
+            files.append(staged)
+        elif files:
+            caveats.append(f"`{path}` is empty, and was left out.")
+        else:
+            cause = f"`{doc.path}` is empty, or holds only comments."
+            raise InputError(cause, "Write the design in it, or name another.")
+    return files
 
 
 def _typed(path: str, kind: Literal["brief", "note"], text: str, redactor: Redactor) -> StagedFile | None:

@@ -1,11 +1,12 @@
 """How much material one debate takes. Stored sizes are checked before anything is read into memory."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 from reviewbot.errors import InputError
 
 MAX_BRIEF_BYTES = 3_000_000
 MAX_BRIEF_LINES = 100_000
+MAX_DESIGN_DOCS = 50
 MAX_OFFERED_FILES = 10_000
 MAX_FILE_BYTES = 5_000_000
 MAX_SCANNED_BYTES = 40_000_000
@@ -13,18 +14,24 @@ MAX_EXCERPT_BYTES = 1_500_000
 MAX_EXCERPT_LINES = 100_000
 MAX_TITLE_CHARACTERS = 300
 NARROW = "Offer less, with `--diff GLOB` or `--file PATH:A-B`."
+_MOST_NAMED = 5
 
 
 def amount(size: int) -> str:
     return f"{size / 1e6:.1f} MB".replace(".0", "") if size >= 1e6 else f"{max(1, round(size / 1e3))} kB"
 
 
-def check_total(what: str, sizes: Mapping[str, int], limit: int) -> None:
+def some_of(paths: Sequence[str]) -> str:
+    more = f" and {len(paths) - _MOST_NAMED:,} more" if len(paths) > _MOST_NAMED else ""
+    return ", ".join(f"`{path}`" for path in paths[:_MOST_NAMED]) + more
+
+
+def check_total(what: str, sizes: Mapping[str, int], limit: int, advice: str = NARROW) -> None:
     """Refuse files that together pass `limit`, and name the largest."""
     total = sum(sizes.values())
     if total > limit:
-        largest = sorted(sizes, key=sizes.__getitem__, reverse=True)[:5]
+        largest = sorted(sizes, key=sizes.__getitem__, reverse=True)[:_MOST_NAMED]
         named = ", ".join(f"`{path}` ({amount(sizes[path])})" for path in largest)
         raise InputError(
-            f"{what} come to {amount(total)}, over the limit of {amount(limit)}. Largest: {named}.", NARROW
+            f"{what} come to {amount(total)}, over the limit of {amount(limit)}. Largest: {named}.", advice
         )

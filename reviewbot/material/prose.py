@@ -79,6 +79,15 @@ def _comments(text: str, openers: tuple[str, ...]) -> list[tuple[int, int]]:
     return spans
 
 
+def is_own_record(text: str) -> bool:
+    """Whether reviewbot wrote this decision record. A doc that only shows one, as code, is not."""
+    front = _FRONT_MATTER.match(text)
+    if front and re.search(r"(?m)^reviewbot: *\d", front[0]):
+        return True
+    mark = re.compile(r"\breviewbot: *\d")
+    return bool(mark.search(text)) and any(mark.search(text, *span) for span in _comments(text, ("<!--", "{/*")))
+
+
 def first_heading(text: str) -> str:
     """The title in the front matter or header block, else the first heading, else nothing."""
     text = text[:20_000]

@@ -18,16 +18,27 @@ class Reader:
     """Holds the text of each wanted file that may be sent. Everything is fetched at once."""
 
     def __init__(
-        self, source: Source, doc: Entry | None, offered: Collection[Entry], changes: Sequence[Change], denied: Matcher
+        self,
+        source: Source,
+        doc: Entry | None,
+        offered: Collection[Entry],
+        changes: Sequence[Change],
+        denied: Matcher,
+        more_docs: Sequence[Entry] = (),
     ) -> None:
-        self._source, self._doc, self._denied = source, doc, denied
-        self.stored_doc = b""  # filled with `texts`
+        self._source, self._denied = source, denied
+        self._docs = [doc, *more_docs] if doc else []
+        self.stored: dict[Entry, bytes] = {}  # the docs as they are saved; filled with `texts`
         self._changes = {change.path: change for change in changes}
-        allowed = [entry for entry in (doc, *offered) if entry and not self._refusal_by_name(entry)]
+        allowed = [entry for entry in (*self._docs, *offered) if not self._refusal_by_name(entry)]
         # A denied file that was renamed and edited shows only as one file gone and another new.
         gone = [change.old for change in changes if change.old and not change.new and change.old.kind == "file"]
         self._gone = [entry for entry in gone if denied(entry.path)] if any(map(self._is_added, allowed)) else []
         self.sizes = source.sizes({*allowed, *self._gone})
+
+    @property
+    def stored_doc(self) -> bytes:
+        return self.stored.get(self._docs[0], b"") if self._docs else b""
 
     def refusal(self, entry: Entry) -> str:
         """Why this file is withheld, or nothing."""
@@ -45,8 +56,8 @@ class Reader:
         held: Counter[str] = Counter()
         for batch in self._batches():
             for entry, data in self._source.read(batch).items():
-                if entry == self._doc:
-                    self.stored_doc = data
+                if entry in self._docs:
+                    self.stored[entry] = data
                 if (text := decode(data)) is not None:
                     texts[entry] = text
                     held[entry.path] += len(data)

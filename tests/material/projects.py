@@ -1,8 +1,10 @@
 """A project with a change in it, behind either front door. Files map a path to text, bytes, an Entry or None."""
 
+import hashlib
 import subprocess
 
 from reviewbot.config import Config
+from reviewbot.material import git
 from reviewbot.material.gather import gather
 from reviewbot.material.git import Remote
 from reviewbot.material.redaction import Redactor
@@ -29,10 +31,10 @@ def withheld(material):
 
 
 class _Project:
-    def gather(self, doc=None, *, diff=None, files=(), config=None, source=None, **texts):
+    def gather(self, doc=None, *more_docs, diff=None, files=(), config=None, source=None, **texts):
         config = Config(**config or {})
         ranges = tuple(FileRange(file) if isinstance(file, str) else FileRange(*file) for file in files)
-        selection = Selection(doc, diff, ranges)
+        selection = Selection(doc, diff, ranges, more_docs=more_docs)
         return gather(source or self.source(), selection, config, Redactor(config.redaction), **texts)
 
 
@@ -47,6 +49,45 @@ class PullRequest(_Project):
 
     def source(self):
         return Commits(self.remote, self.base, self.head)
+
+
+class InMemory(_Project, Commits):
+    """A pull request of regular files without git, for tables of names and texts that would each cost a fetch."""
+
+    def __init__(self, before, after):
+        self.commit, self._blobs = "f" * 40, {}
+        self._old, self._new = self._tree(before), self._tree(before | after)
+
+    def _tree(self, files):
+        tree = {}
+        for path, content in files.items():
+            data = content.encode() if isinstance(content, str) else content
+            tree[path] = git.Entry(path, blob=hashlib.sha1(data).hexdigest())
+            self._blobs[tree[path].blob] = data
+        return tree
+
+    def source(self):
+        return self
+
+    def find(self, path):
+        is_folder = any(other.startswith(f"{path}/") for other in self._new)
+        return git.Entry(path, "folder") if is_folder else self._new.get(path)
+
+    def paths(self):
+        return list(self._new)
+
+    def changes(self, *, required):
+        changes = (git.Change(path, self._old.get(path), new) for path, new in sorted(self._new.items()))
+        return [change for change in changes if change.old != change.new]
+
+    def sizes(self, entries):
+        return {entry: len(data) for entry, data in self.read(entries).items()}
+
+    def read(self, entries):
+        return {entry: self._blobs[entry.blob] for entry in entries}
+
+    def read_base(self, paths):
+        return {path: self._blobs[self._old[path].blob] for path in paths if path in self._old}
 
 
 class Checkout(_Project):

@@ -67,8 +67,10 @@ def test_deleted_and_merely_moved_docs_are_no_candidates(project):
 
 def test_without_a_doc_the_description_is_debated(pull):
     pull.change({}, {"a.py": "x = 1\n"})
-    material = pull.gather(title="Cache", description="<!-- Fill in -->\r\nWe cache.", note="p99 is 4 ms")
-    assert sent(material) == {"description": "1 |\n2 | We cache.", "note": "1 | p99 is 4 ms"}
+    material = pull.gather(
+        title="Cache", description="<!-- Fill in -->\r\nWe cache each profile for a day.", note="p99 is 4 ms"
+    )
+    assert sent(material) == {"description": "1 |\n2 | We cache each profile for a day.", "note": "1 | p99 is 4 ms"}
     with pytest.raises(InputError, match="changes no doc and has no description"):
         pull.gather(description="<!-- Fill in -->")
     assert pull.gather(brief_optional=True).files == []
@@ -86,7 +88,7 @@ def test_a_doc_that_the_pull_request_did_not_write_needs_approval(pull, after):
         ("src/cache.py", "cannot be the doc"),
         ("docs/design/cahce.md", f"Did you mean `{DOC}`"),
         ("cache.md", f"Did you mean `{DOC}`"),
-        ("keps/12", "is a folder. Did you mean `keps/12/README.md`"),
+        ("src", "is a folder with no doc"),
         ("../cache.md", "outside the"),
         ("empty.md", "is empty, or holds only comments"),
         ("image.md", "binary"),
@@ -110,7 +112,8 @@ def test_a_doc_that_cannot_be_debated_is_explained(project, named, message):
 
 def test_a_symlink_is_never_the_doc_of_a_pull_request(pull):
     pull.change({"private.txt": "Private.\n"}, {DOC: Entry("120000", "../../private.txt")})
-    assert pull.gather(description="We cache.").brief.path == "description"
+    with pytest.raises(InputError, match="looks like the design, but it is a symlink"):
+        pull.gather(description="We cache each profile for a day.")
     with pytest.raises(InputError, match="is a symlink"):
         pull.gather(DOC)
 

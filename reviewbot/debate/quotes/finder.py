@@ -8,12 +8,13 @@ from functools import cached_property
 from itertools import accumulate, islice
 from typing import NamedTuple
 
-from reviewbot.debate.quotes.index import UNSPACED, Index, key_of
+from reviewbot.debate.quotes.index import Index, key_of
 from reviewbot.debate.quotes.markup import HIDDEN, Rendered, link_labels, render, render_quote
 from reviewbot.debate.quotes.sentence import FARTHEST, sentence_around, shown, with_lead_in
 from reviewbot.material.disclosure import NOTE, Line, StagedFile
 from reviewbot.material.evidence import Evidence
 from reviewbot.material.prose import dialect
+from reviewbot.text import UNSPACED
 
 MAX_QUOTE_CHARACTERS = 4_000
 MIN_WORDS = 3

@@ -8,9 +8,9 @@ from functools import lru_cache
 from itertools import accumulate, pairwise
 
 from reviewbot.debate.quotes.markup import HIDDEN
+from reviewbot.text import UNSPACED
 
-# Scripts that put no space between words: Thai, Lao, kana and Han. Each of their characters is a token.
-UNSPACED = "\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff\uf900-\ufaff\uff66-\uff9f\U00020000-\U0003ffff"
+# Each character of an unspaced script is a token.
 _LETTER = rf"[^\W{UNSPACED}]"
 _VOWEL_SIGN = "[\u0300-\u036f\u064b-\u065f\u0900-\u0963\u0981-\u0dff]"
 # A word goes on past hidden markup, the apostrophe in "can't" and the point in "1.5".
