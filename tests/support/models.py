@@ -72,6 +72,7 @@ REVIEW = {
     "final": [final(O1="agree", O2="dispute", O3="agree", O4="agree")],
     "judge": [{"findings": []}],
 }
+NO_LOOKUPS = {"lookup": [{"lookups": []}]}
 
 
 class Models:
@@ -86,8 +87,8 @@ class Models:
         self.script()
 
     def script(self, replies=None, **steps):
-        """Replies by step, or by `channel:step`, given in turn; the last one repeats. Other steps follow REVIEW."""
-        (self.folder / "script.json").write_text(json.dumps({**REVIEW, **(replies or {}), **steps}))
+        """Replies by step, or by `channel:step`, given in turn; the last one repeats. Other steps have defaults."""
+        (self.folder / "script.json").write_text(json.dumps({**NO_LOOKUPS, **REVIEW, **(replies or {}), **steps}))
 
     def command(self, name):
         return [sys.executable, "-IS", str(Path(__file__).with_name("scripted_model.py")), str(self.folder), name]
