@@ -1,7 +1,8 @@
 """Three scripted vendors behind real `command` channels, and a design doc for them to argue about."""
 
 import json
-import sys
+import shlex
+import shutil
 from pathlib import Path
 
 DOC_PATH = "docs/design/cache.md"
@@ -81,17 +82,22 @@ class Models:
     VENDORS = (("red", "acme"), ("blue", "bolt"), ("green", "core"))
 
     def __init__(self, folder: Path):
-        self.folder = folder
+        self.folder, self._calls = folder, {}
         folder.mkdir(parents=True, exist_ok=True)
         (folder / "calls.jsonl").touch()
         self.script()
 
     def script(self, replies=None, **steps):
         """Replies by step, or by `channel:step`, given in turn; the last one repeats. Other steps have defaults."""
-        (self.folder / "script.json").write_text(json.dumps({**NO_LOOKUPS, **REVIEW, **(replies or {}), **steps}))
+        script = self.folder / "script"
+        shutil.rmtree(script, ignore_errors=True)
+        script.mkdir()
+        for step, turns in {**NO_LOOKUPS, **REVIEW, **(replies or {}), **steps}.items():
+            for number, reply in [*enumerate(turns[:-1]), ("last", turns[-1])]:
+                (script / f"{step}.{number}").write_text(_in_shell(reply))
 
     def command(self, name):
-        return [sys.executable, "-IS", str(Path(__file__).with_name("scripted_model.py")), str(self.folder), name]
+        return ["/bin/sh", str(Path(__file__).with_name("scripted_model.sh")), str(self.folder), name]
 
     def config(self, top="", timeout=60):
         text = f'{top}\n[roles]\nattacker = ["red"]\ndefender = ["blue"]\njudge = ["green"]\n'
@@ -104,7 +110,7 @@ class Models:
     def calls(self, step=None):
         """Every call of that step, or every call but the probes."""
         lines = (self.folder / "calls.jsonl").read_text().split("\n")[:-1]
-        return [c for c in map(json.loads, lines) if (c["round"] == step if step else c["round"] != "probe")]
+        return [c for c in map(self._call, lines) if (c["round"] == step if step else c["round"] != "probe")]
 
     @property
     def steps(self):
@@ -113,3 +119,19 @@ class Models:
     @property
     def received(self):
         return "\n".join(call["prompt"] for call in self.calls())
+
+    def _call(self, line):
+        if line not in self._calls:
+            entry = json.loads(line)
+            request, _, exports = (self.folder / f"call.{entry.pop('number')}").read_text().partition("\n")
+            environment = dict(word.split("=", 1) for word in shlex.split(exports) if "=" in word)
+            self._calls[line] = {**json.loads(request), **entry, "environment": environment}
+        return self._calls[line]
+
+
+def _in_shell(reply):
+    if reply == HANG:
+        return "command -p sleep 600"
+    if reply == CRASH:
+        return "echo 'the scripted model crashed' >&2; exit 1"
+    return f"printf '%s\\n' {shlex.quote(reply if isinstance(reply, str) else json.dumps(reply))}"
