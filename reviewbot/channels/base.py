@@ -11,18 +11,21 @@ from typing import ClassVar
 from reviewbot.channels.faults import FailureError, presentable
 from reviewbot.channels.host import Host
 from reviewbot.channels.vendors import canonical, maker_of
-from reviewbot.config import ChannelConfig, Config
-from reviewbot.debate.session import Call, Completion, Session
+from reviewbot.config import ChannelConfig, Config, Role
+from reviewbot.debate.session import Call, Channel, Completion, Session
 from reviewbot.errors import ChannelError, ConfigError
 from reviewbot.route import Route
 
 MAX_REPLY_CHARACTERS = 2_000_000  # room for `refine` to return the largest brief, escaped
 RETRY_PAUSES = (2.0, 10.0, 30.0)
+PROBE = "Reply with one word: ready"
+PROBE_SECONDS = 120
 RECORD_TOKEN = "REVIEWBOT_RECORD_TOKEN"
 
 
 class BaseChannel(ABC):
     note: ClassVar[str] = ""  # for `doctor`
+    confined: ClassVar[bool] = True  # we start it, and it sees only what we send
 
     def __init__(self, name: str, config: Config, host: Host) -> None:
         self.name = name
@@ -38,9 +41,19 @@ class BaseChannel(ABC):
     def open(self) -> Session:
         return Conversation(self)
 
+    def probe(self, role: Role) -> Channel:
+        """What a debate may use, once it is known to answer. Raises ChannelError."""
+        self.install()
+        self.open().send(Call(role, "probe", PROBE, seconds_left=self.probe_seconds))
+        return self
+
+    @property
+    def probe_seconds(self) -> float:
+        return max(PROBE_SECONDS, self.settings.timeout / 5)  # a local model may have to load first
+
     @cached_property
     def route(self) -> Route:
-        return Route(name=self.name, vendor=self.vendor, model=self.model)
+        return Route(name=self.name, vendor=self.vendor, model=self.model, confined=self.confined)
 
     @property
     def model(self) -> str:

@@ -2,7 +2,7 @@
 
 from reviewbot.channels.checkup import ChannelState, Checkup
 from reviewbot.channels.host import Host
-from reviewbot.channels.kinds import channel_named, kind_of, route_named
+from reviewbot.channels.kinds import channel_named
 from reviewbot.channels.ladder import build_ladders, choose, distinct_routes, shortage, without
 from reviewbot.channels.probe import probe_all
 from reviewbot.config import BUILT_IN_CHANNELS, Config
@@ -30,10 +30,10 @@ def examine(config: Config, host: Host) -> Checkup:
 
 
 def _state(name: str, probed: Channel | ChannelError | None, config: Config, host: Host) -> ChannelState:
-    route = route_named(name, config, host)
-    if kind_of(name, config) == "folder":
-        return ChannelState(route=route, note="An agent that you run yourself, so it was not tried.")
     channel = channel_named(name, config, host)
+    route = channel.route
+    if not route.confined:
+        return ChannelState(route=route, note=channel.note)
     obstacle = channel.obstacle()
     state = ChannelState(route=route, installed=channel.installed(), signed_in=channel.signed_in(), note=channel.note)
     if obstacle:

@@ -9,8 +9,10 @@ from itertools import count
 from pathlib import Path
 from typing import Self
 
+from reviewbot.channels.base import BaseChannel, Conversation
 from reviewbot.channels.host import Host
-from reviewbot.debate.session import Call, Completion, GaveUpWaitingError, Usage
+from reviewbot.config import Role
+from reviewbot.debate.session import Call, Channel, Completion, GaveUpWaitingError, Usage
 from reviewbot.encoding import decode
 from reviewbot.errors import ChannelError
 from reviewbot.route import Route
@@ -44,6 +46,31 @@ def write_whole(path: Path, text: str) -> None:
     with partial.open("x", encoding="utf-8") as file:
         file.write(text)
     partial.replace(path)
+
+
+class FolderChannel(BaseChannel):
+    """The host supplies the guest, since only a terminal knows the folder and whether anybody is watching it."""
+
+    note = "An agent that you run yourself, so it was not tried."
+    confined = False
+
+    def obstacle(self) -> ChannelError | None:
+        return None if self.host.guest else self._needs_a_terminal()
+
+    def probe(self, role: Role) -> Channel:
+        return self._guest()
+
+    def ask(self, call: Call, conversation: Conversation, seconds: float) -> Completion:
+        return self._guest().open().send(call)
+
+    def _guest(self) -> Channel:
+        if not self.host.guest:
+            raise self._needs_a_terminal()
+        return self.host.guest(self.route)
+
+    def _needs_a_terminal(self) -> ChannelError:
+        cause = f"`{self.name}` is a shared folder."
+        return ChannelError("missing", cause, "Use it at a terminal, with `reviewbot debate`.")
 
 
 @dataclass

@@ -9,8 +9,8 @@ from reviewbot.channels.clis.gemini import Gemini
 from reviewbot.channels.clis.grok import Grok
 from reviewbot.channels.command import CommandChannel
 from reviewbot.channels.endpoint import Endpoint
+from reviewbot.channels.folder import FolderChannel
 from reviewbot.channels.host import Host
-from reviewbot.channels.vendors import canonical
 from reviewbot.config import Config
 from reviewbot.route import Route
 
@@ -23,6 +23,7 @@ KINDS: dict[str, type[BaseChannel]] = {
     "cursor": Cursor,
     "command": CommandChannel,
     "endpoint": Endpoint,
+    "folder": FolderChannel,
 }
 
 
@@ -35,7 +36,4 @@ def channel_named(name: str, config: Config, host: Host) -> BaseChannel:
 
 
 def route_named(name: str, config: Config, host: Host) -> Route:
-    if kind_of(name, config) == "folder":
-        guest = config.channels[name]
-        return Route(name=name, vendor=canonical(guest.vendor or name), model=guest.model or "", confined=False)
     return channel_named(name, config, host).route

@@ -1,6 +1,5 @@
 """`--shared DIR`: a duet's own folder, and the guests who answer through it."""
 
-from collections.abc import Mapping
 from importlib import resources
 from itertools import count
 from pathlib import Path
@@ -46,33 +45,28 @@ class Guests:
 
     def __init__(self, setting: Setting, terminal: Terminal) -> None:
         self._setting, self._terminal = setting, terminal
-        self._watching: Mapping[str, FolderGuest] | None = None
+        self._guests: dict[str, FolderGuest | None] = {}  # None while nobody says that it is watching
 
     def __call__(self, route: Route) -> FolderGuest:
-        if self._watching is None:
-            cause = f"`{route.name}` answers through a folder, which only a duet's guest can do."
-            raise ChannelError("missing", cause, "Put it in `roles.attacker` alone, and use `--mode duet`.")
-        if route.name not in self._watching:
+        if route.name not in self._guests:
+            cause = f"`{route.name}` answers through a folder, which only a duet's guest can do: its attacker."
+            next_step = "Name it in `roles.attacker` and in no other role, and use `--mode duet`."
+            raise ChannelError("missing", cause, next_step)
+        if not (guest := self._guests[route.name]):
             cause = f"Nobody confirmed that `{route.name}` is watching the folder."
             raise ChannelError("missing", cause, "Start your agent, then answer yes or add `--yes`.")
-        return self._watching[route.name]
+        return guest
 
     def meet_in(self, folder: Path, disclosure: Disclosure, *, take_on_trust: bool) -> None:
         terminal, setting = self._terminal, self._setting
         terminal.note(f"The talk is in {folder}")
         watcher = folder.parent.parent / "WATCHER.md"
-        self._watching = {
-            route.name: FolderGuest(
-                route,
-                folder,
-                setting.host,
-                setting.config.channels[route.name].timeout,
-                terminal.note,
-                self._keep_waiting if terminal.interactive else None,
-            )
-            for route in _guest_routes(disclosure)
-            if take_on_trust or terminal.agrees(f"Give {route.name} the prompt in {watcher}. Is it watching?")
-        }
+        keep_waiting = self._keep_waiting if terminal.interactive else None
+        for route in _guest_routes(disclosure):
+            timeout = setting.config.channels[route.name].timeout
+            guest = FolderGuest(route, folder, setting.host, timeout, terminal.note, keep_waiting)
+            watching = take_on_trust or terminal.agrees(f"Give {route.name} the prompt in {watcher}. Is it watching?")
+            self._guests[route.name] = guest if watching else None
 
     def _keep_waiting(self) -> bool:
         return self._terminal.agrees("The guest has not answered. Wait longer? No sums up the talk so far.")

@@ -105,6 +105,17 @@ def test_a_guest_needs_a_folder_a_duet_and_the_users_word(desk, models):
     assert models.calls() == []
 
 
+@pytest.mark.parametrize("shared", [[], ["--shared", "talks"]])
+def test_a_guest_that_is_named_as_the_defender_is_told_which_role_it_may_have(desk, models, shared):
+    config = models.config().replace('defender = ["blue"]', 'defender = ["visitor"]')
+    desk.write({CONFIG: f'{config}[channels.visitor]\nkind = "folder"\nvendor = "dyne"\n'})
+
+    said = " ".join(desk.debate("--mode", "duet", *shared, "--yes").err.split())
+
+    assert "Name it in `roles.attacker` and in no other role" in said and "--yes" not in said
+    assert not models.steps
+
+
 def test_each_talk_gets_its_own_folder_named_after_the_topic(desk):
     desk.configure()
     desk.write({"talks/README.md": "Mine."})
