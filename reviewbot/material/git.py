@@ -2,11 +2,13 @@
 
 import base64
 import contextlib
+import hashlib
 import os
 import re
 import signal
 import subprocess
 from collections.abc import Collection, Iterable, Mapping, Sequence
+from functools import cached_property
 from pathlib import Path
 from typing import Literal, NamedTuple
 
@@ -21,6 +23,7 @@ _SAFE_SETTINGS = {"core.hooksPath": os.devnull, "core.fsmonitor": "false", "gc.a
 _KEPT_VARIABLES = re.compile(r"(?!GIT_)|GIT_(SSL_|EXEC_PATH|CEILING_|CONFIG_(GLOBAL|SYSTEM|NOSYSTEM))")
 
 EntryKind = Literal["file", "symlink", "submodule", "folder", "special file"]
+_OBJECT_FORMATS = {40: "sha1", 64: "sha256"}  # by the length of an id
 _KINDS: dict[str, EntryKind] = {"100": "file", "120": "symlink", "160": "submodule", "040": "folder"}
 
 
@@ -98,6 +101,14 @@ class Git:
         found = self.run("cat-file", "--batch-check=%(objectname)", feed=_DEFAULT_BRANCHES).decode()
         return next((line for line in found.splitlines() if line.isalnum()), "")
 
+    def blob_id(self, data: bytes) -> str:
+        """The id that these contents would have here."""
+        return hashlib.new(self._object_format, b"blob %d\0%b" % (len(data), data)).hexdigest()
+
+    @cached_property
+    def _object_format(self) -> str:
+        return self.ask("rev-parse", "--show-object-format")
+
     def sizes(self, objects: Iterable[str]) -> dict[str, int]:
         """The size of each object that the repository holds."""
         wanted = list(objects)
@@ -124,6 +135,12 @@ def parse_tree(listing: bytes) -> dict[str, Entry]:
     """What `ls-tree -z` printed."""
     rows = re.findall(r"(\d{3})\d{3} \w+ (\w+)\t([^\0]*)\0", os.fsdecode(listing))
     return {path: Entry(path, _KINDS[mode], blob) for mode, blob, path in rows}
+
+
+def parse_index(listing: bytes) -> dict[str, Entry]:
+    """What `ls-files -z --stage -v` printed. A file that git was told not to watch gets no blob id."""
+    rows = re.findall(r"(.) (\d{3})\d{3} (\w+) \d\t([^\0]*)\0", os.fsdecode(listing))
+    return {path: Entry(path, _KINDS[mode], blob if tag == "H" else "") for tag, mode, blob, path in rows}
 
 
 def parse_changes(listing: bytes) -> list[Change]:
@@ -194,11 +211,12 @@ class Remote:
         missing = sorted(set(objects) - self._fetched)
         if not missing:
             return
-        if wrong := [name for name in missing if not re.fullmatch(r"[0-9a-f]{40}", name)]:
+        if wrong := [name for name in missing if not re.fullmatch(r"[0-9a-f]{40}|[0-9a-f]{64}", name)]:
             raise GitError(f"`{wrong[0]}` is not a full commit id.")
         if not (self._folder / "HEAD").exists():
             self._folder.mkdir(parents=True, exist_ok=True)
-            self.git.run("init", "--quiet", "--bare", "--template=")
+            object_format = _OBJECT_FORMATS[len(missing[0])]  # the remote's, whatever this machine's git prefers
+            self.git.run("init", "--quiet", "--bare", "--template=", f"--object-format={object_format}")
         flags = ("--quiet", "--no-tags", "--no-write-fetch-head", "--recurse-submodules=no", "--filter=blob:none")
         try:
             self._fetcher.run("fetch", *flags, *options, "--stdin", "origin", feed=missing, timeout=self._timeout)

@@ -21,6 +21,7 @@ DENIED = (
 )
 _LONGEST_PATH = 4_096
 _MOST_COMPARED = 2_000
+_OFFERED_BY = {"--diff": ("changed file", "every change"), "--lookup": ("file", "the whole repository")}
 
 Matcher = Callable[[str], bool]
 
@@ -59,8 +60,9 @@ def named(source: Source, typed: str) -> Entry:
     return entry
 
 
-def matching(source: Source, changes: Sequence[Change], globs: Sequence[str]) -> list[Change]:
-    """The changes that `--diff GLOB...` offers. As in .gitignore, a glob that starts with `!` takes files out."""
+def matching(source: Source, changes: Sequence[Change], globs: Sequence[str], flag: str = "--diff") -> list[Change]:
+    """What `flag` with these globs offers. As in .gitignore, a glob that starts with `!` takes files out."""
+    one, everything = _OFFERED_BY[flag]
     by_path = {change.path: change for change in changes}
     chosen = set(by_path) if all(glob.startswith("!") for glob in globs) else set()
     for typed in globs:
@@ -69,8 +71,8 @@ def matching(source: Source, changes: Sequence[Change], globs: Sequence[str]) ->
         found = {exact} if exact in by_path else _matches(source, glob, changes)
         if not found and glob == typed:
             folders = {posixpath.dirname(path) for path in by_path} - {""}
-            advice = _nearest(source, exact, [*by_path, *folders]) or "Use `--diff` alone to offer every change."
-            raise InputError(f"No changed file matches `{typed}`.", advice)
+            advice = _nearest(source, exact, [*by_path, *folders]) or f"Use `{flag}` alone to offer {everything}."
+            raise InputError(f"No {one} matches `{typed}`.", advice)
         chosen = chosen | found if glob == typed else chosen - found
     return [change for change in changes if change.path in chosen]
 

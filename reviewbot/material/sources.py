@@ -19,6 +19,7 @@ from reviewbot.material.git import (
     GitError,
     Remote,
     parse_changes,
+    parse_index,
     parse_tree,
     project_root,
 )
@@ -58,14 +59,21 @@ class Source(Protocol):
     def read_base(self, paths: Collection[str]) -> dict[str, bytes]:
         """Those files as the merge base has them, in one fetch. Missing and oversized ones are left out."""
 
+    def listing(self) -> dict[str, Entry]:
+        """All that the project holds, without folders and what git ignores. It fetches no file."""
+
+    def log_tree(self) -> tuple[str, dict[str, Entry]]:
+        """The commit whose decisions bind this change, if there is one, and what it holds."""
+
 
 class Commits:
-    """A pull request: its merge base and its head."""
+    """A pull request: its merge base and its head. Decisions are read at `log_commit`, or else at the merge base."""
 
     is_pull_request = True
 
-    def __init__(self, remote: Remote, base: str, head: str) -> None:
+    def __init__(self, remote: Remote, base: str, head: str, log_commit: str = "") -> None:
         self._remote, self._base, self.commit = remote, base, head
+        self._log_commit = log_commit or base
 
     def locate(self, typed: str) -> str:
         path = posixpath.normpath(typed.lstrip("/"))
@@ -97,14 +105,24 @@ class Commits:
     def read_base(self, paths: Collection[str]) -> dict[str, bytes]:
         return _read_files(self, self._remote.tree(self._base), paths) if paths else {}
 
+    def listing(self) -> dict[str, Entry]:
+        return {path: entry for path, entry in self._remote.tree(self.commit).items() if entry.kind != "folder"}
+
+    def log_tree(self) -> tuple[str, dict[str, Entry]]:
+        return self._log_commit, self._remote.tree(self._log_commit)
+
 
 class WorkingTree:
-    """The files around `folder` as they are now, committed or not. Only listing changes needs git."""
+    """The files around `folder` as they are now, committed or not. Only listing changes needs git.
+
+    With `only_untracked`, every other untracked file is left out of the changes and the listing.
+    """
 
     is_pull_request = False
 
-    def __init__(self, folder: Path, base: str | None = None) -> None:
+    def __init__(self, folder: Path, base: str | None = None, only_untracked: Collection[str] | None = None) -> None:
         self._folder, self._base = folder.resolve(), base
+        self._only_untracked = None if only_untracked is None else set(only_untracked)
         self.root = project_root(folder)
 
     @cached_property
@@ -147,7 +165,7 @@ class WorkingTree:
     def changes(self, *, required: bool) -> list[Change]:
         try:
             tracked = parse_changes(self._git.run("diff", *LIST_CHANGES, self._merge_base(), "--"))
-            untracked = self._listed("--others")
+            untracked = self._untracked()
         except (GitError, InputError) as error:
             if required or self._base:
                 raise InputError(error.cause, error.next_step or "Mend that, or offer files with `--file`.") from None
@@ -178,6 +196,35 @@ class WorkingTree:
             return _read_files(self, parse_tree(listing), paths)
         except (GitError, InputError):
             return {}
+
+    def untracked(self) -> list[str]:
+        """The files that git neither tracks nor ignores. Outside a repository there are none."""
+        try:
+            return self._untracked()
+        except (GitError, InputError):
+            return []
+
+    def listing(self) -> dict[str, Entry]:
+        """As git knows it, so a file may be gone from the disk. Only one that equals the index's has a blob id."""
+        entries = parse_index(self._git.run("ls-files", "-z", "--stage", "-v"))
+        for path in self._listed("--modified"):
+            if path in entries and entries[path].kind != "submodule":
+                entries[path] = Entry(path)
+        for name in self._untracked():
+            path = name.removesuffix("/")
+            entries[path] = Entry(path, "file" if path == name else "submodule")
+        return entries
+
+    def log_tree(self) -> tuple[str, dict[str, Entry]]:
+        commit = self._git.default_branch()
+        return commit, parse_tree(self._git.run("ls-tree", "-r", "-z", commit)) if commit else {}
+
+    def blob_id(self, data: bytes) -> str:
+        return self._git.blob_id(data)
+
+    def _untracked(self) -> list[str]:
+        shown = self._only_untracked
+        return [name for name in self._listed("--others") if shown is None or name in shown]
 
     def _as_on_disk(self, change: Change) -> Change:
         """git reports a pipe that stands where a file stood as that file, and reading it would never end."""

@@ -7,11 +7,16 @@ from reviewbot.material.disclosure import Line, Material, StagedFile
 
 # A reader may take these for line ends, and what follows one for a numbered line of its own.
 _FALSE_LINE_ENDS = re.compile("[\r\v\f\x1c-\x1e\x85\u2028\u2029]")
+_UNPRINTABLE = re.compile("[\0-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff]")
 
 
 def split_lines(text: str) -> list[str]:
     """Lines as git and GitHub count them."""
     return text.removesuffix("\n").split("\n") if text else []
+
+
+def printable(path: str) -> str:
+    return _UNPRINTABLE.sub("\ufffd", path)
 
 
 def measured(file: StagedFile, lines: list[Line]) -> StagedFile:

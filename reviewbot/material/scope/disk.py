@@ -1,0 +1,76 @@
+"""The working tree's files as they stood when the scope was offered, so that a later edit is never served."""
+
+import os
+import posixpath
+import stat
+import time
+from functools import cache
+
+from reviewbot.encoding import decode
+from reviewbot.material.git import Entry
+from reviewbot.material.limits import MAX_FILE_BYTES
+from reviewbot.material.reading import UNREADABLE
+from reviewbot.material.sources import WorkingTree
+
+NO_ACCESS = "not readable"
+_SNIFFED_BYTES = 4_096
+
+
+class Disk:
+    def __init__(self, tree: WorkingTree) -> None:
+        self._tree, self._root = tree, str(tree.root)
+        self._seen: dict[str, os.stat_result] = {}
+
+    def listing(self) -> dict[str, Entry]:
+        """What git lists and the disk has, as the disk has it."""
+        is_direct = cache(lambda folder: os.path.realpath(f"{self._root}/{folder}") == self._at(folder))
+        entries, started = {}, time.time_ns()
+        for path, entry in self._tree.listing().items():
+            try:
+                self._seen[path] = seen = os.lstat(self._at(path))
+            except OSError:
+                continue
+            if stat.S_ISLNK(seen.st_mode) or not is_direct(posixpath.dirname(path)):
+                entries[path] = Entry(path, "symlink")
+            elif entry.kind == "submodule":
+                entries[path] = entry
+            elif stat.S_ISREG(seen.st_mode):  # one that was saved while git looked may no longer have git's id
+                entries[path] = entry if seen.st_ctime_ns < started else Entry(path)
+            elif not stat.S_ISDIR(seen.st_mode):
+                entries[path] = Entry(path, "special file")
+        return entries
+
+    def size(self, path: str) -> int:
+        return self._seen[path].st_size
+
+    def pin(self, entry: Entry) -> Entry | str:
+        """The entry with the id of its contents, or why it is withheld. Only what git has no id for is read whole."""
+        try:
+            data, _ = self._read(entry.path, _SNIFFED_BYTES if entry.blob else MAX_FILE_BYTES)
+        except OSError:
+            return NO_ACCESS
+        if b"\0" in data[:_SNIFFED_BYTES] and decode(data[:_SNIFFED_BYTES]) is None:
+            return UNREADABLE
+        return entry if entry.blob else entry._replace(blob=self._tree.blob_id(data))
+
+    def read(self, entry: Entry) -> bytes | None:
+        """The contents of a pinned entry, or None if it has changed since."""
+        try:
+            data, now = self._read(entry.path, MAX_FILE_BYTES)
+        except OSError:
+            return None
+        # The id alone would not do: git's copy differs from the disk's where it converts line ends.
+        is_same = _stamp(now) == _stamp(self._seen[entry.path]) or self._tree.blob_id(data) == entry.blob
+        return data if is_same else None
+
+    def _at(self, path: str) -> str:
+        return os.path.normpath(f"{self._root}/{path}")
+
+    def _read(self, path: str, most: int) -> tuple[bytes, os.stat_result]:
+        with os.fdopen(os.open(self._at(path), os.O_RDONLY | os.O_NOFOLLOW | os.O_NONBLOCK), "rb") as file:
+            data = file.read(min(most, self.size(path) + 1)) or b""
+            return data, os.fstat(file.fileno())
+
+
+def _stamp(status: os.stat_result) -> tuple[int, ...]:
+    return status.st_dev, status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns

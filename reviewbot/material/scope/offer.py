@@ -1,0 +1,157 @@
+"""From `--lookup GLOB...` to the files that a person is asked to approve. On a pull request it reads trees alone."""
+
+import hashlib
+import json
+import os
+from collections import Counter
+from collections.abc import Collection, Mapping, Sequence
+
+from reviewbot.config import Config
+from reviewbot.errors import InputError
+from reviewbot.material.disclosure import Scope, StagedFile
+from reviewbot.material.git import Change, Entry
+from reviewbot.material.limits import MAX_FILE_BYTES
+from reviewbot.material.log import find_log_folder, is_record
+from reviewbot.material.paths import deny_list, matching
+from reviewbot.material.reading import UNREADABLE
+from reviewbot.material.redaction import Redactor
+from reviewbot.material.scope.disk import Disk
+from reviewbot.material.scope.kinds import looks_binary
+from reviewbot.material.scope.library import Library
+from reviewbot.material.scope.limits import check_scope
+from reviewbot.material.scope.loading import RENAMED, TOO_LARGE, Loader, Offered, disguised
+from reviewbot.material.scope.names import distinct, namesakes, plain, reserved, safe_names
+from reviewbot.material.sources import Source, WorkingTree
+from reviewbot.material.stage import printable
+
+FOLDERS_LISTED = 12
+_NAMESAKE = "named like another file once redacted"
+
+
+def open_scope(
+    source: Source, globs: Sequence[str], config: Config, redactor: Redactor, *, staged: Sequence[StagedFile]
+) -> Library:
+    """Sends nothing, and raises InputError for what a person must put right. `staged` is what the debate has."""
+    if isinstance(source, WorkingTree) and not os.path.lexists(source.root / ".git"):
+        cause = "This is no git repository, so `--lookup` cannot tell the project's files from those to ignore."
+        raise InputError(cause, "Run `git init` first, or offer files with `--file`.")
+    offer = _Offer(source, globs, config, redactor, staged)
+    files = dict(sorted(offer.files().items()))
+    if globs and not offer.has_match:
+        reasons = "; ".join(sorted(offer.withheld)) or "part of the design, or taken out with `!`"
+        cause = f"Every file that `--lookup {' '.join(globs)}` matches is left out ({reasons})."
+        raise InputError(cause, "Name other files, or use `--lookup` alone to offer the whole repository.")
+    terms = [list(globs), config.deny, config.redaction.model_dump(), config.budget.lookup_bytes]
+    versions = [(name, file.entry.blob, file.is_record) for name, file in files.items()]
+    scope = Scope(
+        globs=[redactor.redact(printable(glob)).text for glob in globs],
+        file_count=len(files),
+        folders=_folders(files),
+        withheld=dict(sorted(offer.withheld.items())),
+        log_folder=redactor.redact(printable(offer.log_folder)).text,
+        log_commit=offer.log_commit,
+        record_count=sum(file.is_record for file in files.values()),
+        byte_limit=config.budget.lookup_bytes,
+        digest=hashlib.sha256(json.dumps([terms, versions], sort_keys=True).encode()).hexdigest(),
+    )
+    loader = Loader(source, offer.disk, offer.changes, offer.denied, offer.candidates)
+    return Library(scope, files, offer.design, loader, redactor)
+
+
+class _Offer:
+    def __init__(
+        self, source: Source, globs: Sequence[str], config: Config, redactor: Redactor, staged: Sequence[StagedFile]
+    ) -> None:
+        self._source, self._globs, self._config, self._redactor, self._staged = source, globs, config, redactor, staged
+        self.denied = deny_list(config.deny)
+        self.disk = Disk(source) if isinstance(source, WorkingTree) else None
+        self.changes = source.changes(required=True)
+        self._renamed = {c.path for c in self.changes if c.old and c.old.path != c.path and self.denied(c.old.path)}
+        self._listing = self.disk.listing() if self.disk else source.listing()
+        self._refusals = {path: self._refusal(entry) for path, entry in self._listing.items()}
+        self.candidates = [path for path, reason in self._refusals.items() if not reason]
+        self.log_commit, self._log_tree = source.log_tree()
+        self.log_folder = find_log_folder(config, self._log_paths(), self._read_pointer)
+        self.design = {file.path for file in staged if file.kind == "brief"}
+        self.withheld: Counter[str] = Counter()
+        self.has_match = False
+
+    def files(self) -> dict[str, Offered]:
+        """By the names that models know."""
+        everything = [Change(path, None, entry) for path, entry in self._listing.items()]
+        matched = {change.path for change in matching(self._source, everything, self._globs, "--lookup")}
+        records = {path for path in self._log_paths() if is_record(path, self.log_folder)}
+        stored = {path for path in records if path in self._log_tree and not self._refusal(self._log_tree[path])}
+        unstored = records - self._log_tree.keys()
+        entries = self._allowed(matched | unstored)
+
+        # A staged file whose name was redacted may share that name with any file, in the scope or not.
+        is_ambiguous = any("[REDACTED" in file.path or "\ufffd" in file.path for file in self._staged)
+        names = safe_names({*(self._listing if is_ambiguous else entries), *stored}, self._config, self._redactor)
+        shared, taken = namesakes(names.values()), reserved(self._staged)
+        in_use = taken | {file.path for file in self._staged}
+        changed = {change.path for change in self.changes}
+        files = {}
+        for path in entries.keys() | stored:
+            name, entry = distinct(names[path], taken), entries.get(path)
+            if names[path] in shared:
+                self.withheld[_NAMESAKE] += 1
+                continue
+            self.has_match |= path in matched and name not in self.design
+            if entry and name not in self.design:
+                files[name] = Offered(entry, self.disk is not None, path in unstored, path in changed)
+            # A record that this change leaves as it is, and that is being debated, is the design itself.
+            head = self._listing.get(path)
+            if path in stored and not (name in self.design and head == self._log_tree[path]):
+                files[distinct(name, in_use)] = Offered(self._log_tree[path], is_record=True)
+        return files
+
+    def _allowed(self, paths: Collection[str]) -> dict[str, Entry]:
+        """Those that may be served, each with the id of its contents. The others are counted."""
+        found: dict[str, Entry | str] = {path: self._refusals[path] or self._listing[path] for path in paths}
+        wanted = [path for path in paths if not self._refusals[path]]
+        sizes = {path: self.disk.size(path) for path in self.candidates} if self.disk else {}
+        check_scope(self._source, wanted, self.candidates, sizes)
+        if self.disk:
+            found |= {path: self.disk.pin(self._listing[path]) for path in wanted}
+            found |= dict.fromkeys(disguised(self._source, set(wanted), self.changes, self.denied), RENAMED)
+        self.withheld.update(reason for reason in found.values() if isinstance(reason, str))
+        return {path: entry for path, entry in found.items() if isinstance(entry, Entry)}
+
+    def _refusal(self, entry: Entry) -> str:
+        if self.denied(entry.path):
+            return "on the deny list"
+        if entry.kind != "file":
+            return entry.kind
+        if looks_binary(entry.path):
+            return UNREADABLE
+        if entry is not self._listing.get(entry.path):  # the base's version of a record
+            return ""
+        if entry.path in self._renamed:
+            return RENAMED
+        return TOO_LARGE if self.disk and self.disk.size(entry.path) > MAX_FILE_BYTES else ""
+
+    def _log_paths(self) -> set[str]:
+        """A pull request has no say in the log. At a terminal, a record that is not yet merged counts too."""
+        stored = {path for path, entry in self._log_tree.items() if entry.kind != "folder"}
+        return stored | self._listing.keys() if self.disk else stored
+
+    def _read_pointer(self, path: str) -> bytes | None:
+        entry = self._log_tree.get(path) or self._listing[path]._replace(blob="")
+        if entry.kind != "file" or self._source.sizes([entry])[entry] > MAX_FILE_BYTES:
+            return None
+        return self._source.read([entry])[entry]
+
+
+def _folders(files: Mapping[str, Offered]) -> dict[str, int]:
+    """The deepest level of folders that is still few. `.` holds the top folder's files, and those of any other."""
+    paths = [plain(name).split("/")[:-1] for name in files]
+    level = Counter("/".join(parts[:1]) or "." for parts in paths)
+    for depth in (2, 3):
+        deeper = Counter("/".join(parts[:depth]) or "." for parts in paths)
+        level = deeper if len(deeper) <= FOLDERS_LISTED else level
+    if len(level) > FOLDERS_LISTED:
+        largest = sorted(level.keys() - {"."}, key=lambda folder: (-level[folder], folder))[: FOLDERS_LISTED - 1]
+        level = Counter({folder: level[folder] for folder in largest})
+        level["."] = len(paths) - level.total()
+    return dict(sorted(level.items()))

@@ -1,0 +1,101 @@
+"""A literal search in any case, with its hits spread over the files."""
+
+import math
+import re
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from typing import NamedTuple
+
+from reviewbot.material.redaction.spans import MARK
+from reviewbot.material.scope import limits
+from reviewbot.material.scope.serving import BadLookupError, Found, Serving, shortened, spans
+from reviewbot.material.scope.shelf import HIDDEN, Page, Shelf, fold
+
+_NOTE_BYTES = 1_500
+_FAIR_SHARE = 4  # hits that each file gets before any file gets more
+_LONGEST_CONTEXT = 200
+_IMPORT = re.compile(r"\s*(import|from|using|use|require|#include)\b")
+_COMMENT = re.compile(r"\s*(#|//|/?\*|--)")
+_DECLARES = re.compile(r"\b(def|class|func|fn|fun|function|interface|struct|enum|type|const|table) +$", re.IGNORECASE)
+
+
+class _File(NamedTuple):
+    page: Page
+    hits: list[int]  # line numbers, the most telling first
+
+
+def search(shelf: Shelf, names: Sequence[str], text: str, sent: Mapping[str, Collection[int]], room: int) -> Found:
+    if MARK.search(text):
+        raise BadLookupError("Redaction marks match nothing. Search for the text beside one.")
+    needle = fold(text)
+
+    def weight(name: str) -> float:
+        """A file that is named after the text, or dense with it, is likely about it."""
+        return (4 if needle in fold(name.rpartition("/")[2]) else 1) / math.sqrt(shelf.lengths[name] + 100)
+
+    matches = shelf.matches(names, needle, weight)
+    files: list[_File] = []
+    hit_count = size = 0
+    for page in matches:
+        files.append(_File(page, _hits(page, text)))
+        hit_count, size = hit_count + len(files[-1].hits), size + len(page.text)
+        is_plenty = hit_count >= limits.MAX_HITS and len(files) >= limits.MAX_HITS // _FAIR_SHARE
+        most = limits.ENOUGH_BYTES if is_plenty else limits.MAX_MATCHED_BYTES
+        if size >= most or len(files) == limits.MAX_MATCHED_FILES:
+            break
+    if not files:
+        return Found("No hits in the scope.", [])
+
+    serving = Serving(sent, room, _NOTE_BYTES)
+    shown: dict[Page, set[int]] = {file.page: set() for file in files}
+    for page, number in _spread(shelf, files):
+        column = MARK.sub(lambda mark: HIDDEN * len(mark[0]), page.lines[number - 1]).casefold().find(text.casefold())
+        near = [n for n in (number - 1, number + 1) if 0 < n <= len(page.lines)]
+        context = [n for n in near if 0 < len(page.lines[n - 1]) <= _LONGEST_CONTEXT]
+        if serving.was_sent(page, number) or serving.add(page, [number, *context], column):
+            shown[page].update([number, *context] if not serving.was_sent(page, number) else [])
+    summary = f"{_count(hit_count, 'hit')} in {_count(len(files), 'file')}."
+    if matches.has_more():
+        summary += ' Other files match too, and were not counted: narrow the search with "in" or a longer text.'
+    return serving.found(summary, [_row(file, shown[file.page], serving) for file in files])
+
+
+def _hits(page: Page, text: str) -> list[int]:
+    def dullness(number: int) -> tuple[bool, ...]:
+        line = page.lines[number - 1][: limits.MAX_LINE_CHARACTERS]
+        before, exact, after = lines[number - 1][: limits.MAX_LINE_CHARACTERS].partition(text)
+        is_word = bool(exact) and not re.search(r"\w", before[-1:] + after[:1])
+        declares = is_word and (bool(_DECLARES.search(before[-20:])) or (not before and after.lstrip()[:1] == "="))
+        return not declares, bool(_IMPORT.match(line)), not is_word, bool(_COMMENT.match(line))
+
+    lines, needle = page.masked.split("\n"), fold(text)
+    numbers = [number for number, line in enumerate(fold(page.masked).split(b"\n"), 1) if needle in line]
+    return sorted(numbers, key=dullness)
+
+
+def _spread(shelf: Shelf, files: Sequence[_File]) -> Iterator[tuple[Page, int]]:
+    """The hits to show: one from each file in turn, tier by tier. What was already sent does not change them."""
+    order = sorted(
+        (turn >= _FAIR_SHARE, shelf.tiers[file.page.name], turn, rank, number)
+        for rank, file in enumerate(files)
+        for turn, number in enumerate(file.hits[: limits.MAX_HITS])
+    )
+    size = 0
+    for *_, rank, number in order[: limits.MAX_HITS]:
+        page = files[rank].page
+        yield page, number
+        size += len(shortened(page.lines[number - 1]))
+        if size > limits.MAX_HIT_BYTES:
+            return
+
+
+def _row(file: _File, shown: Collection[int], serving: Serving) -> str:
+    earlier = {number for number in file.hits if serving.was_sent(file.page, number)}
+    more = [number for number in file.hits if number not in shown and number not in earlier]
+    parts = [f"{file.page.name}: {_count(len(file.hits), 'hit')}"]
+    parts += [f"already sent: {spans(earlier)}"] if earlier else []
+    parts += [f"not shown: {spans(more, most=5)}"] if more else []
+    return "; ".join(parts)
+
+
+def _count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"

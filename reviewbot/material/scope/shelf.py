@@ -1,0 +1,152 @@
+"""The loaded texts. The raw ones never leave this module, and only ever say which files need not be redacted."""
+
+import heapq
+import os
+import tempfile
+import weakref
+from collections.abc import Callable, Iterable, Iterator
+from functools import cached_property
+from typing import NamedTuple
+
+from reviewbot.errors import DebateError, StoppedError
+from reviewbot.material.disclosure import Redaction
+from reviewbot.material.redaction import Redactor
+from reviewbot.material.redaction.spans import MARK
+from reviewbot.material.scope.kinds import Tier, tier
+from reviewbot.material.scope.names import plain
+from reviewbot.material.stage import split_lines
+
+HIDDEN = "\0"  # stands for a mark where text is matched, and is in nothing that may be asked
+
+
+class Page:
+    """One file, redacted."""
+
+    def __init__(self, name: str, text: str, findings: list[Redaction]) -> None:
+        self.name, self.text, self.findings = name, text, findings
+
+    @cached_property
+    def lines(self) -> list[str]:
+        return split_lines(self.text)
+
+    @cached_property
+    def masked(self) -> str:
+        """Marks match nothing. So whatever is found here is also in the raw text."""
+        return MARK.sub(HIDDEN, self.text)
+
+
+class _Stored(NamedTuple):
+    folded: bytes
+    start: int
+    size: int
+
+
+def fold(text: str) -> bytes:
+    """For matching in any case. Unlike `lower`, `casefold` treats a letter the same whatever stands beside it."""
+    return text.encode().lower() if text.isascii() else text.casefold().encode(errors="replace")
+
+
+class Shelf:
+    def __init__(self, texts: Iterable[tuple[str, str]], redactor: Redactor) -> None:
+        self._redactor = redactor
+        self._stored: dict[str, _Stored] = {}
+        self._pages: dict[str, Page | None] = {}
+        self.lengths: dict[str, int] = {}  # in lines, which unlike bytes say nothing of a secret's length
+        try:
+            # Only the folded copies stay in memory. The others wait in a file without a name.
+            self._spool = tempfile.TemporaryFile()  # noqa: SIM115
+            weakref.finalize(self, self._spool.close)
+            start = 0
+            for name, text in texts:
+                size = self._spool.write(text.encode(errors="replace"))
+                self._stored[name] = _Stored(fold(text), start, size)
+                self.lengths[name] = text.count("\n") + (text[-1:] not in ("", "\n"))
+                start += size
+            self._spool.flush()
+        except OSError as error:
+            cause = f"The scope could not be kept in the temporary folder ({error.strerror})."
+            raise DebateError(cause, "Free some space there, or offer less with `--lookup GLOB`.") from None
+        self.tiers = {name: tier(plain(name)) for name in self._stored}
+
+    def page(self, name: str) -> Page | None:
+        """None if the scan for secrets failed."""
+        if name not in self._pages:
+            try:
+                self._pages[name] = Page(name, *self._redactor.redact(self._raw(name)))
+            except StoppedError:
+                raise
+            except DebateError:
+                self._pages[name] = None
+        return self._pages[name]
+
+    def matches(
+        self,
+        names: Iterable[str],
+        needle: bytes,
+        weight: Callable[[str], float],
+        score: Callable[[str, str], int] | None = None,
+    ) -> "Matches":
+        """The files whose redacted text has a score, which by default is how often it holds the folded `needle`.
+
+        `score` gets a name and a text. It must give nothing to a text without `needle`, and never more to a masked
+        text than to the raw one.
+        """
+
+        def at_most(name: str) -> int:
+            folded = self._stored[name].folded
+            return folded.count(needle) if score is None else needle in folded and score(name, self._raw(name))
+
+        def exactly(name: str) -> int:
+            if (page := self.page(name)) is None:
+                return 0
+            return fold(page.masked).count(needle) if score is None else score(name, page.masked)
+
+        return Matches(self, names, weight, at_most, exactly)
+
+    def _raw(self, name: str) -> str:
+        _, start, size = self._stored[name]
+        return os.pread(self._spool.fileno(), size, start).decode()
+
+
+class Matches:
+    """Pages by tier, then by weighted score: just as if every file had been redacted and then sorted.
+
+    A raw score is an upper bound. A file is redacted only when its bound leads, and is handed out only when its true
+    score leads, so a match inside a secret costs time and changes nothing.
+    """
+
+    def __init__(
+        self,
+        shelf: Shelf,
+        names: Iterable[str],
+        weight: Callable[[str], float],
+        at_most: Callable[[str], int],
+        exactly: Callable[[str], int],
+    ) -> None:
+        self._shelf, self._weight, self._at_most, self._exactly = shelf, weight, at_most, exactly
+        self._waiting: list[list[str]] = [[] for _ in Tier]
+        for name in names:
+            self._waiting[shelf.tiers[name]].append(name)
+        self._heap: list[tuple[float, str, bool]] = []
+
+    def __iter__(self) -> Iterator[Page]:
+        while self._heap or self._waiting:
+            if not self._heap:
+                for name in self._waiting.pop(0):
+                    self._push(name, self._at_most(name), is_exact=False)
+                continue
+            _, name, is_exact = heapq.heappop(self._heap)
+            if not is_exact:
+                self._push(name, self._exactly(name), is_exact=True)
+            elif page := self._shelf.page(name):
+                yield page
+
+    def has_more(self) -> bool:
+        """Any one file settles it, so the shortest are tried first."""
+        groups = [[name for _, name, _ in self._heap], *self._waiting]
+        names = (name for group in groups for name in sorted(group, key=self._shelf.lengths.__getitem__))
+        return any(self._at_most(name) and self._exactly(name) for name in names)
+
+    def _push(self, name: str, score: int, *, is_exact: bool) -> None:
+        if score:
+            heapq.heappush(self._heap, (-score * self._weight(name), name, is_exact))
