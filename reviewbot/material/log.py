@@ -5,6 +5,7 @@ from collections.abc import Callable, Collection, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
+from itertools import chain
 
 from reviewbot.config import Config, folder_in_repository
 from reviewbot.encoding import decode
@@ -32,7 +33,9 @@ MAX_FIELD_CHARACTERS = 200
 FRONT_MATTER = re.compile(r"\A\ufeff?(---|\+\+\+)[ \t]*\r?\n.*?^\1", re.MULTILINE | re.DOTALL)
 
 _ADR_FOLDER = re.compile(r"""^( *)adrFolder *: *["']?([^"'#\n]+)""", re.MULTILINE)
-_ABOUT_THE_LOG = re.compile(r"(readme|index|toc|summary|contributing|changelog|license|sidebar|agents|claude)(\..*)?")
+_ABOUT_THE_LOG = re.compile(
+    r"(readme|index|backlog|toc|summary|contributing|changelog|license|sidebar|agents|claude)(\..*)?"
+)
 _TEMPLATE_WORDS = {"template", "adr", "madr", "decision", "record", "bare", "minimal", "short", "long", "full"}
 _UNSEEN = re.compile(r"<!--.*?(?:-->|\Z)|^(```|~~~).*?(?:^\1|\Z)|~~[^~\n]+~~", re.MULTILINE | re.DOTALL)
 _HEADING = re.compile(r"^(?:(?:#{1,6}|={1,6}) +(.+)|(\w.*)\n([=*#~^-])\3{2,} *)$", re.MULTILINE)
@@ -64,14 +67,17 @@ def find_log_folder(config: Config, paths: Collection[str], read: Callable[[str]
     """The configured folder, else the one that a tool's file names, else a known one with files, else the default."""
     if config.decisions:
         return config.decisions
-    for pointer in (ADR_DIR, LOG4BRAINS):
-        if pointer in paths:
-            named = (decode(read(pointer) or b"") or "")[:MAX_READ_CHARACTERS]
-            if pointer == LOG4BRAINS:  # the project's own folder is less indented than those of its packages
-                named = min(_ADR_FOLDER.findall(named), key=lambda found: len(found[0]), default=("", ""))[1]
-            with suppress(ValueError):
-                return folder_in_repository(named.strip())
-    return next(_known_folders_among(paths), KNOWN_FOLDERS[0])
+    named = (folder for name in (ADR_DIR, LOG4BRAINS) if name in paths for folder in folders_named(name, read(name)))
+    return next(chain(named, _known_folders_among(paths)), KNOWN_FOLDERS[0])
+
+
+def folders_named(pointer: str, data: bytes | None) -> Iterator[str]:
+    """Those in `.adr-dir` or `.log4brains.yml`. The project's own comes first: its packages' are indented further."""
+    text = (decode(data or b"") or "")[:MAX_READ_CHARACTERS]
+    found = _ADR_FOLDER.findall(text) if pointer == LOG4BRAINS else [("", text)]
+    for _, folder in sorted(found, key=lambda line: len(line[0])):
+        with suppress(ValueError):
+            yield folder_in_repository(folder.strip())
 
 
 def _known_folders_among(paths: Collection[str]) -> Iterator[str]:

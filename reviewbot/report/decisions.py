@@ -1,8 +1,8 @@
-"""The decisions log: one MADR-style file for each debate, which later confirmations add to."""
+"""The decisions log: what a debate offers to it, and its one record there, which later confirmations add to."""
 
 import re
 from collections.abc import Collection
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 from typing import Literal
 
@@ -10,29 +10,51 @@ from pydantic import Field
 
 from reviewbot.config import MAX_FOLDER_CHARACTERS as MAX_FOLDER_CHARACTERS
 from reviewbot.config import Config, folder_in_repository
-from reviewbot.debate.outcome import Outcome
+from reviewbot.debate.outcome import Closure, Item, Outcome
+from reviewbot.encoding import decode
 from reviewbot.material.evidence import Evidence
-from reviewbot.material.log import ADR_DIR, find_log_folder
+from reviewbot.material.log import ADR_DIR, find_log_folder, read_entry
 from reviewbot.material.log import KNOWN_FOLDERS as KNOWN_FOLDERS
+from reviewbot.report.conventions import OUR_LAYOUT, Layout, dated_name
+from reviewbot.report.escape import for_sites
 from reviewbot.report.links import Links
 from reviewbot.report.templates import render
-from reviewbot.text import slug
+from reviewbot.text import cut
 from reviewbot.value import Value
 
-_SLUG_CHARACTERS = 50
-_FRONT_MATTER = re.compile(r"\ufeff?---\r?\n.*?^---", re.MULTILINE | re.DOTALL)
-_LISTED_ITEMS = re.compile(r"^items:[^\r\n]*", re.MULTILINE)
+MAX_HEADING_CHARACTERS = 160
+MAX_ARGUMENT_CHARACTERS = 700
+_LISTED_ITEMS = re.compile(r'^(items: *|\[//\]: # "reviewbot: .*items: )([^\r\n"]*)', re.MULTILINE)
 _ITEM_HEADING = re.compile(r"^##+ (O\d+)\b", re.MULTILINE)
-_PROPOSED = re.compile(r"""^status: *["']?proposed["']?(?= *\r?$)""", re.MULTILINE)
+_PROPOSED = re.compile(r"""(?im)^((?:[-* ]*status[*: ]+|#+ status\s+)["']?)(proposed)(?=["']? *\r?$)""")
+_SENTENCE_END = re.compile(r"(?<=\w{3}[.!?])\s|(?<=[。！？])")
+_ALL_BY_CONSENSUS = re.compile(r"Models from different vendors agreed on each decision below, [^#]*? not recorded\.")
+
+
+class Argument(Value):
+    by: str  # a seat, such as "defender"
+    text: str
 
 
 class Decision(Value):
     id: str = Field(pattern=r"^O[0-9]{1,4}$")
     title: str
     decision: str = ""
-    proposed: bool = True  # false for an agreed rejection, which is recorded only when it is named
+    proposed: bool = True  # false for an agreed rejection or a dismissal, which is recorded only when it is named
     evidence: list[Evidence] = []
     cautions: list[str] = []
+    closed: Closure | None = None  # the ruling of the person whose decision this is; without one it is consensus
+    reasons: list[Argument] = []
+    dissent: list[Argument] = []
+    commit: str = ""  # where the quotes were found, if not in the debated commit
+
+    @property
+    def heading(self) -> str:
+        """The decision, or its opening if it is long."""
+        wording = " ".join(self.decision.split()) if self.proposed else f"No action: {self.title}"
+        if len(wording) > MAX_HEADING_CHARACTERS:
+            wording = cut(_SENTENCE_END.split(wording)[0], MAX_HEADING_CHARACTERS)
+        return wording or self.title
 
 
 class Recordable(Value):
@@ -61,10 +83,55 @@ class Confirmation:
         return "proposed" if self.pull_number and not self.merged else "accepted"
 
 
+def decision_of(item: Item) -> Decision | None:
+    """What the log would say of an item. None if it is recorded already, or is neither consensus nor ruled on."""
+    closed = item.closed
+    if item.recorded or not (closed or item.category == "consensus"):
+        return None
+    if closed and closed.kind == "dismissed":
+        wording = closed.text
+    elif closed and item.ruled and item.ruled.ruling == "reject":
+        wording = closed.text or item.decision or f"No action: {item.title}"
+    else:
+        wording = (closed and closed.text) or item.decision
+    reasons, dissent = _arguments(item)
+    return Decision(
+        **item.model_dump(include={"id", "title", "evidence", "cautions", "closed", "commit"}),
+        decision=wording,
+        proposed=item.proposed,
+        reasons=reasons,
+        dissent=dissent,
+    )
+
+
+def _arguments(item: Item) -> tuple[list[Argument], list[Argument]]:
+    """What was said for the outcome, and against it. A stance is on the ruling, or on the claim if there is none."""
+    claim = [(item.by.name, item.text)]
+    ruling = [(item.ruled.by.name, item.ruled.reason)] if item.ruled else []
+    doubts = [(stance.by.name, stance.reason) for stance in item.stances if stance.position != "agree"]
+    rejected = item.ruled is not None and item.ruled.ruling == "reject"
+    if rejected:
+        reasons, dissent = ruling, (claim if item.category != "consensus" else []) + doubts
+    else:
+        reasons, dissent = claim + ruling, doubts
+    if item.closed and item.closed.kind == "dismissed":
+        if not rejected:  # whoever disputes an accepted objection wants more done, not less
+            reasons, dissent = ([], reasons + doubts) if item.ruled else (doubts, claim)
+    elif item.closed and item.closed.text and dissent:  # code cannot tell whose side a person's own words take
+        reasons, dissent = [], claim + ruling + doubts
+
+    def kept(said: list[tuple[str, str]]) -> list[Argument]:
+        return [Argument(by=by, text=cut(text, MAX_ARGUMENT_CHARACTERS)) for by, text in said if text]
+
+    return kept(reasons), kept(dissent)
+
+
 def recordable(outcome: Outcome) -> Recordable:
+    """An incomplete debate offers nothing, and a self-review only what a person ruled on."""
     material, terms = outcome.disclosure.material, outcome.disclosure.terms
-    fields = {"id", "title", "decision", "evidence", "cautions"}
-    consensus = outcome.of("consensus") if outcome.status == "complete" and not outcome.self_review else []
+    items = [
+        item for item in outcome.items if outcome.status == "complete" and (item.closed or not outcome.self_review)
+    ]
     return Recordable(
         id=outcome.id,
         date=outcome.started[:10],
@@ -72,7 +139,7 @@ def recordable(outcome: Outcome) -> Recordable:
         mode=terms.mode,
         headline=outcome.headline,
         commit=material.commit,
-        items=[Decision(**item.model_dump(include=fields), proposed=item.proposed) for item in consensus],
+        items=list(filter(None, map(decision_of, items))),
     )
 
 
@@ -89,37 +156,63 @@ def is_folder_in_repository(folder: str) -> bool:
 
 
 def record_path(folder: str, recordable: Recordable, pull_number: int | None) -> str:
-    """Named without a sequence number, which two pull requests could both take."""
-    parts = (recordable.date, f"pr{pull_number}" if pull_number else "", recordable.title, recordable.id)
-    return f"{folder}/{'-'.join(filter(None, (slug(part, _SLUG_CHARACTERS) for part in parts)))}.md"
+    """Our own name for a record. A log with a convention gives it another when it is written."""
+    return f"{folder}/{dated_name(recordable.date, pull_number, recordable.title, recordable.id)}"
+
+
+def start_record(recordable: Recordable, confirmation: Confirmation, layout: Layout) -> str:
+    """A record that has no item yet."""
+    return for_sites(render("decision", debate=recordable, confirmation=confirmation, layout=layout)) + "\n"
 
 
 def add_to_record(
     existing: str | None, recordable: Recordable, ids: Collection[str], confirmation: Confirmation, links: Links
 ) -> str:
     """The record with those of `ids` that it lacks added at its end. What people wrote in it stays."""
-    facts = {"debate": recordable, "confirmation": confirmation, "links": links}
-    text = existing or render("decision", **facts).strip() + "\n"
+    text = existing or start_record(recordable, confirmation, OUR_LAYOUT)
     newline = "\r\n" if "\r\n" in text else "\n"
     present = recorded_ids(text)
-    added = [item for item in recordable.items if item.id in ids and item.id not in present]
-    for item in added:
-        section = "\n\n" + render("decision_item", item=item, **facts).strip() + "\n"
-        text = text.rstrip("\r\n") + section.replace("\n", newline)
-    front = _front_matter(text)
-    body = text.removeprefix(front)
-    if added:
-        listed = sorted(present | {item.id for item in added}, key=lambda id: (len(id), id))
-        front = _LISTED_ITEMS.sub(f"items: [{', '.join(listed)}]", front)
-    return (_PROPOSED.sub("status: accepted", front) if confirmation.merged else front) + body
+    for item in recordable.items:
+        if item.id not in ids or item.id in present:
+            continue
+        cited = replace(links, commit=item.commit or links.commit)
+        section = for_sites(
+            render("decision_item", item=item, debate=recordable, confirmation=confirmation, links=cited)
+        )
+        if item.closed:  # the first release's records say this of all their items
+            text = _ALL_BY_CONSENSUS.sub("Nothing was run or tested.", text, count=1)
+        present.add(item.id)
+        if listed := _LISTED_ITEMS.search(_head(text)):
+            in_order = ", ".join(sorted(present, key=lambda id: (len(id), id)))
+            text = f"{text[: listed.start(2)]}[{in_order}]{text[listed.end(2) :]}"
+        text = text.rstrip("\r\n") + f"\n\n{section}\n".replace("\n", newline)
+    return accept_record(text) if confirmation.merged else text
+
+
+def accept_record(text: str) -> str:
+    """With `accepted` for the status `proposed`, in any of our layouts. Nothing else changes."""
+    if not read_entry("", text).binds:  # adr-tools leaves "Proposed" standing above "Superseded by"
+        return text
+    head = _head(text)
+    accepted = _PROPOSED.sub(lambda found: found[1] + ("Accepted" if found[2][0] == "P" else "accepted"), head)
+    return accepted + text.removeprefix(head)
 
 
 def recorded_ids(text: str) -> set[str]:
-    """Those in the front matter or in a heading, so that an edit to either does not bring an item back."""
-    listed = _LISTED_ITEMS.search(_front_matter(text))
-    return {*re.findall(r"O\d+", listed[0] if listed else ""), *_ITEM_HEADING.findall(text)}
+    """Those in its list of items or in a heading, so that an edit to either does not bring an item back."""
+    listed = _LISTED_ITEMS.search(_head(text))
+    return {*re.findall(r"O\d+", listed[2] if listed else ""), *_ITEM_HEADING.findall(text)}
 
 
-def _front_matter(text: str) -> str:
-    found = _FRONT_MATTER.match(text)
-    return found[0] if found else ""
+def record_text(data: bytes) -> str | None:
+    """Text that `record_bytes` turns back into the same bytes. UTF-16 becomes UTF-8, and a binary file is None."""
+    return decode(data) if b"\0" in data else data.decode(errors="surrogateescape")
+
+
+def record_bytes(text: str) -> bytes:
+    return text.encode(errors="surrogateescape")
+
+
+def _head(text: str) -> str:
+    """All that comes before the decisions, so no word of theirs passes for a field."""
+    return re.split(r"(?m)^(?:##+ O\d+\b|## Decision)", text, maxsplit=1)[0]

@@ -1,6 +1,7 @@
 """Text from a model, a doc, a title or a file name stays text, wherever it is shown."""
 
 import re
+from itertools import groupby
 
 from reviewbot.text import visible
 
@@ -10,6 +11,10 @@ _RISKY_WORD = re.compile(r"@|#\d|\bGH-\d|://|www\.|\$|:[a-z_+-][\w+-]*:|\b[0-9a-
 _WORD = re.compile(r"([!-~]+)")
 _MARKUP = re.compile(r"[\\`*\[\]<>&|~#!]|(?<![^\W_])_|_(?![^\W_])")
 _BLOCK_START = re.compile(r"^(\d{1,9}(?=[.)](?: |$))|(?=[-+=:]))")
+_TOKEN = re.compile(r"\\.|(`+)(?!`)(.+?)(?<!`)\1(?!`)|.")
+# Python-Markdown and kramdown know fewer backslash escapes than CommonMark. Everybody knows an entity.
+_FOR_SITES = {"{": r"\{", "}": r"\}", r"\<": "&lt;", r"\&": "&amp;"} | {f"\\{c}": f"&#{ord(c)};" for c in "~|=:"}
+_MDX_STATEMENT = re.compile(r"^(?=import\b|export\b).")
 
 
 def plain(text: str) -> str:
@@ -48,6 +53,39 @@ def fence(text: str, language: str = "text") -> str:
     text = plain(text).rstrip("\n")
     ticks = "`" * max(3, _longest_tick_run(text) + 1)
     return f"{ticks}{language}\n{text}\n{ticks}"
+
+
+def for_sites(markdown: str) -> str:
+    """Our own Markdown, without fences, as it must be in a file that a site generator may build. It reads the same."""
+    return "\n".join(map(_line_for_sites, markdown.split("\n")))
+
+
+def _line_for_sites(line: str) -> str:
+    """Liquid, Jinja and Hugo act on `{{`, `{%` or `{#` before Markdown, even in code; Vue on `{{` after it.
+
+    No escape holds for all of them, so the edge of a code span goes between the two characters.
+    """
+    units: list[str] = []
+    in_code: list[bool] = []
+    for token in _TOKEN.finditer(line):
+        held = list(token[2].strip()) if token[1] else [token[0]]
+        units += held
+        in_code += [bool(token[1])] * len(held)
+    for at in reversed(range(len(units) - 1)):
+        pair = units[at] + units[at + 1]
+        if pair == "{{":
+            in_code[at] = not in_code[at + 1]
+        elif pair == "{%" and not in_code[at + 1]:
+            units[at + 1] = "&#37;"
+        elif pair in ("{%", "{#"):
+            in_code[at] = False
+        elif pair == "<!":  # VitePress includes the file that such a comment names
+            units[at], in_code[at] = r"\<", False
+    written = ""
+    for is_code, run in groupby(zip(in_code, units, strict=True), key=lambda unit: unit[0]):
+        text = "".join(unit if is_code else _FOR_SITES.get(unit, unit) for _, unit in run)
+        written += text.replace(text.strip(), code(text)) if is_code else text
+    return _MDX_STATEMENT.sub(lambda letter: f"&#{ord(letter[0])};", written)
 
 
 def _one_line(text: str) -> str:

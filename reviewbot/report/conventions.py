@@ -1,0 +1,180 @@
+"""How a log names and lays out its records, so that ours fits in, and which of them is a debate's."""
+
+import re
+from collections import defaultdict
+from collections.abc import Callable, Collection, Iterable
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import NamedTuple
+
+from reviewbot.encoding import decode
+from reviewbot.material.log import ADR_DIR, FRONT_MATTER, LOG4BRAINS, folders_named, is_record
+from reviewbot.text import slug
+
+WAITING_BRANCHES = "reviewbot/decisions-"  # where a record waits when the default branch refuses it
+MAX_WAITING_BRANCHES = 30
+MAX_SAMPLES = 3
+_SLUG_CHARACTERS = 50
+_DATED = re.compile(r"(?:19|20)\d\d([-_.]?)[01]\d\1[0-3]\d(?!\d)")
+_NUMBERED = re.compile(r"((?:[A-Za-z]{1,12}[-_ ]?){0,2})([0-9]{1,6})(?:\.\w+$|$|([-_. ]{1,3}))")
+_USUAL_PREFIX = re.compile(r"(?i)(|m?adr|ad|dr|rf[cd]|dec|decision)[-_ ]?")
+_NUMBERED_TITLE = re.compile(r"(?m)^# (\[?(?:[A-Za-z]{1,12}[-_ ]{0,2}){0,2}#?)([0-9]{1,6})(\]?[.:]? (?:[-–—:] )?)")
+_STATUS_LINE = re.compile(r"(?m)^((?:[-*] )?(?:\*\*)?)Status(:\*\*|\*\*:|:) +(\S)")
+_STATUS_SECTION = re.compile(r"(?im)^(?:#+ status:?|status\n-{3,}) *\n\W*(\w)")
+_DEBATE_ID = re.compile(r'(?m)^(?:debate: "|[-*] Debate: `|\[//\]: # "reviewbot: \d+, debate: )(\w+)')
+
+
+@dataclass(frozen=True)
+class Layout:
+    """Where a record states its status and date, and what stands before its title."""
+
+    front_matter: bool = False
+    field: str = ""  # the label of a line under the title, such as "- {}:"
+    section: bool = False  # Nygard's headings, with one for the status
+    capital: bool = False
+    number: str = ""  # such as "10. "
+
+
+OUR_LAYOUT = Layout(front_matter=True)
+
+
+class _Numbered(NamedTuple):
+    number: int
+    prefix: str
+    width: int
+    separator: str
+    name: str
+
+
+def dated_name(date: str, pull_number: int | None, title: str, debate_id: str) -> str:
+    parts = (date, f"pr{pull_number}" if pull_number else "", title, debate_id)
+    return f"{'-'.join(filter(None, (slug(part, _SLUG_CHARACTERS) for part in parts)))}.md"
+
+
+def number_in(name: str) -> int | None:
+    found = _numbered(name)
+    return found.number if found else None
+
+
+def renumbered(text: str, old: int, new: int) -> str:
+    """With the new number in its title, if the old one stood there."""
+    title = _NUMBERED_TITLE.search(text)
+    if not title or int(title[2]) != old:
+        return text
+    return text[: title.start(2)] + str(new).zfill(len(title[2])) + text[title.end(2) :]
+
+
+@dataclass(frozen=True)
+class LogFolder:
+    """The log as one commit or the working tree has it. `read` takes a path from the repository's root."""
+
+    folder: str
+    names: Collection[str]
+    read: Callable[[str], bytes | None]
+
+    def find(self, debate_id: str, title: str, others: int = 0) -> str | None:
+        """The name of a debate's record. It is sought among those named for the title, then the newest `others`."""
+        named = [name for name in self._records if _title_slug(title) in slug(name, len(name))]
+        for name in dict.fromkeys([*named, *self._records[:others]]):
+            if debate_in(self._text(name)) == debate_id:
+                return name
+        return None
+
+    def new_name(self, ours: str, date: str, title: str, waiting: Iterable[str] = ()) -> str:
+        """The next name in the log's own style, else `ours`. `waiting` are the folder's names on other branches."""
+        series, words = _series(self.names), _title_slug(title)
+        compact = [name for name in self._records if (found := _DATED.match(name)) and not found[1]]
+        if self._kept_by(ADR_DIR):
+            series = series or [_Numbered(0, "", 4, "-", "")]
+        elif len(compact) > len(series) or (self._kept_by(LOG4BRAINS) and (compact or not series)):
+            stem, taken = f"{date.replace('-', '')}-{words}", {name.lower() for name in (*self.names, *waiting)}
+            names = (f"{stem}-{copy}.md" if copy > 1 else f"{stem}.md" for copy in range(1, len(taken) + 2))
+            return next(name for name in names if name not in taken)
+        elif not self._records and "adr-template.md" in self.names:  # as MADR has a log begin
+            series = series or [_Numbered(0, "", 4, "-", "")]
+        if not series:
+            return ours
+        last = series[-1]
+        elsewhere = [found.number for found in _series([*self.names, *waiting])]
+        if last.separator == "_" and "-" not in last.name.removeprefix(last.prefix):
+            words = words.replace("-", "_")
+        return f"{last.prefix}{max([last.number, *elsewhere]) + 1:0{last.width}}{last.separator}{words}.md"
+
+    def layout(self, name: str) -> Layout:
+        """For a new record of that name: that of the newest records, as far as the log's tool can read it."""
+        templates = [name for name in self.names if "template" in name.lower() and name.endswith(".md")]
+        theirs = [found.name for found in reversed(_series(self._records))] if number_in(name) else self._records
+        samples = [(sample, self._text(sample)) for sample in [*theirs, *templates][:MAX_SAMPLES]]
+        layout = next(filter(None, (_layout_of(text) for _, text in samples)), None)
+        before_title = next(filter(None, (_title_number(*sample, name) for sample in samples[:1])), "")
+        if self._kept_by(ADR_DIR) and (layout is None or (layout.front_matter and not _series(self._records))):
+            layout, before_title = Layout(section=True, capital=True), f"{number_in(name)}. " if number_in(name) else ""
+        layout = layout or OUR_LAYOUT
+        if self._kept_by(LOG4BRAINS) and not layout.field.startswith(("- ", "* ")):  # it reads only such a list
+            layout = replace(layout, front_matter=False, field="- {}:")
+        return replace(layout, number=before_title)
+
+    @cached_property
+    def _records(self) -> list[str]:
+        """The newest first, as far as names tell."""
+        records = (name for name in self.names if is_record(f"{self.folder}/{name}", self.folder))
+        return sorted(records, key=lambda name: (number_in(name) or 0, name), reverse=True)
+
+    @cached_property
+    def _tools(self) -> set[str]:
+        return {name for name in (ADR_DIR, LOG4BRAINS) if self.folder in folders_named(name, self.read(name))}
+
+    def _kept_by(self, pointer: str) -> bool:
+        return pointer in self._tools
+
+    def _text(self, name: str) -> str:
+        return decode(self.read(f"{self.folder}/{name}") or b"") or ""
+
+
+def debate_in(text: str) -> str | None:
+    """The id of the debate that a record of ours came from."""
+    found = _DEBATE_ID.search(text)
+    return found[1] if found else None
+
+
+def _title_slug(title: str) -> str:
+    return slug(title, _SLUG_CHARACTERS) or "design-debate"
+
+
+def _numbered(name: str) -> _Numbered | None:
+    found = None if _DATED.match(name.lstrip("ADRadr-_")) else _NUMBERED.match(name)
+    return _Numbered(int(found[2]), found[1], len(found[2]), found[3] or "-", name) if found else None
+
+
+def _series(names: Iterable[str]) -> list[_Numbered]:
+    """The longest run of numbered names with one prefix, in order. `oauth2-login.md` or `2024-plans.md` is none."""
+    by_prefix: dict[str, list[_Numbered]] = defaultdict(list)
+    for found in sorted(filter(None, map(_numbered, set(names)))):
+        run = by_prefix[found.prefix.lower().rstrip("-_ ")]
+        if not 1990 <= found.number < 2100 or (run and run[-1].number >= 1000):
+            run.append(found)
+    convincing = (
+        run
+        for prefix, run in by_prefix.items()
+        if run and (_USUAL_PREFIX.fullmatch(prefix) or len(run) > 2 or run[0].width > len(str(run[0].number)))
+    )
+    return max(convincing, key=len, default=[])
+
+
+def _layout_of(text: str) -> Layout | None:
+    front = found[0] if (found := FRONT_MATTER.match(text)) else ""
+    if status := re.search(r"(?im)^status *[:=]\W*(\w?)", front):
+        return Layout(front_matter=True, capital=status[1].isupper())
+    line = _STATUS_LINE.search(text.partition("\n## ")[0])
+    section = _STATUS_SECTION.search(text)
+    if not (stated := (line and line[3]) or (section and section[1])):
+        return None
+    return Layout(field=f"{line[1]}{{}}{line[2]}" if line else "", section=bool(section), capital=stated.isupper())
+
+
+def _title_number(sample: str, text: str, name: str) -> str:
+    """`ADR-008: ` for `ADR-008-x.md`, if the sample's title has its own number that way."""
+    title, number = _NUMBERED_TITLE.search(text), number_in(name)
+    if not title or number is None or int(title[2]) != number_in(sample):
+        return ""
+    return f"{title[1]}{number:0{len(title[2])}}{title[3]}"
