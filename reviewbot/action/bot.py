@@ -2,13 +2,15 @@
 
 from typing import Any
 
-from reviewbot.action.comments import body as comment
+from reviewbot.action.comments.body import compose, content_of, next_step
 from reviewbot.action.comments.state import BotReply, Debate
+from reviewbot.action.github import calls
 from reviewbot.action.github.client import GitHubError
 from reviewbot.action.github.conversation import PullConversation
 from reviewbot.action.job import Job
 from reviewbot.action.rules.thread import RECORD, SHARE, Posted, Pull, Thread
 from reviewbot.report.links import Links
+from reviewbot.report.templates import render
 
 LABELS = {
     SHARE: ("d93f0b", "Send the files in reviewbot's open request to the vendors that it names"),
@@ -32,7 +34,7 @@ class Bot:
         return Links(self.job.repository_url, commit)
 
     def post(self, state: Debate, content: str) -> Posted:
-        body = comment.compose(state, content, comment.next_step(state, self.pull))
+        body = compose(state, content, next_step(state, self.pull))
         return Posted(self.conversation.post(body), state)
 
     def answer(self, state: Debate, content: str) -> Posted:
@@ -44,8 +46,8 @@ class Bot:
     def rewrite(self, posted: Posted, content: str | None = None, *, see: int | None = None, **changes: Any) -> Posted:
         """Change those fields of the state. The content stays unless it is given; the next step follows the state."""
         state = posted.state.model_copy(update=changes)
-        content = comment.content_of(posted.comment.body) if content is None else content
-        body = comment.compose(state, content, comment.next_step(state, self.pull, see=see))
+        content = content_of(posted.comment.body) if content is None else content
+        body = compose(state, content, next_step(state, self.pull, see=see))
         return Posted(self.conversation.edit(posted.comment.id, body), state)
 
     def amend_report(self, posted: Posted, status: str = "", content: str | None = None, **changes: Any) -> Posted:
@@ -53,20 +55,34 @@ class Bot:
         return self.rewrite(posted, content, status=status or posted.state.status, report=report)
 
     def reply(self, state: BotReply, content: str, next_step: str) -> None:
-        self.conversation.post(comment.compose(state, content, next_step))
+        self.conversation.post(compose(state, content, next_step))
+
+    def where_things_stand(self, label: str = "") -> str:
+        """The end of a reply: what can be done next, with that label if the reply is about one."""
+        thread = self.thread
+        request, posted = thread.open_request, thread.newest_report
+        recordable = posted and posted.report.items and not (posted.report.folded or posted.state.edited)
+        return render(
+            "action/overview",
+            pull=thread.pull,
+            label=label,
+            request=request if request and thread.pull.is_open and not request.state.edited else None,
+            posted=posted if recordable else None,
+            last=thread.debates[-1].state if thread.debates else None,
+        )
 
     def create_labels(self) -> None:
         """People can also make them by hand, so a refusal is only a warning."""
         api = self.conversation.api
         try:
-            existing = {label["name"].lower() for label in api.pages("/labels")}
+            existing = {label["name"].lower() for label in calls.list_labels(api)}
         except GitHubError as error:
             self.job.warn(f"The labels could not be listed. {error.cause}")
             return
         for name, (color, description) in LABELS.items():
             try:
                 if name not in existing:
-                    api.call("POST", "/labels", name=name, color=color, description=description)
+                    calls.create_label(api, name, color, description)
             except GitHubError as error:
                 if error.status != 422:  # it exists by now
                     self.job.warn(f"{error.cause} Create the label `{name}` by hand, or grant `issues: write`.")
@@ -79,8 +95,7 @@ class Bot:
             "running": ("pending", "The debate is running"),
             "reported": ("success", "The debate finished"),
         }.get(state.status, ("error", "The debate did not finish"))
-        fields = {"state": result, "description": description, "context": "reviewbot", "target_url": state.run_url}
         try:
-            self.conversation.api.call("POST", f"/statuses/{state.offer.head}", **fields)
+            calls.create_status(self.conversation.api, state.offer.head, result, description, state.run_url)
         except GitHubError as error:
             self.job.warn(f"The commit status was not set. {error}")

@@ -33,9 +33,9 @@ def run_action(phase: Literal["record", "debate"] | None, environment: Mapping[s
 
         return open_workspace(api, job, bot.pull)
 
-    runner = Dispatcher(bot, Api(job.api_url, job.repository, job.record_token), open_workspace)
+    dispatcher = Dispatcher(bot, Api(job.api_url, job.repository, job.record_token), open_workspace)
     if phase != "debate":
-        runner.run(due_for_record)
+        dispatcher.run(due_for_record)
     if phase != "record":
-        runner.run(due_for_debate)
+        dispatcher.run(due_for_debate)
     return job.finish()

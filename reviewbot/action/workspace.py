@@ -6,11 +6,10 @@ from contextlib import contextmanager
 from functools import cached_property
 from pathlib import Path
 from typing import TypeVar
-from urllib.parse import quote
 
 from reviewbot import pipeline
 from reviewbot.action.comments.state import Offer
-from reviewbot.action.github import client as github
+from reviewbot.action.github import calls, client
 from reviewbot.action.github.client import Api
 from reviewbot.action.job import Job
 from reviewbot.action.rules.thread import Pull
@@ -42,9 +41,7 @@ class Workspace:
 
     def stage(self, request: Request, earlier: Sequence[EarlierItem]) -> tuple[Disclosure, Offer]:
         pull = self._pull
-        merge_base = self._api.call("GET", f"/compare/{pull.base}...{pull.head}", per_page=1)["merge_base_commit"][
-            "sha"
-        ]
+        merge_base = calls.get_merge_base(self._api, pull.base, pull.head)
         self._patiently(lambda: self._remote.fetch([self._config_commit, merge_base, pull.head], "--depth=1"))
         source = Commits(self._remote, merge_base, pull.head)
         self._setting = pipeline.Setting(self.config, source, self.host, pull.title, pull.description, earlier)
@@ -79,13 +76,13 @@ class Workspace:
     @cached_property
     def _config_commit(self) -> str:
         """The default branch as it is now. A re-run's GITHUB_SHA is old, and a label event's is the author's."""
-        return str(self._api.call("GET", f"/git/ref/heads/{quote(self._pull.default_branch)}")["object"]["sha"])
+        return calls.get_branch_head(self._api, self._pull.default_branch)
 
     def _read_trusted(self, path: str) -> bytes | None:
         return self._patiently(lambda: self._remote.read(self._config_commit, path))
 
     def _patiently(self, read: Callable[[], T]) -> T:
-        for pause in github.PAUSES[:2]:
+        for pause in client.PAUSES[:2]:
             try:
                 return read()
             except GitError:

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from reviewbot.action.comments import progress
+from reviewbot.action.debating import progress
 from reviewbot.config import CONFIG_PATH
 from tests.support.github.pull import BOT
 from tests.support.github.story import SOURCE_PATH, Story

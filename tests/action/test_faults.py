@@ -5,7 +5,7 @@ import signal
 
 import pytest
 
-from reviewbot.action.github import client as github
+from reviewbot.action.github import client
 from reviewbot.action.github.client import Api, GitHubError
 from tests.support.github.hub import APP
 from tests.support.github.server import FAULTS
@@ -148,7 +148,7 @@ def test_another_token_than_the_workflows_sends_nothing(story):
 @pytest.mark.parametrize(("headers", "waits"), [({"Retry-After": "7"}, [7]), ({"Retry-After": "600"}, []), ({}, [60])])
 def test_a_rate_limit_is_waited_for_within_reason(hub, monkeypatch, headers, waits):
     slept = []
-    monkeypatch.setattr(github, "sleep", slept.append)
+    monkeypatch.setattr(client, "sleep", slept.append)
     hub.rate_limit_headers = headers
     hub.fail("rate-limit")
     api = Api(hub.api_url, hub.name, hub.token)

@@ -4,13 +4,12 @@ from functools import lru_cache
 
 import pytest
 
-from reviewbot.action.github import client as github
-from reviewbot.action.github.conversation import PullConversation
-from reviewbot.action.handlers import report as publishing
-from reviewbot.action.handlers import start as starting
+from reviewbot.action.debating.publish import Publisher
+from reviewbot.action.github import client
+from reviewbot.action.handlers import share
 from reviewbot.action.job import Job
 from reviewbot.action.rules import housekeeping, labels, narrowing, thread
-from reviewbot.action.rules.thread import Comment
+from reviewbot.action.rules.thread import Comment, Facts
 from tests.action.histories.history import History
 from tests.support.github import shapes
 
@@ -30,8 +29,8 @@ def remembered(function, key):
 
 @pytest.fixture(autouse=True)
 def _quick_and_quiet(monkeypatch):
-    monkeypatch.setattr(github, "PAUSES", (0, 0, 0))
-    monkeypatch.setattr(publishing.Publisher, "_tell_the_runner", lambda *_: None)
+    monkeypatch.setattr(client, "PAUSES", (0, 0, 0))
+    monkeypatch.setattr(Publisher, "_tell_the_runner", lambda *_: None)
     monkeypatch.setattr("reviewbot.action.job._annotate", lambda *_: None)
     monkeypatch.setattr(Job, "log", lambda *_: None)
     # Every run reads every comment again. Remembering what is pure halves the time of a history.
@@ -60,8 +59,8 @@ def test_the_promises_hold_in_any_history(request, tmp_path):
     assert sent > 2 * count and recorded > 3 * count
 
 
-def marked_only_if_continue(conversation, comment, is_marked=PullConversation._is_marked):
-    return "continue" in comment.body and is_marked(conversation, comment)
+def marked_only_if_continue(facts, comment, is_marked=Facts.is_marked):
+    return "continue" in comment.body and is_marked(facts, comment)
 
 
 @pytest.mark.parametrize(
@@ -71,10 +70,10 @@ def marked_only_if_continue(conversation, comment, is_marked=PullConversation._i
         (labels, "came_after", lambda *_: True, "could not read|did not confirm"),
         (labels, "is_intact", lambda *_: True, "could not read|did not confirm"),
         (narrowing, "due", lambda _: None, "did not confirm"),
-        (starting, "_difference", lambda *_: "", "could not read"),
+        (share, "_difference", lambda *_: "", "could not read"),
         (housekeeping, "dead", lambda _: None, "half done"),
-        (PullConversation, "_is_marked", marked_only_if_continue, "sent twice"),
-        (PullConversation, "_look_up_permission", lambda *_: True, "for a stranger|without write access"),
+        (Facts, "is_marked", marked_only_if_continue, "sent twice"),
+        (Facts, "is_maintainer", lambda *_: True, "for a stranger|without write access"),
         (Comment, "edited", False, "edited command"),
     ],
 )

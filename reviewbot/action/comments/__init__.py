@@ -1,1 +1,1 @@
-"""What a comment of the bot's holds: its state, its text and its progress."""
+"""What a comment of the bot's holds: its state and its text."""

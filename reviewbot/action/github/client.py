@@ -38,6 +38,12 @@ class GitHubError(ReviewbotError):
         sleep(max(PAUSES[attempt], self.wait or 0))
 
 
+def raise_if_passing(error: ReviewbotError) -> None:
+    """While GitHub is away, a command or label gets no refusal, and so stays due for the next run."""
+    if isinstance(error, GitHubError) and error.passing:
+        raise error
+
+
 class Api:
     def __init__(self, url: str, repository: str, token: str) -> None:
         self.owner, self._prefix = repository.partition("/")[0], f"/repos/{repository}"

@@ -1,16 +1,16 @@
 """Reads a pull request into a Thread, and keeps that up to date through every write, so nothing is read twice."""
 
 import itertools
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from datetime import datetime
-from functools import cache
 from typing import Any
-from urllib.parse import quote
 
 from reviewbot.action.comments.state import Act
+from reviewbot.action.github import calls
 from reviewbot.action.github.client import Api, GitHubError
-from reviewbot.action.rules.thread import BOT, RECORD, SHARE, Comment, Label, Pull, Thread
+from reviewbot.action.rules.thread import BOT, RECORD, SHARE, Comment, Facts, Label, Pull, Thread
 from reviewbot.errors import ReviewbotError
 
 SEEN, ANSWERED = "eyes", "rocket"
@@ -24,17 +24,22 @@ class GoneError(ReviewbotError):
 class PullConversation:
     def __init__(self, api: Api, number: int, woken_by: int | None) -> None:
         self.api, self._number, self._woken_by = api, number, woken_by
-        self._marks: dict[int, bool] = {}
-        self._is_maintainer = cache(self._look_up_permission)
+        self._facts = Facts({}, {})
         self.read()
 
     def read(self) -> None:
-        pull = self.api.call("GET", f"/pulls/{self._number}")
+        pull = calls.get_pull(self.api, self._number)
         # Labels before comments: whatever was said before a label was applied is then sure to be seen.
         labels = self._labels({label["name"].lower() for label in pull["labels"]} & {SHARE, RECORD})
         comments = self._comments()
         self.thread = Thread(
-            _pull(pull), comments, labels, self.api.now, self._woken_by, self._is_maintainer, self._is_marked
+            _pull(pull),
+            comments,
+            labels,
+            self.api.now,
+            self._woken_by,
+            self._facts.is_maintainer,
+            self._facts.is_marked,
         )
 
     def post(self, body: str) -> Comment:
@@ -42,7 +47,7 @@ class PullConversation:
         known = {comment.id for comment in self.thread.comments}
         for attempt in itertools.count():
             try:
-                posted = _comment(self.api.call_once("POST", f"/issues/{self._number}/comments", body=body))
+                posted = _comment(calls.create_comment_once(self.api, self._number, body))
                 break
             except GitHubError as error:
                 error.pause(attempt)
@@ -56,25 +61,27 @@ class PullConversation:
         return posted
 
     def edit(self, id: int, body: str) -> Comment:
-        edited = _comment(self._write_to_comment(id, "PATCH", "", body=body))
+        with self._noticing_deletion(id):
+            edited = _comment(calls.edit_comment(self.api, id, body))
         self.thread = replace(self.thread, comments=[edited if c.id == id else c for c in self.thread.comments])
         return edited
 
     def acknowledge(self, id: int) -> None:
         """As the first write of a run, this also shows a read-only token before anything is spent."""
-        self._write_to_comment(id, "POST", "/reactions", content=SEEN)
+        with self._noticing_deletion(id):
+            calls.create_reaction(self.api, id, SEEN)
 
     def mark_answered(self, id: int) -> None:
         """Unlike the answer, the mark cannot be deleted by anyone but the bot."""
-        with suppress(GoneError):
-            self._write_to_comment(id, "POST", "/reactions", content=ANSWERED)
-        self._marks[id] = True
+        with suppress(GoneError), self._noticing_deletion(id):
+            calls.create_reaction(self.api, id, ANSWERED)
+        self._learn(marked={id: True})
 
     def remove_label(self, name: str) -> bool:
         """False if a person had already taken it off."""
         removed = True
         try:
-            self.api.call("DELETE", f"/issues/{self._number}/labels/{quote(name)}")
+            calls.remove_label(self.api, self._number, name)
         except GitHubError as error:
             if error.status != 404:
                 raise
@@ -82,37 +89,40 @@ class PullConversation:
         self.thread = replace(self.thread, labels={n: label for n, label in self.thread.labels.items() if n != name})
         return removed
 
-    def _write_to_comment(self, id: int, method: str, path: str, **fields: str) -> Any:
+    def look_up_permission(self, login: str) -> None:
+        self._learn(maintainers={login: calls.get_permission(self.api, login) in ("admin", "write")})
+
+    def look_up_mark(self, id: int) -> None:
+        given = calls.list_reactions(self.api, id, ANSWERED)
+        self._learn(marked={id: any(r["content"] == ANSWERED and _account(r["user"])[0] == BOT for r in given)})
+
+    def _learn(self, maintainers: dict[str, bool] | None = None, marked: dict[int, bool] | None = None) -> None:
+        known = self._facts
+        self._facts = Facts({**known.maintainers, **(maintainers or {})}, {**known.marked, **(marked or {})})
+        self.thread = replace(self.thread, is_maintainer=self._facts.is_maintainer, is_marked=self._facts.is_marked)
+
+    @contextmanager
+    def _noticing_deletion(self, id: int) -> Iterator[None]:
         try:
-            return self.api.call(method, f"/issues/comments/{id}{path}", **fields)
+            yield
         except GitHubError as error:
             if error.status != 404:
                 raise
-        self.thread = replace(self.thread, comments=[c for c in self.thread.comments if c.id != id])
-        raise GoneError
+            self.thread = replace(self.thread, comments=[c for c in self.thread.comments if c.id != id])
+            raise GoneError from None
 
     def _comments(self) -> list[Comment]:
-        found = {raw["id"]: _comment(raw) for raw in self.api.pages(f"/issues/{self._number}/comments")}
+        found = {raw["id"]: _comment(raw) for raw in calls.list_comments(self.api, self._number)}
         return [found[id] for id in sorted(found)]
 
     def _labels(self, names: set[str]) -> dict[str, Label | None]:
         labels: dict[str, Label | None] = dict.fromkeys(names)
-        for event in self.api.pages(f"/issues/{self._number}/events") if names else ():
+        for event in calls.list_events(self.api, self._number) if names else ():
             if event["event"] in ("labeled", "unlabeled") and (name := event["label"]["name"].lower()) in names:
                 login, by_person = _account(event["actor"])
                 applied = Act(id=event["id"], by=login, at=event["created_at"])
                 labels[name] = Label(name, applied, by_person) if event["event"] == "labeled" else None
         return labels
-
-    def _look_up_permission(self, login: str) -> bool:
-        found = self.api.find(f"/collaborators/{quote(login)}/permission")
-        return found is not None and found["permission"] in ("admin", "write")
-
-    def _is_marked(self, comment: Comment) -> bool:
-        if comment.id not in self._marks and comment.may_be_marked:
-            given = self.api.pages(f"/issues/comments/{comment.id}/reactions", content=ANSWERED)
-            self._marks[comment.id] = any(r["content"] == ANSWERED and _account(r["user"])[0] == BOT for r in given)
-        return self._marks.get(comment.id, False)
 
 
 def _pull(raw: Any) -> Pull:

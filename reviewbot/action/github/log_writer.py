@@ -7,9 +7,9 @@ import base64
 import re
 from collections.abc import Callable
 from typing import NamedTuple
-from urllib.parse import quote
 
 from reviewbot.action.comments.state import Destination
+from reviewbot.action.github import calls
 from reviewbot.action.github.client import Api, GitHubError
 from reviewbot.action.rules.thread import Pull
 from reviewbot.encoding import decode
@@ -39,7 +39,7 @@ class LogWriter:
         branch = f"reviewbot/decisions-{self._pull.number}-{self._debate_id}" + (f"-{merged}" if merged else "")
         if self._amend(current.text) == current.text:
             return Destination(branch=default, on_default_branch=True)
-        if self._api.find(f"/git/ref/heads/{quote(branch)}") is None:
+        if not calls.has_branch(self._api, branch):
             try:
                 self._write(default, current)
                 return Destination(branch=default, on_default_branch=True)
@@ -51,7 +51,7 @@ class LogWriter:
         return Destination(branch=branch, pull_number=self._propose(branch))
 
     def _read(self, branch: str) -> _File:
-        found = self._api.find(f"/contents/{quote(self._path)}", ref=branch)
+        found = calls.find_contents(self._api, self._path, branch)
         if found is None:
             return _File(None, None)
         readable = isinstance(found, dict) and found.get("encoding") == "base64" and found["path"] == self._path
@@ -65,10 +65,8 @@ class LogWriter:
             text = self._amend(current.text)
             if text == current.text:
                 return
-            fields = {"message": self._subject, "content": base64.b64encode(text.encode()).decode(), "branch": branch}
-            fields |= {"sha": current.sha} if current.sha else {}
             try:
-                self._api.call("PUT", f"/contents/{quote(self._path)}", **fields)
+                calls.put_file(self._api, self._path, branch, text, self._subject, current.sha)
                 return
             except GitHubError as error:
                 # A ruleset's refusal has the same status as a stale `sha`.
@@ -77,9 +75,9 @@ class LogWriter:
             current = self._read(branch)
 
     def _create(self, branch: str) -> None:
-        start = self._api.call("GET", f"/git/ref/heads/{quote(self._pull.default_branch)}")["object"]["sha"]
+        start = calls.get_branch_head(self._api, self._pull.default_branch)
         try:
-            self._api.call("POST", "/git/refs", ref=f"refs/heads/{branch}", sha=start)
+            calls.create_branch(self._api, branch, start)
         except GitHubError as error:
             if "already exists" not in error.said:
                 raise
@@ -88,11 +86,9 @@ class LogWriter:
         base = self._pull.default_branch
         body = f"A maintainer confirmed these decisions on #{self._pull.number}. Merge this to add them to the log."
         try:
-            return int(
-                self._api.call("POST", "/pulls", title=self._subject, body=body, head=branch, base=base)["number"]
-            )
+            return int(calls.create_pull(self._api, branch, base, self._subject, body)["number"])
         except GitHubError as error:
             if error.passing:
                 raise
-        existing = self._api.call("GET", "/pulls", head=f"{self._api.owner}:{branch}", base=base, state="open")
+        existing = calls.list_open_pulls(self._api, branch, base)
         return int(existing[0]["number"]) if existing else None

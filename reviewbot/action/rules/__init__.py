@@ -3,11 +3,30 @@
 Runs get killed, dropped and repeated, so what woke a run decides nothing: it takes steps until none is due.
 """
 
+from collections.abc import Callable
+from functools import wraps
+
 from reviewbot.action.rules import commands, housekeeping, labels, narrowing
-from reviewbot.action.rules.steps import Step
-from reviewbot.action.rules.thread import RECORD, SHARE, Thread
+from reviewbot.action.rules.steps import LookUpMark, LookUpPermission, Step
+from reviewbot.action.rules.thread import RECORD, SHARE, Thread, UnknownFactError
+
+Rules = Callable[[Thread], Step | None]
 
 
+def _asking_for_facts(rules: Rules) -> Rules:
+    """Where the answer depends on a fact that the thread lacks, what is due is to look that up."""
+
+    @wraps(rules)
+    def due(thread: Thread) -> Step | None:
+        try:
+            return rules(thread)
+        except UnknownFactError as unknown:
+            return LookUpPermission(unknown.about) if isinstance(unknown.about, str) else LookUpMark(unknown.about)
+
+    return due
+
+
+@_asking_for_facts
 def due_for_record(thread: Thread) -> Step | None:
     return (
         labels.unexplained(thread, RECORD)
@@ -18,6 +37,7 @@ def due_for_record(thread: Thread) -> Step | None:
     )
 
 
+@_asking_for_facts
 def due_for_debate(thread: Thread) -> Step | None:
     return (
         labels.unexplained(thread, SHARE)

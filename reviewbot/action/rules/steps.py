@@ -24,6 +24,16 @@ Reason = Literal[
 
 
 @dataclass(frozen=True)
+class LookUpPermission:
+    login: str
+
+
+@dataclass(frozen=True)
+class LookUpMark:
+    command: Comment
+
+
+@dataclass(frozen=True)
 class AwaitHistory:
     label: str
 
@@ -113,7 +123,9 @@ class WriteLog:
 
 
 Step = (
-    AwaitHistory
+    LookUpPermission
+    | LookUpMark
+    | AwaitHistory
     | RemoveLabel
     | RefuseLabel
     | CloseDead

@@ -88,6 +88,30 @@ class Posted(NamedTuple):
         return self.report.posted_at or self.comment.updated
 
 
+class UnknownFactError(Exception):
+    """A rule needs the permission of this login, or the mark on this comment, and nobody has looked it up."""
+
+    def __init__(self, about: str | Comment) -> None:
+        self.about = about
+
+
+class Facts(NamedTuple):
+    """What has been looked up so far. Each fact costs an API call, so the rules ask only when the answer matters."""
+
+    maintainers: Mapping[str, bool]
+    marked: Mapping[int, bool]
+
+    def is_maintainer(self, login: str) -> bool:
+        if login not in self.maintainers:
+            raise UnknownFactError(login)
+        return self.maintainers[login]
+
+    def is_marked(self, comment: Comment) -> bool:
+        if comment.may_be_marked and comment.id not in self.marked:
+            raise UnknownFactError(comment)
+        return self.marked.get(comment.id, False)
+
+
 @dataclass(frozen=True)
 class Thread:
     pull: Pull
@@ -95,8 +119,7 @@ class Thread:
     labels: Mapping[str, Label | None]  # None while the history does not yet show who applied it
     now: datetime
     woken_by: int | None  # the comment that started this run
-    # Each question costs an API call, so the rules ask only when the answer matters.
-    is_maintainer: Callable[[str], bool]
+    is_maintainer: Callable[[str], bool]  # these two are the methods of a Facts
     is_marked: Callable[[Comment], bool]
 
     @cached_property

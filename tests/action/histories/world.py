@@ -53,8 +53,17 @@ class MemoryStorage:
             return self.refs.get(name)
         if name.endswith("^{commit}"):
             return self.branch(name.removesuffix("^{commit}"))
-        data = self.read(*name.split(":", 1))
+        commit, path = name.split(":", 1)
+        is_folder = any(file.startswith(f"{path}/") for file in self.trees[commit])
+        data = name.encode() if is_folder else self.read(commit, path)
         return data and hashlib.sha1(data).hexdigest()
+
+    def branches(self):
+        return sorted(ref.removeprefix("refs/heads/") for ref in self.refs if ref.startswith("refs/heads/"))
+
+    def entries(self, commit, folder):
+        inside = [path.removeprefix(f"{folder}/") for path in self.trees[commit] if path.startswith(f"{folder}/")]
+        return [("blob", self.resolve(f"{commit}:{folder}/{name}"), name) for name in inside]
 
     def merge(self, *_):
         pass
@@ -98,8 +107,8 @@ class QuietJob(Job):
         return 1, self._history.waking_comment()
 
 
-class Bench:
-    """Stands in for the Workbench. It stages invented files, and tells the history what it is asked to send."""
+class StandInWorkspace:
+    """It stages invented files, and tells the history what it is asked to send."""
 
     config = Config()
 
@@ -145,7 +154,7 @@ class Bench:
 def run_job(history, due):
     api, job = DirectApi(history), QuietJob(history)
     try:
-        board = Bot(PullConversation(api, 1, job.woken_by), job)
+        bot = Bot(PullConversation(api, 1, job.woken_by), job)
     except ReviewbotError:
         return
-    Dispatcher(board, api, lambda: nullcontext(Bench(history, board.pull))).run(due)
+    Dispatcher(bot, api, lambda: nullcontext(StandInWorkspace(history, bot.pull))).run(due)

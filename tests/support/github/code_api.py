@@ -8,6 +8,7 @@ from tests.support.github.pull import BOT
 from tests.support.github.routing import Refusal, found, invalid, route
 
 MAX_INLINE_BYTES = 1_000_000
+MAX_LISTED = 1_000
 
 
 def _commit(hub, name):
@@ -46,6 +47,22 @@ def get_ref(hub, call, name):
     return shapes.reference(hub, f"refs/{name}", found(hub.storage.resolve(f"refs/{name}")))
 
 
+@route("GET", "/git/matching-refs/{ref}")
+def list_matching_refs(hub, call, prefix):
+    names = [name for name in hub.branches if f"heads/{name}".startswith(prefix)]
+    return [shapes.reference(hub, f"refs/heads/{name}", hub.storage.branch(name)) for name in names]
+
+
+@route("GET", "/git/trees/{tree_sha}")
+def get_tree(hub, call, name):
+    sha = found(hub.storage.resolve(name))
+    entries = [
+        {"path": path, "mode": "040000" if kind == "tree" else "100644", "type": kind, "sha": id}
+        for kind, id, path in hub.storage.entries(*name.split(":", 1))
+    ]
+    return {"sha": sha, "truncated": False, "tree": entries}
+
+
 @route("POST", "/git/refs")
 def create_ref(hub, call):
     _require_contents_write(hub, call)
@@ -65,10 +82,9 @@ def get_contents(hub, call, path):
     commit = _commit(hub, ref)
     sha, data = found(hub.storage.resolve(f"{commit}:{path}")), hub.storage.read(commit, path)
     if data is None:
-        rows = (row.split(None, 3) for row in hub.storage.git("ls-tree", "-z", sha).decode().split("\0")[:-1])
         return [
             shapes.entry(hub, ref, f"{path}/{name}".lstrip("/"), id, "dir" if kind == "tree" else "file")
-            for _, kind, id, name in rows
+            for kind, id, name in hub.storage.entries(commit, path)[:MAX_LISTED]
         ]
     inline = {"encoding": "base64", "content": base64.encodebytes(data).decode()}
     content = inline if len(data) <= MAX_INLINE_BYTES else {"encoding": "none", "content": ""}

@@ -2,7 +2,7 @@
 
 import pytest
 
-from reviewbot.action.github import client as github
+from reviewbot.action.github import client
 from tests.support.github.hub import Hub
 from tests.support.github.story import Story
 
@@ -17,5 +17,5 @@ def hub(request, tmp_path):
 @pytest.fixture
 def story(request, hub, models, monkeypatch):
     """A pull request with a design doc and a source file. It takes options as `hub` does, such as {"fork": True}."""
-    monkeypatch.setattr(github, "PAUSES", (0, 0, 0))
+    monkeypatch.setattr(client, "PAUSES", (0, 0, 0))
     return Story(hub, models, **getattr(request, "param", {}))

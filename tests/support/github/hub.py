@@ -25,11 +25,11 @@ class Hub:
     name = "acme/widgets"
     routes = ROUTES
 
-    def __init__(self, folder, *, enterprise=False, checked=True, default_branch="main"):
+    def __init__(self, folder, *, enterprise=False, checked=True, default_branch="main", now=None):
         self.folder, self.checked, self.default_branch = folder, checked, default_branch
         self.storage = self._open_storage()
         self.pulls, self.labels, self.statuses = {}, {}, []
-        self.now = datetime.now(UTC).replace(microsecond=0) - timedelta(hours=1)
+        self.now = now or datetime.now(UTC).replace(microsecond=0) - timedelta(hours=1)
         self._ids = itertools.count(1001)
 
         self.token, self.record_token = (f"ghs_{secrets.token_hex(18)}" for _ in range(2))
@@ -117,7 +117,7 @@ class Hub:
 
     @property
     def branches(self):
-        return self.storage.git("for-each-ref", "--format=%(refname:short)", "refs/heads").decode().split()
+        return self.storage.branches()
 
     @property
     def api_calls(self):

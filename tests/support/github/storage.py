@@ -41,6 +41,15 @@ class Storage:
     def read(self, commit, path):
         return self.git("cat-file", "blob", f"{commit}:{path}", check=False)
 
+    def branches(self):
+        return self.git("for-each-ref", "--format=%(refname:lstrip=2)", "refs/heads").decode().split()
+
+    def entries(self, commit, folder):
+        """The kind, id and name of each thing in it."""
+        return [
+            row.split(None, 3)[1:] for row in self.git("ls-tree", "-z", f"{commit}:{folder}").decode().split("\0")[:-1]
+        ]
+
     def point(self, ref, commit):
         self.git("update-ref", ref, commit)
 

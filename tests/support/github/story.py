@@ -47,12 +47,12 @@ class Run:
 
 
 class Story:
-    def __init__(self, hub, models, files=None, **pull):
-        """`pull` goes to Hub.open_pull. A second Story on the same hub is a second pull request."""
+    def __init__(self, hub, models, files=None, *, pr=None, **pull):
+        """Without `pr`, `pull` goes to Hub.open_pull. A second Story on the same hub is a second pull request."""
         self.hub, self.models, self.variables = hub, models, {}
         if hub.file(CONFIG_PATH) is None:
             self.configure()
-        self.pr = hub.open_pull({DOC_PATH: DOC, SOURCE_PATH: SOURCE} if files is None else files, **pull)
+        self.pr = pr or hub.open_pull({DOC_PATH: DOC, SOURCE_PATH: SOURCE} if files is None else files, **pull)
 
     def configure(self, top=""):
         self.hub.commit({CONFIG_PATH: self.models.config(top)})

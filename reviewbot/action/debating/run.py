@@ -5,12 +5,13 @@ from contextlib import suppress
 from functools import partial
 
 from reviewbot.action.bot import Bot
-from reviewbot.action.comments import body as comment
-from reviewbot.action.comments.progress import Progress
+from reviewbot.action.comments.body import compose, next_step, room, with_record
 from reviewbot.action.comments.state import Debate
+from reviewbot.action.debating.progress import Progress
+from reviewbot.action.debating.publish import Publisher
+from reviewbot.action.github import calls
 from reviewbot.action.github.conversation import GoneError
-from reviewbot.action.handlers.close import close_dead
-from reviewbot.action.handlers.report import Publisher
+from reviewbot.action.handlers.close_debate import close_dead
 from reviewbot.action.rules.thread import SHARE, Posted
 from reviewbot.action.workspace import Workspace
 from reviewbot.debate.events import Asked, Event, Notice
@@ -65,7 +66,7 @@ class DebateRun:
         return posted
 
     def _content(self, events: Sequence[Event]) -> str:
-        return comment.with_record(render_progress(self._disclosure, events), self._record)
+        return with_record(render_progress(self._disclosure, events), self._record)
 
     def _hear(self, progress: Progress, event: Event) -> None:
         if isinstance(event, Asked):
@@ -76,9 +77,9 @@ class DebateRun:
 
     def _show(self, posted: Posted, events: Sequence[Event]) -> None:
         content = self._content(events)
-        if len(content) <= comment.room(self._state):
-            body = comment.compose(self._state, content, comment.next_step(self._state, self._bot.pull))
-            self._bot.conversation.api.call_once("PATCH", f"/issues/comments/{posted.comment.id}", body=body)
+        if len(content) <= room(self._state):
+            body = compose(self._state, content, next_step(self._state, self._bot.pull))
+            calls.edit_comment(self._bot.conversation.api, posted.comment.id, body, retry=False)
 
     def _say_that_it_stopped(self, error: ReviewbotError) -> None:
         """If this fails too, the next run finds the debate dead."""

@@ -9,12 +9,12 @@ from pathlib import Path
 from typing import TypeVar
 
 from reviewbot.action.bot import Bot
-from reviewbot.action.comments import body as comment
-from reviewbot.action.comments.progress import Progress
+from reviewbot.action.comments.body import STATE_GROWTH, room
 from reviewbot.action.comments.state import Debate, Report, fits
+from reviewbot.action.debating.progress import Progress
 from reviewbot.action.github.client import GitHubError
 from reviewbot.action.github.conversation import GoneError
-from reviewbot.action.handlers.close import fold
+from reviewbot.action.handlers.close_debate import fold
 from reviewbot.action.rules.housekeeping import foldable
 from reviewbot.action.rules.thread import Posted
 from reviewbot.debate.earlier import may_travel
@@ -40,7 +40,7 @@ class Publisher:
         _despite_a_signal(lambda: self._tell_the_runner(progress.events))
         _despite_a_signal(progress.close)
         state = _despite_a_signal(self._final_state)
-        content = _despite_a_signal(lambda: self._render(comment.room(state)))
+        content = _despite_a_signal(lambda: self._render(room(state)))
         if state.report:
             _despite_a_signal(partial(_keep_what_is_shown, state.report, content))
             _despite_a_signal(self._make_way)
@@ -83,7 +83,7 @@ class Publisher:
         )
         state = self._posted.state.model_copy(update={"status": "reported", "report": report})
         # Whole items go, from the lowest rank up: a decision that is cut short could say the opposite.
-        while not fits(state, comment.STATE_GROWTH) and (report.earlier or report.items):
+        while not fits(state, STATE_GROWTH) and (report.earlier or report.items):
             report.too_long += not report.earlier
             (report.earlier or report.items).pop()
         return state

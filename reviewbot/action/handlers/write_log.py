@@ -1,13 +1,10 @@
-"""From the record label to the decisions log. RECORDING is written first, so that any later run can finish the job."""
+"""Writes the confirmed items of a RECORDING report to the decisions log. Any later run can finish the job."""
 
 from functools import partial
 
 from reviewbot.action.bot import Bot
-from reviewbot.action.comments.state import Narrowing
 from reviewbot.action.github.client import Api, GitHubError
 from reviewbot.action.github.log_writer import LogWriter
-from reviewbot.action.handlers.reply import respond
-from reviewbot.action.rules.steps import ApplyNarrowing, Confirm, Respond
 from reviewbot.action.rules.thread import Posted
 from reviewbot.errors import InputError, ReviewbotError
 from reviewbot.report.decisions import Confirmation, add_to_record
@@ -15,20 +12,6 @@ from reviewbot.text import cut
 
 MAX_PROBLEM_CHARACTERS = 500
 _GRANT_ACCESS = "Give the record job `contents: write`, or a valid `record-token` that may push."
-
-
-def narrow(bot: Bot, step: ApplyNarrowing) -> None:
-    narrowing = Narrowing(command=step.command.act, items=step.items)
-    bot.amend_report(step.report, narrowing=narrowing, last_narrowing=step.command.id)
-    if step.error:
-        respond(bot, Respond(step.command, "record", step.error))
-    else:
-        bot.conversation.mark_answered(step.command.id)
-
-
-def confirm(bot: Bot, step: Confirm) -> None:
-    """The rules then find the label spent, and the record unfinished."""
-    bot.amend_report(step.report, "recording", confirmation=step.label.applied, confirmed=step.items, problem="")
 
 
 def write_log(bot: Bot, api: Api, posted: Posted) -> None:

@@ -1,0 +1,23 @@
+"""A debate's comment is closed when its run has died, its request is withdrawn, or a newer report is in."""
+
+from reviewbot.action.bot import Bot
+from reviewbot.action.comments.body import folded, record_in, with_record
+from reviewbot.action.rules.thread import Posted
+from reviewbot.report.templates import render
+
+FOUND_DEAD = "Its run ended without a report: it was cancelled, timed out or lost its runner."
+
+
+def close_dead(bot: Bot, posted: Posted, cause: str = FOUND_DEAD) -> None:
+    content = with_record(render("action/dead", cause=cause), record_in(posted.comment.body))
+    bot.set_commit_status(bot.rewrite(posted, content, status="incomplete").state)
+
+
+def supersede(bot: Bot, posted: Posted, cause: str, *, see: int | None = None) -> None:
+    content = folded(posted.comment.body, "This request was withdrawn.", cause)
+    bot.rewrite(posted, content, see=see, status="superseded")
+
+
+def fold(bot: Bot, posted: Posted) -> None:
+    reason = f"It read commit `{posted.report.recordable.commit[:7]}`."
+    bot.amend_report(posted, content=folded(posted.comment.body, "An earlier debate.", reason), folded=True)

@@ -1,0 +1,17 @@
+"""`/debate doctor`: which models answer, which roles they would fill and what is missing."""
+
+from reviewbot.action.bot import Bot
+from reviewbot.action.handlers.respond import respond
+from reviewbot.action.rules.steps import Respond
+from reviewbot.action.workspace import Workspace
+from reviewbot.errors import InputError
+from reviewbot.material.git import GitError
+
+
+def doctor(bot: Bot, workspace: Workspace, step: Respond) -> None:
+    try:
+        checkup = workspace.examine()
+    except (InputError, GitError) as error:
+        respond(bot, Respond(step.command, "doctor", error))
+    else:
+        respond(bot, step, checkup)

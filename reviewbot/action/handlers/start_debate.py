@@ -1,0 +1,58 @@
+"""`/debate`: the design alone is debated at once, and anything more gets a disclosure request."""
+
+from collections.abc import Callable
+from functools import partial
+
+from reviewbot.action.bot import Bot
+from reviewbot.action.comments.body import room
+from reviewbot.action.comments.state import Debate
+from reviewbot.action.debating.run import DebateRun
+from reviewbot.action.github.client import raise_if_passing
+from reviewbot.action.handlers.refuse_command import end_unstarted
+from reviewbot.action.rules.steps import RefuseCommand, Start
+from reviewbot.action.workspace import Workspace
+from reviewbot.errors import InputError, ReviewbotError
+from reviewbot.material.disclosure import Disclosure
+from reviewbot.report.disclosure import render_request
+from reviewbot.request import Request
+
+MAX_SUGGESTED_CHARACTERS = 1_000
+
+
+def start(bot: Bot, workspace: Workspace, step: Start) -> None:
+    try:
+        go_ahead = _prepare(bot, workspace, step)
+    except ReviewbotError as error:
+        raise_if_passing(error)
+        end_unstarted(bot, RefuseCommand(step.command, error))
+    else:
+        go_ahead()
+
+
+def _prepare(bot: Bot, workspace: Workspace, step: Start) -> Callable[[], None]:
+    """Everything up to the first comment, so that a failure here can still be the answer."""
+    disclosure, offer = workspace.stage(step.request, bot.thread.earlier_items)
+    state = Debate(status="requested", command=step.command.act, offer=offer, replaces=step.replaces)
+    if disclosure.material.needs_approval:
+        return partial(_ask, bot, state, _request_text(bot, workspace, step.request, disclosure, state))
+    if not room(state):
+        raise InputError("The command is too long to be kept in a comment.", "Shorten it.")
+    return DebateRun(bot, workspace, disclosure, state).hold
+
+
+def _ask(bot: Bot, state: Debate, request_text: str) -> None:
+    bot.create_labels()
+    bot.answer(state, request_text)
+    bot.job.did("requested")
+
+
+def _request_text(bot: Bot, workspace: Workspace, request: Request, disclosure: Disclosure, state: Debate) -> str:
+    narrower = workspace.narrower_command(request, disclosure)
+    if len(narrower) > MAX_SUGGESTED_CHARACTERS:
+        narrower = "/debate --diff GLOB"
+    text = render_request(disclosure, bot.links(disclosure.material.commit), narrower=narrower)
+    if len(text) > room(state):
+        files = len(disclosure.material.files)
+        cause = f"The request for these {files:,} files does not fit in one comment, so nobody could read it all."
+        raise InputError(cause, f"Offer less, starting from `{narrower}`.")
+    return text
