@@ -1,3 +1,5 @@
+import gc
+
 import pytest
 from hypothesis import HealthCheck, settings
 
@@ -9,6 +11,9 @@ settings.register_profile(
 )
 settings.load_profile("seeded")
 
+# Most of what a run allocates is imported code and collected tests, which never become garbage.
+gc.set_threshold(50_000)
+
 
 @pytest.fixture
 def models(tmp_path):
@@ -17,3 +22,7 @@ def models(tmp_path):
 
 def pytest_addoption(parser):
     parser.addoption("--histories", type=int, default=100, help="how many random pull request histories to play")
+
+
+def pytest_collection_finish():
+    gc.freeze()

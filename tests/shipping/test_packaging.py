@@ -5,10 +5,12 @@ import subprocess
 import sys
 import venv
 import zipfile
+from pathlib import Path
 
 import pytest
 
 from reviewbot.request import MODES
+from tests.support.tools import TOOLS
 
 
 def run(*command, cwd, env=None):
@@ -24,20 +26,30 @@ def pip(wheelhouse, tmp_path):
 
 
 @pytest.fixture
-def install(pip, tmp_path):
-    """Install into an empty environment, and return a function that runs its `reviewbot`."""
-
-    def into_new_environment(requirement):
-        venv.create(tmp_path / "venv", symlinks=True)
-        pip("--python", tmp_path / "venv/bin/python", "install", "--no-compile", requirement)
-        return lambda *arguments: run(tmp_path / "venv/bin/reviewbot", *arguments, cwd=tmp_path)
-
-    return into_new_environment
+def uv(wheelhouse, tmp_path):
+    with zipfile.ZipFile(next(TOOLS.glob("wheels/uv-*.whl"))) as archive:
+        [name] = [name for name in archive.namelist() if name.endswith("/scripts/uv")]
+        program = Path(archive.extract(name, tmp_path / "uv"))
+    program.chmod(0o755)
+    environment = {**os.environ, **wheelhouse, "UV_CACHE_DIR": str(tmp_path / "cache"), "UV_PYTHON": sys.executable}
+    return lambda *arguments: run(program, *arguments, cwd=tmp_path, env=environment)
 
 
-def test_a_wheel_built_from_the_sdist_has_every_file_and_runs_every_demo(release, pip, install, tmp_path):
+@pytest.fixture
+def python(tmp_path):
+    """An empty environment's."""
+    venv.create(tmp_path / "venv", symlinks=True)
+    return tmp_path / "venv/bin/python"
+
+
+@pytest.fixture
+def reviewbot(python, tmp_path):
+    return lambda *arguments: run(python.with_name("reviewbot"), *arguments, cwd=tmp_path)
+
+
+def test_a_wheel_built_from_the_sdist_has_every_file_and_runs_every_demo(release, uv, python, reviewbot, tmp_path):
     run(sys.executable, "-m", "hatchling", "build", "--target=sdist", f"--directory={tmp_path}", cwd=release)
-    pip("wheel", "--no-deps", *tmp_path.glob("*.tar.gz"))
+    uv("build", "--wheel", f"--out-dir={tmp_path}", *tmp_path.glob("*.tar.gz"))
     [wheel] = tmp_path.glob("*.whl")
 
     shipped = run("git", "ls-files", "-z", "reviewbot", "prompts", cwd=release).split("\0")[:-1]
@@ -45,13 +57,13 @@ def test_a_wheel_built_from_the_sdist_has_every_file_and_runs_every_demo(release
         packed = {name for name in archive.namelist() if ".dist-info/" not in name}
     assert packed == {path if path.startswith("reviewbot/") else f"reviewbot/{path}" for path in shipped}
 
-    reviewbot = install(wheel)
+    uv("pip", "install", f"--python={python}", wheel)
     for mode in MODES:
         assert "consensus" in reviewbot("demo", "--mode", mode).lower()
 
 
-def test_installed_from_a_git_url_it_runs_the_demo_and_init(release, install, tmp_path):
-    reviewbot = install(f"git+{release.as_uri()}")
+def test_installed_from_a_git_url_it_runs_the_demo_and_init(release, pip, python, reviewbot, tmp_path):
+    pip("--python", python, "install", "--no-compile", f"git+{release.as_uri()}")
 
     assert "verified consensus" in reviewbot("demo").lower()
     assert "gh secret set" in reviewbot("init")

@@ -1,6 +1,7 @@
 """Three scripted vendors behind real `command` channels, and a design doc for them to argue about."""
 
 import json
+import re
 import shlex
 import shutil
 from pathlib import Path
@@ -124,7 +125,9 @@ class Models:
         if line not in self._calls:
             entry = json.loads(line)
             request, _, exports = (self.folder / f"call.{entry.pop('number')}").read_text().partition("\n")
-            environment = dict(word.split("=", 1) for word in shlex.split(exports) if "=" in word)
+            environment = {
+                name: value for name, _, value in re.findall(r"""(?ms)^export (\w+)=(['"])(.*?)\2$""", exports)
+            }
             self._calls[line] = {**json.loads(request), **entry, "environment": environment}
         return self._calls[line]
 
