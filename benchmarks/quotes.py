@@ -3,8 +3,8 @@
     python -m benchmarks.quotes DOC... [--sentences N] [--seed N] [--show]
     python -m benchmarks.quotes DOC... --speed
 
-Sentences are taken from a real renderer's output: cmarkgfm for Markdown and MDX, docutils for reST (install it), and
-the `asciidoctor` command for AsciiDoc.
+Sentences are taken from a real renderer's output: cmarkgfm for Markdown and MDX, docutils for reST (install it), the
+`asciidoctor` command for AsciiDoc, and `pandoc` 3.7 or newer for Org, MediaWiki, Textile, LaTeX, Typst and Pod.
 """
 
 import argparse
@@ -25,6 +25,14 @@ from reviewbot.material.prose import blank_comments, dialect
 from reviewbot.material.stage import numbered, split_lines
 
 INLINE_TAGS = {"a", "b", "br", "cite", "code", "em", "i", "img", "kbd", "mark", "span", "strong", "sub", "sup", "tt"}
+PANDOC_READERS = {
+    "org": "org",
+    "wiki": "mediawiki",
+    "textile": "textile",
+    "tex": "latex",
+    "typst": "typst",
+    "pod": "pod",
+}
 OPPOSITES = {"<": ">", ">": "<", "+": "-", "-": "+", "*": "/", "/": "*", "=": "!=", "<=": "<", ">=": ">", "==": "!="}
 
 
@@ -66,6 +74,10 @@ def as_html(path: str, text: str) -> str:
     if dialect(path) == "asciidoc":
         command = ["asciidoctor", "--embedded", "--quiet", "-o", "-", "-"]
         return subprocess.run(command, input=text, capture_output=True, text=True, check=True).stdout
+    if reader := PANDOC_READERS.get(dialect(path) or ""):
+        command = ["pandoc", "--sandbox", "--quiet", "--wrap=none", "--no-highlight", "--from", reader]
+        html = subprocess.run(command, input=text, capture_output=True, text=True, check=True).stdout
+        return re.sub(r'<a [^<>]*class="footnote-(?:ref|back)".*?</a>', "", html)
     from cmarkgfm import Options, github_flavored_markdown_to_html
 
     return str(github_flavored_markdown_to_html(text, options=Options.CMARK_OPT_UNSAFE))

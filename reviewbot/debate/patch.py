@@ -7,6 +7,7 @@ from itertools import groupby
 from typing import NamedTuple
 
 from reviewbot.material.disclosure import StagedFile
+from reviewbot.material.embedded import MARK
 from reviewbot.material.stage import split_lines
 
 BOM = "\ufeff"
@@ -43,16 +44,20 @@ def revise(file: StagedFile, draft: str) -> Revision | None:
         shown = [i for i in range(edit.start, edit.end) if i not in blanked]
         writes = any(map(str.strip, edit.lines))
         within_hidden = not shown and (edit.start < edit.end or {edit.start - 1, edit.start} <= hidden)
-        if hidden & set(shown) or any("[REDACTED:" in line for line in edit.lines) or (within_hidden and writes):
+        if hidden & set(shown) or _has_mark(edit.lines) or (within_hidden and writes):
             by_hand.append(edit)
         elif not within_hidden:
             edits += _around_blanked(edit, shown)
     return Revision(_patch(file.path, raw, edits, ends_bare), by_hand)
 
 
+def _has_mark(lines: Sequence[str]) -> bool:
+    return any("[REDACTED:" in line or MARK in line for line in lines)
+
+
 def _differences(old: list[str], new: list[str]) -> Iterator[Edit]:
     for tag, start, end, first, last in SequenceMatcher(None, old, new).get_opcodes():
-        if tag == "replace" and end - start == last - first and any("[REDACTED:" in line for line in old[start:end]):
+        if tag == "replace" and end - start == last - first and _has_mark(old[start:end]):
             yield from (Edit(start + n, start + n + 1, [line]) for n, line in enumerate(new[first:last]))
         elif tag != "equal":
             yield Edit(start, end, new[first:last])

@@ -16,7 +16,7 @@ _DESIGN_HEADING = re.compile(
     r"|设计|方案|設計|설계"
 )
 _NO_CONTENT = re.compile(
-    rf"(?im){_HEADING}|^ *[-*+] +\[[ x]\].*|^[\w-]+-(?:by|id):.*|^\W*(?:generated|created|made) (?:with|by) .*"
+    rf"(?im){_HEADING}|^ *[-*+] +\[[ x]\].*|^[\w-]+-(?:by|id):.*|^[^\w\n]*(?:generated|created|made) (?:with|by) .*"
     r"|!\[[^\]\n]{0,200}\]|</?\w[^<>\n]{0,500}>|(?:https?://|data:)\S+|(?<![\w/.-])[\w/.-]*#\d+|\b(?-i:[A-Z]{2,10})-\d+\b"
     r"|@[\w/-]+|\b(?=[a-f]*\d)[0-9a-f]{7,40}\b"
     r"|\b(?:(?:clos|resolv|relat)e[sd]?|fix(?:e[sd])?|refs?|see|also|and|part of|follow.?up|cc|n/a|none|todo|tbd|wip)\b"

@@ -6,8 +6,11 @@ from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
 from reviewbot.errors import InputError
+from reviewbot.material.caveats import Caveats
 from reviewbot.material.diffs import Patch, Row, compare
 from reviewbot.material.disclosure import Line, Redaction, StagedFile, Withheld
+from reviewbot.material.embedded import omit_embedded
+from reviewbot.material.generated import generated
 from reviewbot.material.git import Change, Entry
 from reviewbot.material.limits import (
     MAX_EXCERPT_BYTES,
@@ -34,10 +37,12 @@ class WantedFile:
     old: Entry | None = None
     diff: bool = False
     ranges: list[tuple[int, int] | None] = field(default_factory=list)  # None for the whole file
+    generated: str = ""  # why it is withheld, as it was not named
 
     @property
     def entries(self) -> list[Entry]:
-        return [entry for entry in (self.new, self.old) if entry]
+        """The versions to read."""
+        return [entry for entry in (self.new, self.old) if entry and not self.generated]
 
 
 class _Cut(NamedTuple):
@@ -62,16 +67,25 @@ def list_offers(source: Source, selection: Selection, changes: Sequence[Change])
         offer.ranges.append(lines)
     if len(offers) > MAX_OFFERED_FILES:
         raise InputError(f"{len(offers):,} files were offered, over the limit of {MAX_OFFERED_FILES:,}.", NARROW)
+    exact = {posixpath.basename(glob) for glob in selection.diff or () if not glob.startswith("!")}
+    unnamed = [path for path, offer in offers.items() if not offer.ranges and posixpath.basename(path) not in exact]
+    for path, reason in generated(source, unnamed).items() if unnamed else ():
+        offers[path].generated = f"{reason}; name it to offer it"
     return offers
 
 
 def cut_excerpts(
-    offers: dict[str, WantedFile], reader: Reader, redactor: Redactor
+    offers: dict[str, WantedFile], reader: Reader, redactor: Redactor, caveats: Caveats | None = None
 ) -> tuple[list[StagedFile], list[Withheld]]:
     reasons = {path: _refusal(path, offer, reader) for path, offer in offers.items()}
     allowed = {path: offer for path, offer in offers.items() if not reasons[path]}
-    old = {path: reader.texts[offer.old] for path, offer in allowed.items() if offer.old}
-    new = {path: reader.texts[offer.new] for path, offer in allowed.items() if offer.new}
+    old = {path: omit_embedded(reader.texts[offer.old])[0] for path, offer in allowed.items() if offer.old}
+    new = {}
+    for path, entry in ((path, offer.new) for path, offer in allowed.items() if offer.new):
+        new[path], omitted = omit_embedded(reader.texts[entry])
+        if caveats is not None:
+            caveats.guessed(path, reader.guesses[entry])
+            caveats.omitted(path, omitted)
     patches = compare(old, {path: text for path, text in new.items() if allowed[path].diff})
     moved = {patch.old_path for patch in patches.values()} - patches.keys() - new.keys()
     cuts = {
@@ -99,7 +113,7 @@ def _refusal(path: str, offer: WantedFile, reader: Reader) -> str:
     if offer.ranges and offer.new and (size := reader.sizes.get(offer.new, 0)) > MAX_FILE_BYTES:
         cause = f"`{path}` is {amount(size)}, over the limit of {amount(MAX_FILE_BYTES)} for a file."
         raise InputError(cause, "Copy the lines that matter into a smaller file.")
-    return next(filter(None, map(reader.refusal, offer.entries)), "")
+    return next(filter(None, map(reader.refusal, offer.entries)), offer.generated)
 
 
 def _cut(path: str, offer: WantedFile, patch: Patch, text: str) -> _Cut:

@@ -8,14 +8,23 @@ from typing import Literal
 from reviewbot.config import Config
 from reviewbot.errors import InputError
 from reviewbot.material.brief import Chooser
+from reviewbot.material.caveats import Caveats
 from reviewbot.material.description import FEWEST_WORDS, own_words
 from reviewbot.material.disclosure import DESCRIPTION, NOTE, Line, Material, StagedFile
+from reviewbot.material.embedded import omit_embedded
 from reviewbot.material.excerpts import cut_excerpts, list_offers
 from reviewbot.material.git import Entry
-from reviewbot.material.limits import MAX_BRIEF_BYTES, MAX_BRIEF_LINES, MAX_TITLE_CHARACTERS, amount, check_total
+from reviewbot.material.limits import (
+    MAX_BRIEF_BYTES,
+    MAX_BRIEF_LINES,
+    MAX_FILE_BYTES,
+    MAX_TITLE_CHARACTERS,
+    amount,
+    check_total,
+)
 from reviewbot.material.paths import deny_list
-from reviewbot.material.prose import blank_comments, first_heading
-from reviewbot.material.reading import UNREADABLE, Reader
+from reviewbot.material.prose import first_heading, without_comments
+from reviewbot.material.reading import IN_LFS, UNREADABLE, Reader
 from reviewbot.material.redaction import Redactor
 from reviewbot.material.selection import Selection
 from reviewbot.material.sources import Source
@@ -24,6 +33,7 @@ from reviewbot.material.stage import measured, split_lines
 UNSHARED_LISTED = 20
 _UNPRINTABLE = re.compile("[\0-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff]")
 _SHORTEN = "Split it, and debate one part at a time."
+_MEND = {UNREADABLE: "Save it as UTF-8", IN_LFS: "Store the text itself in git (at a terminal, `git lfs pull` will do)"}
 
 
 def gather(
@@ -50,7 +60,7 @@ def gather(
     docs, chosen = Chooser(
         source, selection, changes, config, denied, brief_optional, description, command_for
     ).design()
-    caveats, in_design = list(chosen), {doc.path for doc in docs}
+    caveats, in_design = Caveats(chosen), {doc.path for doc in docs}
     offers = {path: offer for path, offer in list_offers(source, selection, changes).items() if path not in in_design}
     unshared = [change.path for change in changes if change.path not in offers and change.path not in in_design]
     offered = [entry for offer in offers.values() for entry in offer.entries]
@@ -59,11 +69,11 @@ def gather(
     if docs:
         design = _docs(docs, reader, redactor, caveats)
     else:
-        design = list(filter(None, [_typed(DESCRIPTION, "brief", description, redactor)]))
+        design = list(filter(None, [_typed(DESCRIPTION, "brief", description, redactor, caveats)]))
         if not brief_optional:
             _require_substance(source, description if design else "")
-    excerpts, withheld = cut_excerpts(offers, reader, redactor)
-    files = [file for file in (*design, *excerpts, _typed(NOTE, "note", note, redactor)) if file]
+    excerpts, withheld = cut_excerpts(offers, reader, redactor, caveats)
+    files = [file for file in (*design, *excerpts, _typed(NOTE, "note", note, redactor, caveats)) if file]
 
     _name_for_vendors(files, redactor)
     unchanged = in_design - {change.path for change in changes if change.edited}
@@ -75,7 +85,7 @@ def gather(
         unshared=[_safe_name(path, redactor) for path in unshared[:UNSHARED_LISTED]],
         unshared_count=len(unshared),
         needs_approval=bool(excerpts or withheld or (source.is_pull_request and unchanged)),
-        caveats=[_safe_name(caveat, redactor) for caveat in caveats],
+        caveats=[_safe_name(caveat, redactor) for caveat in caveats.listed()],
     )
 
 
@@ -88,52 +98,70 @@ def _require_substance(source: Source, description: str) -> None:
         raise InputError(cause, "Describe the design in the description, or name a doc: `/debate DOC`.")
 
 
-def _docs(docs: Sequence[Entry], reader: Reader, redactor: Redactor, caveats: list[str]) -> list[StagedFile]:
+def _docs(docs: Sequence[Entry], reader: Reader, redactor: Redactor, caveats: Caveats) -> list[StagedFile]:
     for doc in docs:
-        if (size := reader.sizes.get(doc, 0)) > MAX_BRIEF_BYTES:
-            raise InputError(f"`{doc.path}` is {amount(size)}, over the limit of {amount(MAX_BRIEF_BYTES)}.", _SHORTEN)
-    check_total("The docs", {doc.path: reader.sizes.get(doc, 0) for doc in docs}, MAX_BRIEF_BYTES, _SHORTEN)
-    files = []
-    for doc in docs:
+        if (size := reader.sizes.get(doc, 0)) > MAX_FILE_BYTES:  # a smaller one may fit without its images
+            _check_size(f"`{doc.path}`", size)
         if reason := reader.refusal(doc):
-            advice = "Save it as UTF-8, or name another doc." if reason == UNREADABLE else "Name another doc."
+            advice = f"{_MEND[reason]}, or name another doc." if reason in _MEND else "Name another doc."
             raise InputError(f"`{doc.path}` cannot be the doc: it is {reason}.", advice)
+    texts = {doc: omit_embedded(reader.texts[doc]) for doc in docs}
+    sizes = {doc.path: reader.sizes[doc] - sum(omitted) for doc, (_, omitted) in texts.items()}
+    for path, size in sizes.items():
+        _check_size(f"`{path}`", size)
+    check_total("The docs", sizes, MAX_BRIEF_BYTES, _SHORTEN)
+    files = []
+    for doc, (text, omitted) in texts.items():
         inside = not posixpath.isabs(doc.path)
         path = doc.path if inside else posixpath.basename(doc.path)
+        caveats.guessed(path, reader.guesses[doc])
+        caveats.omitted(path, omitted)
         file = StagedFile(path=path, kind="brief", in_repository=inside, original=reader.stored[doc])
-        if staged := _prose(file, reader.texts[doc], redactor):
+        if staged := _prose(file, text, redactor, caveats):
             files.append(staged)
         elif files:
-            caveats.append(f"`{path}` is empty, and was left out.")
+            caveats.sentences.append(f"`{path}` is empty, and was left out.")
         else:
             cause = f"`{doc.path}` is empty, or holds only comments."
             raise InputError(cause, "Write the design in it, or name another.")
     return files
 
 
-def _typed(path: str, kind: Literal["brief", "note"], text: str, redactor: Redactor) -> StagedFile | None:
+def _typed(
+    path: str, kind: Literal["brief", "note"], text: str, redactor: Redactor, caveats: Caveats
+) -> StagedFile | None:
     data = text.encode(errors="replace")
-    if len(data) > MAX_BRIEF_BYTES:
-        raise InputError(f"The {path} is {amount(len(data))}, over the limit of {amount(MAX_BRIEF_BYTES)}.", _SHORTEN)
+    _check_size(f"The {path}", len(data))
+    text, omitted = omit_embedded(re.sub(r"\r\n?", "\n", data.decode()))
+    caveats.omitted(path, omitted)
     file = StagedFile(path=path, kind=kind, in_repository=False, original=data if kind == "brief" else b"")
-    return _prose(file, re.sub(r"\r\n?", "\n", data.decode()), redactor)
+    return _prose(file, text, redactor, caveats)
 
 
-def _prose(file: StagedFile, text: str, redactor: Redactor) -> StagedFile | None:
+def _check_size(what: str, size: int) -> None:
+    if size > MAX_BRIEF_BYTES:
+        raise InputError(f"{what} is {amount(size)}, over the limit of {amount(MAX_BRIEF_BYTES)}.", _SHORTEN)
+
+
+def _prose(file: StagedFile, text: str, redactor: Redactor, caveats: Caveats) -> StagedFile | None:
     """`file` holding what a reader sees of `text`, or None if that is nothing."""
     if text.count("\n") > MAX_BRIEF_LINES:
         raise InputError(f"`{file.path}` has more than {MAX_BRIEF_LINES:,} lines.", _SHORTEN)
-    text = blank_comments(text.removesuffix("\n") + "\n", file.path)
-    if not text.strip():
+    whole = text.removesuffix("\n") + "\n"
+    blanked = without_comments(whole, file.path)
+    if not blanked.text.strip():
         return None
-    text, file.redactions = redactor.redact(text)
+    caveats.blanked(file.path, whole, blanked)
+    text, file.redactions = redactor.redact(blanked.text)
     return measured(file, [Line(number, line) for number, line in enumerate(split_lines(text), 1)])
 
 
 def _title(given: str, brief: StagedFile | None, redactor: Redactor) -> str:
     title = redactor.redact(_UNPRINTABLE.sub(" ", given)).text
     if brief and not title.strip():
-        title = first_heading("\n".join(line.text for line in brief.lines[:500])) or posixpath.basename(brief.path)
+        heading = first_heading("\n".join(line.text for line in brief.lines[:500]), brief.path)
+        # Front matter can spell any character with an escape.
+        title = redactor.redact(_UNPRINTABLE.sub(" ", heading)).text or posixpath.basename(brief.path)
     return " ".join(title.split())[:MAX_TITLE_CHARACTERS]
 
 

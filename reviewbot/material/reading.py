@@ -1,16 +1,22 @@
 """Reading the chosen files within the limits, and knowing why one must be withheld."""
 
+import re
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from functools import cached_property
 
-from reviewbot.encoding import decode
+from reviewbot.encoding import decode_with_guess
 from reviewbot.material.git import Change, Entry
 from reviewbot.material.limits import MAX_FILE_BYTES, MAX_SCANNED_BYTES, amount, check_total
 from reviewbot.material.paths import Matcher
 from reviewbot.material.sources import Source
 
 UNREADABLE = "binary, or in an unknown encoding"
+IN_LFS = "a pointer to a file in Git LFS or git-annex"
+_POINTER = re.compile(
+    r"version https://(git-lfs|hawser)\.github\.com/spec/v\d+\n.*oid \w+:|/annex/objects/\S+\s*$", re.DOTALL
+)
+_NOT_PLAIN_TEXT = (b"%PDF-", b"{\\rtf")
 _RENAMED = "renamed from a file on the deny list"
 
 
@@ -29,6 +35,7 @@ class Reader:
         self._source, self._denied = source, denied
         self._docs = [doc, *more_docs] if doc else []
         self.stored: dict[Entry, bytes] = {}  # the docs as they are saved; filled with `texts`
+        self.guesses: dict[Entry, str] = {}  # of encodings; likewise
         self._changes = {change.path: change for change in changes}
         allowed = [entry for entry in (*self._docs, *offered) if not self._refusal_by_name(entry)]
         # A denied file that was renamed and edited shows only as one file gone and another new.
@@ -48,6 +55,8 @@ class Reader:
             return f"larger than {amount(MAX_FILE_BYTES)}"
         if entry not in self.texts:
             return UNREADABLE
+        if _POINTER.match(self.texts[entry], 0, 1_024):
+            return IN_LFS
         return _RENAMED if self._is_added(entry) and self._resembles_denied(self.texts[entry]) else ""
 
     @cached_property
@@ -58,8 +67,8 @@ class Reader:
             for entry, data in self._source.read(batch).items():
                 if entry in self._docs:
                     self.stored[entry] = data
-                if (text := decode(data)) is not None:
-                    texts[entry] = text
+                if not data.startswith(_NOT_PLAIN_TEXT) and (decoded := decode_with_guess(data)):
+                    texts[entry], self.guesses[entry] = decoded
                     held[entry.path] += len(data)
             check_total("The files to scan, old and new,", held, MAX_SCANNED_BYTES)
         return texts

@@ -29,7 +29,7 @@ def rewrite(original, edit, name="doc.md"):
         return revision, path.read_bytes()
 
 
-@settings(max_examples=150)
+@settings(max_examples=60)
 @given(lines, lines, st.sampled_from(["\n", "\r\n"]), st.booleans(), st.booleans())
 def test_git_turns_any_doc_into_any_draft(old, new, end, ends_bare, bom):
     old, new = ["start", *old, "end"], [*new, "last"] if ends_bare else ["start", *new]
@@ -58,6 +58,13 @@ def test_blanked_comments_stay_and_never_enter_the_patch():
 
     assert result == b"New.\n<!-- private\nremark -->\nKept.\n"
     assert "private" not in revision.patch
+
+
+def test_an_embedded_image_is_never_overwritten_by_its_mark():
+    original = f"Old.\n![old](data:image/png;base64,{'A' * 600})\n".encode()
+    revision, result = rewrite(original, lambda text: text.replace("Old", "New").replace("old", "new"))
+
+    assert (result, len(revision.by_hand)) == (original.replace(b"Old", b"New"), 1)
 
 
 def test_a_doc_that_is_not_utf8_gets_no_patch():

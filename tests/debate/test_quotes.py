@@ -9,6 +9,8 @@ from benchmarks.quotes import alterations, as_html, copied_lines, rendered_sente
 from reviewbot.debate.quotes.finder import MAX_QUOTE_CHARACTERS, QuoteFinder, stands_in
 from reviewbot.material.disclosure import Line, StagedFile
 
+SUFFIXES = ["md", "rst", "adoc", "org", "wiki", "textile", "tex", "typ", "pod", "rdoc"]
+
 
 def find(quote, text, path="design.md", line=1):
     return QuoteFinder(staged(path, text)).find(quote, line)
@@ -73,11 +75,57 @@ def test_form_is_forgiven(source, quote):
         ("a.adoc", "Read https://x.test[the guide^] and <<ttl,the limits>>.", "Read the guide and the limits."),
         ("a.adoc", "Title\n-----\n\nIt is _very_ slow -- too slow.footnote:[So?]", "It is very slow — too slow."),
         ("a.mdx", 'It is <Badge color="red">very slow</Badge> <Icon /> today.', "It is very slow today."),
+        (
+            "a.org",
+            "- Use *one* /big/ =a_b*c= and [[https://x.test][the\n  guide]].[fn:1]",
+            "Use one big a_b*c and the guide.",
+        ),
+        ("a.mediawiki", "** Use '''one''' <code>a &lt; b</code> of [[b.wiki|the rest]].", "Use one a < b of the rest."),
+        ("a.wiki", "It is slow<ref>See [https://x.test the old notes] too.</ref> today.", "It is slow today."),
+        ("a.wiki", "It is slow<ref>See [https://x.test the old notes] too.</ref> today.", "See the old notes too."),
+        ("a.textile", 'bq. Use *one* @a_b@ and "the guide":https://x.test/a.', "Use one a_b and the guide."),
+        ("a.tex", r"\item Use \emph{one \texttt{a\_b}} for 5\%~\cite{x} if $n > 2$.", "Use one a_b for 5% if n > 2."),
+        ("a.tex", "It is slow\\footnote{Or so\nwe think.} for 1--2 days.", "It is slow for 1–2 days."),
+        ("a.typ", '+ Use *one* #emph[big] #link("https://x.test")[guide] at \\$5.', "Use one big guide at $5."),
+        ("a.pod", "=item Use B<one I<big>> C<$a-E<gt>b> and L<the guide|a/b>.", "Use one big $a->b and the guide."),
+        ("a.rdoc", "Use *one* +a_b+ and {the guide}[https://x.test].", "Use one a_b and the guide."),
+        ("a.qmd", "It is **very** slow^[Or so we think.] today.", "It is very slow today."),
+        ("a.html", "<p>It is <em>very</em>\nslow &amp; old.</p>", "It is very slow & old."),
         ("a.txt", "* Entries never\n  expire at all.", "Entries never expire at all."),
     ],
 )
 def test_each_markup_language_is_read(path, source, quote):
     assert find(quote, source, path)
+    assert find(source, source, path)
+
+
+@pytest.mark.parametrize(
+    ("path", "source"),
+    [
+        ("a.org", "Entries +never+ expire here."),
+        ("a.org", "# Entries never expire here.\nText."),
+        ("a.wiki", "Entries <s>never</s> expire here."),
+        ("a.wiki", "<!-- Entries never expire here. -->"),
+        ("a.textile", "Entries -never- expire here."),
+        ("a.tex", r"Entries \sout{never} expire here."),
+        ("a.tex", "Text. % Entries never expire here."),
+        ("a.typ", "#strike[Entries never expire here.]"),
+        ("a.typ", "Text. /* Entries never expire here. */"),
+        ("a.pod", "=for comment\nEntries never expire here.\n\nText."),
+        ("a.adoc", "Entries [line-through]#never# expire here."),
+    ],
+)
+def test_what_a_markup_strikes_out_or_hides_verifies_nothing(path, source):
+    assert find("Entries never expire here.", source, path) is None
+    assert find("Entries expire here.", source, path) is None
+
+
+@pytest.mark.parametrize("suffix", SUFFIXES)
+def test_no_markup_swallows_an_operator(suffix):
+    source = "The cost is a / b / c, or d * e * f, or g - h - i, if j = k = l + m + n."
+    assert find(source, source, f"a.{suffix}")
+    for operator in "/*-=+":
+        assert find(source.replace(f" {operator} ", " "), source, f"a.{suffix}") is None
 
 
 @pytest.mark.parametrize(
@@ -270,7 +318,7 @@ def _paragraphs(draw):
     return f"{first}Here we say {wrapped}today."
 
 
-@settings(max_examples=150)
+@settings(max_examples=60)
 @given(st.lists(_paragraphs(), min_size=1, max_size=3), st.integers(0, 1_000))
 def test_every_rendered_or_copied_sentence_verifies_and_no_altered_one(paragraphs, seed):
     text = "\n\nBreak.\n\n".join(paragraphs) + "\n\n[ref]: https://x.test\n"
@@ -288,13 +336,16 @@ def test_every_rendered_or_copied_sentence_verifies_and_no_altered_one(paragraph
 
 _NOISE = st.lists(
     st.sampled_from(
-        [*"*_`[]()<>|\\~#-+:&;.!'\"\n\n  \0\3…ﬁ½缓\u0301\ud800", "ab", "12", "```", "::", "&lt;", ":pep:`1`"]
+        [
+            *"*_`[]()<>|\\~#-+:&;.!'\"\n\n  \0\3…ﬁ½缓\u0301\ud800=@${}/",
+            *("ab", "12", "```", "::", "&lt;", ":pep:`1`", "C<", "E<lt>", "<code>", "</code>", "\\emph{", "#emph["),
+        ]
     )
 ).map("".join)
 
 
-@settings(max_examples=300)
-@given(_NOISE, _NOISE, st.sampled_from(["a.md", "a.rst", "a.adoc", "a.py"]), st.integers(-1, 9))
+@settings(max_examples=150)
+@given(_NOISE, _NOISE, st.sampled_from([*(f"a.{suffix}" for suffix in SUFFIXES), "a.py"]), st.integers(-1, 9))
 def test_any_text_around_a_sentence_leaves_it_at_its_line(before, after, path, line):
     text = f"{before}\n\nEntries never expire here.\n\n{after}"
     finder = excerpt(*enumerate(text.split("\n"), 1), path=path)

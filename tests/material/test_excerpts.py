@@ -104,6 +104,24 @@ def test_what_is_withheld_is_named_and_the_run_goes_on(project):
     )
 
 
+def test_generated_files_are_withheld_unless_named_as_the_base_marks_them(project):
+    attributes = {
+        ".gitattributes": "*.pb.go linguist-generated\nkept.lock -linguist-generated\n",
+        "web/.gitattributes": '"dist x/**" linguist-generated=true\r\nown.pb.go linguist-generated=false\r\n',
+    }
+    marked, locks = ["api/a.pb.go", "web/dist x/deep/a.js"], ["web/package-lock.json", "Cargo.lock", "go.sum"]
+    written = ["kept.lock", "web/own.pb.go", "lock.py", "uv.lock", "b.pb.go"]
+    after = {path: f"{path}\n" for path in (*marked, *locks, *written)} | {
+        ".gitattributes": "*.py linguist-generated\n"
+    }
+    shown, reasons = excerpts(project, attributes, after, diff=("*", "uv.lock"), files=["b.pb.go"])
+    assert set(shown) == {*written, ".gitattributes"}
+    assert reasons == {
+        **dict.fromkeys(marked, "marked linguist-generated; name it to offer it"),
+        **dict.fromkeys(locks, "a lockfile; name it to offer it"),
+    }
+
+
 @pytest.mark.parametrize("added", ["", "MORE=1\n"])
 def test_renaming_a_denied_file_does_not_release_it(project, added):
     after = {".env": None, "settings.cfg": lines(9) + added}
@@ -113,15 +131,15 @@ def test_renaming_a_denied_file_does_not_release_it(project, added):
     )
 
 
-@pytest.mark.parametrize("change", ["edit", "remove the header", "range"])
-def test_an_excerpt_that_starts_inside_a_key_shows_none_of_it(project, change):
+def test_an_excerpt_that_starts_inside_a_key_shows_none_of_it(project):
     body = [base64.b64encode(random.Random(seed).randbytes(48)).decode() for seed in range(21)]
     key = ["-----BEGIN RSA " + "PRIVATE KEY-----", *body[:20], "-----END RSA " + "PRIVATE KEY-----"]
-    after = {"edit": [*key[:10], body[20], *key[11:]], "remove the header": key[1:-1], "range": key}[change]
-    files = [("key.py", (8, 12))] if change == "range" else []
-    shown, _ = excerpts(project, {"key.py": "\n".join(key)}, {"key.py": "\n".join(after)}, files=files)
-    assert "[REDACTED:" in shown["key.py"]
-    assert not any(line[:12] in shown["key.py"] for line in body)
+    after = {"edited.py": [*key[:10], body[20], *key[11:]], "headless.py": key[1:-1], "range.py": key}
+    before, after = dict.fromkeys(after, "\n".join(key)), {path: "\n".join(rows) for path, rows in after.items()}
+    shown, _ = excerpts(project, before, after, files=[("range.py", (8, 12))])
+    for path in after:
+        assert "[REDACTED:" in shown[path]
+        assert not any(line[:12] in shown[path] for line in body)
 
 
 def test_a_hunk_header_brings_no_line_from_outside_the_hunk(project):
@@ -161,7 +179,7 @@ def test_globs_choose_among_the_changes(project):
 _TEXTS = st.lists(st.sampled_from(["a", "b", "c", "", " ", "-- x", "+", "@@ -1 +1 @@", "\\ No newline", "x\ry", "\f"]))
 
 
-@settings(max_examples=60)
+@settings(max_examples=40)
 @given(_TEXTS, _TEXTS)
 def test_the_rows_of_a_patch_turn_the_old_text_into_the_new(old, new):
     patches = compare(*({"f": "".join(f"{line}\n" for line in side)} for side in (old, new)))

@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 
 OUR_TAGS = {"h1", "h2", "h3", "p", "ul", "ol", "li", "em", "strong", "code", "pre", "blockquote", "a", "hr"}
 OUR_TAGS |= {"details", "summary", "table", "thead", "tbody", "tr", "th", "td"}
+JOINER_IN_USE = re.compile("(?<=[^\0-\u061f])[\u200c\u200d]|\u200c(?=[\u0620-\u18aa])")  # by a script or an emoji
 HOSTILE = [
     *("[click](https://evil.example)", "![x](https://evil.example/i.png)", "<img src=x>", "<script>", "<!--", "-->"),
     *("@octocat", "@org/team", "#12", "GH-7", "acme/shop#3", "https://evil.example", "www.evil.example", "a@b.co"),
@@ -51,4 +52,5 @@ class Page(HTMLParser):
         assert all(link.startswith(link_prefix) for link in self.links)
         assert not re.search(r"@\w|#\d|\bGH-\d|://|\$", self.prose)
         assert not re.search(r"(?m)^\s*::|##\[", self.markdown)
-        assert not [c for c in self.markdown if c not in "\n\t" and unicodedata.category(c) in ("Cc", "Cf", "Cs")]
+        text = JOINER_IN_USE.sub("", self.markdown)
+        assert not [c for c in text if c not in "\n\t" and unicodedata.category(c) in ("Cc", "Cf", "Cs")]

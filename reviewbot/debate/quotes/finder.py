@@ -13,7 +13,7 @@ from reviewbot.debate.quotes.markup import HIDDEN, Rendered, link_labels, render
 from reviewbot.debate.quotes.sentence import FARTHEST, sentence_around, shown, with_lead_in
 from reviewbot.material.disclosure import NOTE, Line, StagedFile
 from reviewbot.material.evidence import Evidence
-from reviewbot.material.prose import dialect
+from reviewbot.material.prose import dialect, doc_dialect
 from reviewbot.text import UNSPACED
 
 MAX_QUOTE_CHARACTERS = 4_000
@@ -24,7 +24,7 @@ _CONTROLS = re.compile("[\0-\x08\x0b-\x1f\x7f]")
 _GUTTER = re.compile(r"(?:^|(?<=\s))(\d{1,7})[ +]\|")
 _LOOSE_START = re.compile(r"[\s\"“]*(?:\[?(?:\.\.\.|…)\]?\s*)?")
 _LEADER = re.compile(r"(?:(?:[->*+]|#+|//+|\d+\.)\s+)+")
-_MARK = re.compile(r"(?i)REDACTED(?::[\w-]*)?")
+_MARK = re.compile(r"(?i)REDACTED(?::[\w-]*)?|(?-i:OMITTED):[\w/+.-]*")
 
 
 class _Wanted(NamedTuple):
@@ -43,7 +43,7 @@ class _Place(NamedTuple):
 class QuoteFinder:
     def __init__(self, file: StagedFile) -> None:
         self._file = file
-        self._dialect = dialect(file.path) or ("markdown" if file.kind in ("brief", "note") else None)
+        self._dialect = doc_dialect(file.path) if file.kind in ("brief", "note") else dialect(file.path)
         self._indexes: dict[str, Index] = {}
 
     def find(self, quote: str, line: int | None) -> Evidence | None:

@@ -5,18 +5,12 @@ from collections.abc import Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
+from reviewbot.debate.quotes.syntax import SYNTAX
 from reviewbot.material.prose import Dialect
 
 CODE = "\1"  # fills text that holds no markup
 PREFIX = "\2"  # fills bullets, quote bars, heading marks, comment leaders and rules
 
-_BULLET = r"[-*+•]\s+(?:\[[ xX]\]\s+)?|\d{1,3}[.)]\s+"
-_MARKERS: dict[Dialect, str] = {
-    "markdown": rf"{_BULLET}|#{{1,6}}\s+|\[![A-Z]+\]|:::\w*|\[\^[\w-]+\]:",
-    "rst": rf"{_BULLET}|#\.\s+|\|\s+(?!.*\|$)|\.\. (?:[\w-]+::|\[[#\w-]+\])",
-    "asciidoc": rf"{_BULLET}|(?:\*+|\.+|=+)\s+|\.(?=[A-Z])|(?:NOTE|TIP|IMPORTANT|WARNING|CAUTION):\s+",
-    "text": rf"{_BULLET}|#{{1,6}}\s+",
-}
 _RULE = re.compile(r"[\s>]*(?:[-=~^*_+|:#][-=~^*_+|:#\s]{2,}|\+)")
 _FENCE = re.compile(r"[\s>]*(?:[-*+] |\d+\. )?(`{3,}(?=[^`]*$)|~{3,})")
 _LISTING = re.compile(r"(-{4,}|\.{4,}|`{3})\w*$")
@@ -59,7 +53,7 @@ def _code(lines: list[str]) -> Iterator[_Line]:
 
 
 def _prose(lines: list[str], dialect: Dialect) -> Iterator[_Line]:
-    prefix = re.compile(rf"(?P<bars>(?:\s*>(?!=)){{0,20}})\s*(?P<marker>(?:{_MARKERS[dialect]}){{0,3}})")
+    prefix = re.compile(rf"(?P<bars>(?:\s*>(?!=)){{0,20}})\s*(?P<marker>(?:{SYNTAX[dialect].markers}){{0,3}})")
     is_open = in_list = in_quote = False  # the state of the paragraph that the line above is in
     above = ""
     for line, is_code, as_code in zip(lines, _code_blocks(lines, dialect), _code(lines), strict=True):
@@ -105,6 +99,14 @@ def _code_blocks(lines: list[str], dialect: Dialect) -> Iterator[bool]:
             yield margin is not None
             if margin is None and _LITERAL_BLOCK.fullmatch(line):
                 margin = indent + 2 * line.startswith(("* ", "- "), indent)
+        return
+    if block := SYNTAX[dialect].code_block:
+        opener, closer = map(re.compile, block)
+        inside = False
+        for line in lines:
+            inside = inside or bool(opener.match(line))
+            yield inside
+            inside = inside and not closer.match(line)
         return
     opened = ""
     for above, line in pairwise(["", *lines]):

@@ -10,75 +10,35 @@ from collections.abc import Collection
 from typing import NamedTuple
 
 from reviewbot.debate.quotes.layout import CODE, PREFIX, lay_out
+from reviewbot.debate.quotes.syntax import SYNTAX
 from reviewbot.material.prose import Dialect
 
 HIDDEN = "\0"
 
-_TAGS = (
-    "a|abbr|b|big|cite|code|em|font|i|img|input|ins|kbd|mark|samp|small|span|strong|sub|sup|tt|u|var"
-    "|blockquote|br|center|dd|details|div|dl|dt|h[1-6]|hr|li|ol|p|pre|summary|table|tbody|td|th|thead|tr|ul"
-)
 _BREAKING_TAG = re.compile(r"</?(?:br|dd|div|dt|h[1-6r]|li|p|summary|t[dhr])\b")
-_STRUCK = r"~~[^~\n]+~~|(?<![\w~])~[^\s~](?:[^~\n]*[^\s~])?~(?!\w)|<(del|s|strike)>[^<]*</\1>|line-through\]#[^#\n]+#"
-_LABEL = r"(?P<text>(?:[^\[\]\n]|\[[^\[\]\n]*\]){0,500})"
-_TARGET = r"\((?:[^()\n]|\([^()\n]*\)){0,2000}\)"
+_STRUCK = r"<(del|s|strike)>[^<]*</\1>"
 _DEFINITION = r"(?m)^ {0,3}\[([^\[\]\n]+)\]:"
-
-
-def _emphasis(mark: str) -> str:
-    """Text between two marks that hug it. A mark that follows a word or a bracket is an operator, or part of a name."""
-    one, mark = re.escape(mark[0]), re.escape(mark)
-    if one == "_":
-        inner, after = r"(?<=[^\W_])_+(?=[^\W_])", r"(?!\w)"
-    else:
-        inner, after = (rf"(?!{mark}){one}" if mark != one else rf"(?<=\s){one}(?=\s)"), r"(?!\d)"
-    text = rf"(?P<text>(?:[^{one}\n]|{inner}){{1,2000}}?)"
-    return rf"{mark}(?<![A-Za-z0-9)\]{one}]{mark})(?![\s{one}]){text}(?<!\s){mark}{after}"
-
-
-# What is shown as it stands: code spans, and characters behind a backslash.
-_LITERAL: dict[Dialect, str] = {
-    "markdown": r"\\[!-/:-@\[-`{-~]|(?<!`)(`{1,3})(?!`)[^\n]+?(?<!`)\1(?!`)",
-    "rst": r"\\[!-/:-@\[-`{-~]|``[^\n]+?``(?!`)",
-    "asciidoc": r"\\[*_`#+{\[<]|`[^`\n]+`",
-}
-# Each rule hides what it matches, but for its `text` group. An `optional` group is forgiven as a prefix is.
-_RULES: dict[Dialect, list[str]] = {
-    "markdown": [
-        r"<(?P<text>(?:https?://|mailto:|\[REDACTED:)[^\s<>]+)>",
-        r"\[\^[\w-]+\]",
-        rf"!\[{_LABEL}\]{_TARGET}",
-        rf"\[{_LABEL}\]{_TARGET}",
-        rf"</?(?:{_TAGS})(?:\s+[\w-]+=[^<>\n]*)? ?/?>",
-        r"(?<!\w)<(?P<component>[A-Z][\w.]*)(?: [^<>\n]*)?>(?P<text>[^<\n]*)</(?P=component)>|<[A-Z][^<>\n]*/>",
-        *map(_emphasis, ("***", "**", "*", "___", "__", "_")),
-    ],
-    "rst": [
-        r"(?<![\w:])(?::[\w+.-]{1,40}){1,3}:`(?P<text>[^`<\n]+)<[^`<>\n]+>`",
-        r"(?<![\w:])(?::[\w+.-]{1,40}){1,3}:(?P<text>`[^`\n]+`)",
-        r"`<(?P<text>[^`<>\n]+)>`__?",
-        r"(?<![\w`])`(?P<text>[^`<\n]+)(?:<[^`<>\n]+>)?`__?",
-        r"(?P<optional>\[(?:\d+|#[\w-]*|\*)\])_",
-        r"(?<![\w*])(?P<text>[^\W_]+\]?)__?(?![\w*])",
-        r"(?m)(?<=:):$",
-        r"\\ ",
-        *map(_emphasis, ("**", "*")),
-    ],
-    "asciidoc": [
-        r"footnote:\w*\[[^\[\]\n]*\]",
-        r"\b(?:https?|link|xref|mailto|kbd|btn|pass|image):[^\s\[\]]{0,500}\[(?P<text>[^\[\]\n^]+)\^?\]",
-        r"<<[\w#.-]+, ?(?P<text>[^<>\n]+)>>",
-        r"\[\[[\w-]+\]\]|\[\.[\w.-]+\](?=[#*_`])",
-        *map(_emphasis, ("**", "*", "__", "_", "##", "#", "+")),
-    ],
-}
 _SPELLED = r"&#?\w{2,8};|(?<=\d)<sup>(?=[-\d])|(?<= )---?(?= )|:(?:pep|rfc):`\d+(?:#[\w-]+)?`"
+_CHARACTERS = {
+    "<sup>": "^",
+    "--": "–",
+    "---": "—",
+    "dots": "…",
+    "ldots": "…",
+    "textless": "<",
+    "textgreater": ">",
+    "textbar": "|",
+    "textquotesingle": "'",
+    "textbackslash": "\\",
+    "textasciitilde": "~",
+    **dict.fromkeys(("~", ",", ""), " "),
+}
 
 
 class Rendered(NamedTuple):
     """Line ends remain only where a paragraph, list item, table row or line of code ends."""
 
-    plain: str  # without inline markup and line prefixes
+    plain: str  # without inline markup, line prefixes and footnotes
     prefixed: str  # without inline markup
     struck: list[tuple[int, int]]
     code_lines: Collection[int]  # counted from 0
@@ -90,9 +50,14 @@ def render(source: str, dialect: Dialect | None) -> Rendered:
     struck = []
     if dialect:
         text = _hide_inline(text, dialect, link_labels(source))
-        struck = [found.span() for found in re.finditer(_STRUCK, text)]
-    text = _restored(text, source, CODE)
-    return Rendered(text.replace(PREFIX, " "), _restored(text, source, PREFIX), struck, code_lines)
+        patterns = filter(None, (_STRUCK, SYNTAX[dialect].struck))
+        struck = sorted(found.span() for pattern in patterns for found in re.finditer(pattern, text))
+    plain = text
+    if dialect and (notes := SYNTAX[dialect].notes):
+        plain = re.sub(notes, lambda note: HIDDEN * len(note[0]), text)
+        text = re.sub(notes, _in_brackets, text)
+    plain, text = _restored(plain, source, CODE), _restored(text, source, CODE + PREFIX)
+    return Rendered(plain.replace(PREFIX, " "), text, struck, code_lines)
 
 
 def render_quote(quote: str, dialect: Dialect, labels: Collection[str]) -> str:
@@ -109,10 +74,10 @@ def _hide_inline(text: str, dialect: Dialect, labels: Collection[str]) -> str:
     def reference(link: re.Match[str]) -> str:
         return _only_text(link) if _label(link["label"] or link["text"]) in labels else link[0]
 
-    dialect = "markdown" if dialect == "text" else dialect
-    text = re.sub(_LITERAL[dialect], _as_code, text)
-    text = re.sub(_SPELLED, _spelled_out, text)
-    for rule in _RULES[dialect]:
+    syntax = SYNTAX[dialect]
+    text = re.sub(syntax.literal, _as_code, text)
+    text = re.sub("|".join(filter(None, (_SPELLED, syntax.spelled))), _spelled_out, text)
+    for rule in syntax.rules:
         text = re.sub(rule, _only_text, text)
     if labels:
         text = re.sub(r"\[(?P<text>[^\[\]\n]+)\](?:\[(?P<label>[^\[\]\n]*)\])?(?!:\s*\S*[/#])", reference, text)
@@ -120,19 +85,28 @@ def _hide_inline(text: str, dialect: Dialect, labels: Collection[str]) -> str:
 
 
 def _as_code(found: re.Match[str]) -> str:
-    if found[0].startswith("\\"):
+    inner = next((name for name, text in found.groupdict().items() if name.startswith("text") and text is not None), 0)
+    if not inner and found[0].startswith("\\"):
         return HIDDEN + CODE
-    # A line prefix inside a wrapped code span is still a prefix.
-    return re.sub(f"[^{PREFIX}]", CODE, found[0])
+    # A line prefix inside a wrapped code span is still a prefix. In HTML and Pod, an entity is still spelled out.
+    parts = re.split(rf"({PREFIX}+|&#?\w{{2,8}};|E<\w+>)" if found[0][0] in "<C" else f"({PREFIX}+)", found[inner])
+    code = "".join(part if index % 2 else CODE * len(part) for index, part in enumerate(parts))
+    return (HIDDEN * (found.start(inner) - found.start()) + code).ljust(len(found[0]), HIDDEN)
+
+
+def _in_brackets(note: re.Match[str]) -> str:
+    return f"{' ('.ljust(note.start('text') - note.start(), HIDDEN)}{note['text']})".ljust(len(note[0]), HIDDEN)
 
 
 def _spelled_out(found: re.Match[str]) -> str:
     markup = found[0]
     if markup.startswith(":"):
         shown = f"{markup[1:4].upper()} {markup[6:-1].partition('#')[0]}"
+    elif markup.startswith("E<"):
+        shown = html.unescape(f"&{'#' * markup[2].isdigit()}{markup[2:-1]};")
     else:
-        shown = {"<sup>": "^", "--": "–", "---": "—"}.get(markup) or html.unescape(markup)
-    return shown.ljust(len(markup), HIDDEN) if shown.isprintable() else " " * len(markup)
+        shown = _CHARACTERS.get(markup.strip("\\{} ")) or html.unescape(markup)
+    return shown[: len(markup)].ljust(len(markup), HIDDEN) if shown.isprintable() else " " * len(markup)
 
 
 def _only_text(found: re.Match[str]) -> str:

@@ -1,0 +1,39 @@
+"""What people are told about how the material differs from the files."""
+
+from collections.abc import Iterable, Sequence
+
+from reviewbot.material.limits import MAX_CAVEATS, amount
+from reviewbot.material.prose import Blanked
+
+
+class Caveats:
+    def __init__(self, sentences: Iterable[str] = ()) -> None:
+        self.sentences = list(sentences)
+
+    def guessed(self, path: str, encoding: str) -> None:
+        if encoding:
+            self.sentences.append(f"`{path}` was read as {encoding}, which is a guess. Save it as UTF-8 to be sure.")
+
+    def omitted(self, path: str, lengths: Sequence[int]) -> None:
+        if lengths:
+            what = "an embedded image or file" if len(lengths) == 1 else f"{len(lengths):,} embedded images or files"
+            self.sentences.append(f"In `{path}`, a mark stands for {what} ({amount(sum(lengths))}).")
+
+    def blanked(self, path: str, whole: str, blanked: Blanked) -> None:
+        if blanked.text != whole:
+            lines = list(zip(whole.split("\n"), blanked.text.split("\n"), strict=True))[:-1]
+            touched = sum(before != after for before, after in lines)
+            share = max(1, round(100 * (1 - len(blanked.text) / len(whole))))
+            self.sentences.append(
+                f"Comments in `{path}` were blanked: {share}% of its text, on {touched:,} of {len(lines):,} lines."
+            )
+        if blanked.unclosed_line:
+            self.sentences.append(
+                f"`{path}` opens a comment at line {blanked.unclosed_line:,} and never closes it. "
+                "The rest was kept, though a rendered page may hide it."
+            )
+
+    def listed(self) -> list[str]:
+        if len(self.sentences) <= MAX_CAVEATS:
+            return self.sentences
+        return [*self.sentences[: MAX_CAVEATS - 1], f"{len(self.sentences) - MAX_CAVEATS + 1:,} more such notes."]
