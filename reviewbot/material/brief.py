@@ -42,7 +42,7 @@ class _Candidates(NamedTuple):
 
     designs: list[Entry]  # whether or not they can be read
     unknown: list[Entry]  # pictures and unknown formats in a design folder
-    overviews: list[Entry]
+    overviews: list[Entry]  # indexes and pages on the architecture, which are often edited beside the real design
     prose: list[Entry]
 
 
@@ -143,11 +143,14 @@ class Chooser:
             self._refuse_unreadable(found.unknown, docs)
         unread = [entry.path for entry in (*unreadable, *found.unknown)]
         caveats = [f"Changed beside the design, but not read: {some_of(unread)}."] if unread else []
-        design = self._one_design(docs) if docs else self._guess(self._without_records(found.overviews or found.prose))
+        design = self._one_design(docs) if docs else self._guess(found)
         return Design(design.docs, [*design.caveats, *caveats])
 
-    def _guess(self, prose: list[Entry]) -> Design:
-        """No changed doc is plainly a design."""
+    def _guess(self, found: _Candidates) -> Design:
+        """No changed doc is plainly a design. An overview comes before other prose, unless that is new."""
+        added = {change.new for change in self.changes if not change.old}
+        others = [e for e in found.prose if not found.overviews or (e in added and not names.is_readme(e.path))]
+        prose = self._without_records(found.overviews + others)
         if not prose:
             return Design()
         if self._description_outweighs(prose):
@@ -160,12 +163,12 @@ class Chooser:
         return Design(design.docs, [caveat, *design.caveats])
 
     def _description_outweighs(self, prose: list[Entry]) -> bool:
-        """Whether it says more than the pull request added to any of these docs. A README also yields to a heading."""
+        """Whether it says more than each of these docs gained. An edited README also yields to a design section."""
         said, is_headed = own_words(self.description), has_design_section(self.description)
         if not is_headed and said < _WORDS_OF_A_DESIGN:
             return False
-        rivals = [entry for entry in prose if not (is_headed and "readme" in posixpath.basename(entry.path).lower())]
         old = {change.new: change.old for change in self.changes if change.old and change.old.kind == "file"}
+        rivals = [entry for entry in prose if not (is_headed and entry in old and names.is_readme(entry.path))]
         if len(rivals) > MAX_DESIGN_DOCS or (not is_headed and any(entry not in old for entry in rivals)):
             return False
         texts = self._peek([*rivals, *(old[entry] for entry in rivals if entry in old)])
@@ -196,7 +199,8 @@ class Chooser:
     def _refuse_unreadable(self, unreadable: Sequence[Entry], docs: Sequence[Entry]) -> None:
         """Stop at a file that may be the design itself, rather than something that goes with one of `docs`."""
         for entry in unreadable:
-            if docs and (self.denied(entry.path) or any(names.is_attachment(entry.path, doc.path) for doc in docs)):
+            is_attachment = any(names.is_attachment(entry.path, doc.path) for doc in docs)
+            if is_attachment or (self.denied(entry.path) and docs):
                 continue
             obstacle = _obstacle(entry, self.denied)
             mend = _CONVERT if entry.kind == "file" and not self.denied(entry.path) else "Put it in a doc of its own"
@@ -248,12 +252,13 @@ def _candidates(changes: Sequence[Change], config: Config, denied: Matcher) -> _
         is_ordinary = not names.is_boilerplate(path)
         is_placed = is_configured(path) if is_configured else is_ordinary and names.is_design_path(path)
         is_readable = not _obstacle(entry, denied)
-        if is_readable and names.is_overview(path) and (is_placed or (is_ordinary and not is_configured)):
+        is_architecture = is_ordinary and not is_configured and "architecture" in path.lower()
+        if is_readable and (names.is_index(path) if is_placed else is_architecture):
             found.overviews.append(entry)
         elif is_placed and (names.is_doc(path) or names.is_office_file(path)):
             found.designs.append(entry)
-        elif is_placed and names.is_unknown_in_design_folder(path) and not denied(path):
-            found.unknown.append(entry)
+        elif is_placed and (is_configured or names.is_in_design_folder(path)) and names.is_unknown_format(path):
+            found.unknown.extend([] if denied(path) else [entry])
         elif is_readable and is_ordinary:
             found.prose.append(entry)
     return found

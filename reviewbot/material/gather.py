@@ -110,6 +110,8 @@ def _docs(docs: Sequence[Entry], reader: Reader, redactor: Redactor, caveats: Ca
     for path, size in sizes.items():
         _check_size(f"`{path}`", size)
     check_total("The docs", sizes, MAX_BRIEF_BYTES, _SHORTEN)
+    if len(docs) > 1 and sum(text.count("\n") for text, _ in texts.values()) > MAX_BRIEF_LINES:
+        raise InputError(f"The docs have more than {MAX_BRIEF_LINES:,} lines.", _SHORTEN)
     files = []
     for doc, (text, omitted) in texts.items():
         inside = not posixpath.isabs(doc.path)

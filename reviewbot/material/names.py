@@ -17,9 +17,7 @@ _DESIGN_PATH = re.compile(
 )
 # Source trees have folders called `design` too, so for a file that is not prose the place must be beyond doubt.
 _DESIGN_FOLDER = re.compile(rf"(^|(^|/)(docs?|documentation)/([^/]+/)*)({_WORDS}|{_FOLDERS}|specs)/")
-_OVERVIEW = re.compile(
-    rf"(^|/)({_WORDS}|{_FOLDERS}|specs?|text)/(readme|_?index|summary|toc)(\.\w+)?$|(?<![a-z])architecture(?![a-z])"
-)
+_INDEX = re.compile(rf"(^|/)({_WORDS}|{_FOLDERS}|specs?|text)/(readme|_?index|summary|toc)(\.\w+)?$")
 _TEMPLATE = re.compile(
     r"(^|/)((adr|rfc|rfd|[a-z]{1,3}[ei]p|erc|decision|design|proposal|spec|doc|[\dnxy]+)?[-_. ])*templates?(/|\.\w+$)"
 )
@@ -45,7 +43,7 @@ _ATTACHMENTS = re.compile(r"(^|/)(assets|attachments|diagrams|figures|images|img
 def is_doc(path: str) -> bool:
     """HTML is source, unless it lies in a design folder."""
     path = path.lower()
-    return bool(dialect(f"./{path}") or (path.endswith((".html", ".htm")) and _DESIGN_FOLDER.search(path)))
+    return bool(dialect(f"./{path}") or (path.endswith((".html", ".htm")) and is_in_design_folder(path)))
 
 
 def is_office_file(path: str) -> bool:
@@ -53,10 +51,13 @@ def is_office_file(path: str) -> bool:
     return bool(_OFFICE.search(path.lower()))
 
 
-def is_unknown_in_design_folder(path: str) -> bool:
-    """A picture, a diagram or an unknown format, where designs are kept."""
-    path = path.lower()
-    return bool(_DESIGN_FOLDER.search(path)) and not (is_doc(path) or _SOURCE.search(path))
+def is_unknown_format(path: str) -> bool:
+    """Neither prose nor source: a picture, a diagram, or a markup that we have not heard of."""
+    return not (is_doc(path) or _SOURCE.search(path.lower()))
+
+
+def is_in_design_folder(path: str) -> bool:
+    return bool(_DESIGN_FOLDER.search(path.lower()))
 
 
 def is_design_path(path: str) -> bool:
@@ -64,10 +65,13 @@ def is_design_path(path: str) -> bool:
     return bool(_DESIGN_PATH.search(path) or spec_folder(path)) and not _TEST_DATA.search(path)
 
 
-def is_overview(path: str) -> bool:
-    """The index of a design folder, or a page on the architecture. Both are often edited beside the real design."""
-    found = _OVERVIEW.search(path.lower())
-    return bool(found and (found[0] != "architecture" or not is_design_path(path)) and not spec_folder(path))
+def is_index(path: str) -> bool:
+    """The front page of a folder of designs."""
+    return bool(_INDEX.search(path.lower())) and not spec_folder(path)
+
+
+def is_readme(path: str) -> bool:
+    return posixpath.basename(path).lower().startswith("readme")
 
 
 def is_boilerplate(path: str) -> bool:

@@ -28,6 +28,7 @@ _SUFFIXES: dict[Dialect, str] = {
 _DIALECTS = {f".{suffix}": name for name, suffixes in _SUFFIXES.items() for suffix in suffixes.split()}
 _SOURCE_AS_TEXT = re.compile(
     r"(^|/)(cmakelists|robots|meson_options|([^/]*[-_.])?(requirements|constraints)([-_./][^/]*)?)\.txt$"
+    r"|((^|/)(sites[-\w]*|zones?|dns|bind|nginx|vhosts?|conf\.d)/[^/]+|(^|/)(www|db)\.[^/]+)\.(org|wiki)$"  # hosts
 )
 _PLAIN_NAMES = ("readme", "design", "proposal", "rfc", "spec")
 

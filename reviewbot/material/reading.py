@@ -65,11 +65,11 @@ class Reader:
         held: Counter[str] = Counter()
         for batch in self._batches():
             for entry, data in self._source.read(batch).items():
-                if entry in self._docs:
-                    self.stored[entry] = data
                 if not data.startswith(_NOT_PLAIN_TEXT) and (decoded := decode_with_guess(data)):
                     texts[entry], self.guesses[entry] = decoded
                     held[entry.path] += len(data)
+                    if entry in self._docs:
+                        self.stored[entry] = data
             check_total("The files to scan, old and new,", held, MAX_SCANNED_BYTES)
         return texts
 

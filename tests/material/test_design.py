@@ -74,6 +74,8 @@ def test_a_design_has_limits_as_a_whole():
         changing(*(f"notes/{number}.md" for number in range(51))).gather("notes")
     with pytest.raises(InputError, match="The docs come to 4 MB, over the limit of 3 MB"):
         InMemory({}, dict.fromkeys(("a.md", "b.md"), "x" * 2_000_000)).gather("a.md", "b.md")
+    with pytest.raises(InputError, match="The docs have more than 100,000 lines"):
+        InMemory({}, dict.fromkeys(("a.md", "b.md"), "x\n" * 60_000)).gather("a.md", "b.md")
 
 
 def test_unrelated_designs_get_commands_that_keep_every_flag():
@@ -122,7 +124,7 @@ def test_an_export_or_a_figure_is_only_mentioned(path):
 
 def test_source_and_test_data_are_no_design_wherever_they_lie():
     paths = ("spec/fixtures/a.pdf", "spec/a_spec.rb", "src/design/a.svg", "src/proposal/a.html", "design/tokens.json")
-    assert design_of(changing(*paths).gather(description=PLAIN)) == ["description"]
+    assert design_of(changing(*paths, "sites-enabled/example.org").gather(description=PLAIN)) == ["description"]
 
 
 @pytest.mark.parametrize(
@@ -143,6 +145,15 @@ def test_a_passing_edit_yields_to_a_description_that_holds_the_design(path, adde
     material = InMemory({path: old}, {path: old + added, "a.py": "x\n"}).gather(description=description)
     assert design_of(material) == [chosen]
     assert "was taken for the design" in material.caveats[0] and path in material.caveats[0]
+
+
+def test_an_overview_comes_before_a_readme_but_not_before_a_new_doc():
+    before = dict.fromkeys(("docs/architecture.md", "README.md"), "Old.\n")
+    assert design_of(changing(*before, before=before).gather()) == ["docs/architecture.md"]
+    with pytest.raises(InputError, match="2 changed docs"):
+        changing(*before, "notes/cache.md", before=before).gather()
+    new = InMemory({}, {"docs/design/README.md": lines(99)})
+    assert design_of(new.gather(description=HEADED)) == ["docs/design/README.md"]
 
 
 def test_a_design_doc_never_yields_to_the_description():
@@ -182,6 +193,7 @@ def test_our_own_records_are_never_the_design(record):
         *((path, None, True) for path in (DOC, "EIPS/eip-9.md", "openspec/changes/a/tasks.md")),
         *((path, None, False) for path in ("README.md", "docs/adr/README.md", "rfcs/template.md", "design/a.pdf")),
         ("plans/a.md", ["plans/"], True),
+        ("docs/architecture/a.md", ["docs/architecture/"], True),
         (DOC, ["plans/"], False),
     ],
 )
