@@ -47,7 +47,7 @@ class StoppedError(DebateError):
     """A signal ended the run."""
 
     def __init__(self) -> None:
-        super().__init__("The run was stopped before the debate finished.", "Start a new debate when you are ready.")
+        super().__init__("The run was stopped before the debate finished.")
 
 
 def suggest(typed: str, valid: Iterable[str], likeness: float = 0.6) -> str:

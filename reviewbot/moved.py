@@ -43,7 +43,7 @@ MOVED = {
     "config": "Kind=ChannelKind",
     "debate.budget": "debate.asking.budget",
     "debate.checkup": "channels.checkup",
-    "debate.earlier": "Docket=EarlierItems",
+    "debate.earlier": "debate.carryover Docket=EarlierItems",
     "debate.events": "Turn=Replied",
     "debate.evidence": "Exhibits=QuoteChecker",
     "debate.extraction": "debate.asking.extraction",

@@ -7,10 +7,9 @@ from collections.abc import Iterable, Sequence
 from typing import Any, Literal, NamedTuple, NoReturn
 
 from reviewbot.errors import UsageError, suggest
-from reviewbot.material.selection import FileRange, Selection
+from reviewbot.material.selection import MAX_ROUNDS, USUAL_ROUNDS, FileRange, Selection
 
 MODES = ("review", "options", "verdict", "refine", "duet")
-MAX_ROUNDS = 10  # of a duet
 MAX_TYPED_CHARACTERS = 2_000
 _MODES_BY_FLAG = {
     "option": ("options",),
@@ -131,7 +130,9 @@ def add_request_arguments(parser: argparse.ArgumentParser) -> None:
     add("--topic", default="", metavar="TEXT", help="the question or task; with it, DOC is optional")
     add("--option", action="append", default=[], metavar="TEXT", help="options: an alternative; give two to four")
     add("--prefer", default="", metavar="TEXT", help="options: your leaning, printed in the report and never sent")
-    add("--rounds", type=int, metavar="N", help=f"duet: how many rounds (default: 3, at most {MAX_ROUNDS})")
+    add(
+        "--rounds", type=int, metavar="N", help=f"duet: how many rounds (default: {USUAL_ROUNDS}, at most {MAX_ROUNDS})"
+    )
     add("--one-vendor", action="store_true", help="options, verdict, refine: allow a self-review by one vendor")
 
 

@@ -2,6 +2,8 @@
 
 from reviewbot.value import Value
 
+AGENT = "your agent"  # the user's own, as the defender
+
 
 class Route(Value):
     """A channel that may be used, and the maker of the model behind it."""
@@ -11,3 +13,7 @@ class Route(Value):
     model: str = ""  # empty for the channel's own default
     confined: bool = True
     host: str = ""  # where the material goes, if that is not the vendor's own service
+
+    @property
+    def is_agent(self) -> bool:
+        return self.name == AGENT and not self.confined

@@ -58,7 +58,7 @@ class Display:
         mark, colour = _SIDES[asked.seat]
         name = turn_file(asked.round, asked.route)
         if asked.route.confined:  # a folder guest writes its own
-            whole = render("duet_turn", side=asked.seat, turn=reply, breaches=turn.breaches, most=100_000)
+            whole = render("modes/duet/_turn", side=asked.seat, turn=reply, breaches=turn.breaches, most=100_000)
             write_whole(self._folder / name, whole + "\n")
 
         points = [(f"{p['title']} ({p.get('confidence', 'unrated')})", p) for p in reply.get("points", [])]

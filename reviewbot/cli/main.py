@@ -61,6 +61,7 @@ def build_parser() -> Parser:
     debate = command("debate", "show what would be sent, wait for a yes, debate and report")
     stage = command("stage", "write what would be sent, and send nothing")
     record = command("record", "confirm a debate's consensus item by item, and write it to the decisions log")
+    decisions = command("decisions", "list the decisions log: our records and hand-written ones")
     demo = command("demo", "take a bundled example through the real pipeline, with recorded replies and no key")
     doctor = command("doctor", "check which channels are installed, signed in and answering")
     init = command("init", "write the workflow and a commented configuration")
@@ -70,7 +71,7 @@ def build_parser() -> Parser:
         add_request_arguments(selecting)
         selecting.add_argument("--base", metavar="REF", help="what --diff compares with (default: the default branch)")
         selecting.add_argument("--note", default="", metavar="TEXT", help="measurements or constraints, to be quoted")
-    for configured in (debate, stage, record, doctor):
+    for configured in (debate, stage, record, decisions, doctor):
         configured.add_argument("--config", type=Path, metavar="FILE", help="instead of .github/reviewbot.toml")
     debate.add_argument("--shared", type=Path, metavar="DIR", help="duet: hold the talk in DIR/debates/<topic>/")
     debate.add_argument("--yes", action="store_true", help="approve the disclosure request without being asked")
@@ -79,6 +80,8 @@ def build_parser() -> Parser:
     record.add_argument("folder", type=Path, metavar="DIR", help="the folder that holds debate.json")
     record.add_argument("items", nargs="*", default=[], metavar="ITEM", help="such as O1 (default: all proposed)")
     record.add_argument("--yes", action="store_true", help="confirm every item without being asked")
+    decisions.add_argument("query", nargs="?", default="", metavar="QUERY", help="list only the records that hold this")
+    decisions.add_argument("--json", action="store_true", help="print JSON")
     demo.add_argument("--mode", choices=MODES, default="review", help="how to argue (default: review)")
     demo.add_argument("--out", type=Path, metavar="DIR", help="the scratch folder; an example in it is used again")
     init.add_argument("--action", metavar="OWNER/REPO@REF", help="the copy of reviewbot that the workflow uses")

@@ -6,8 +6,12 @@ from datetime import UTC, datetime
 from itertools import count
 from pathlib import Path
 
+from reviewbot.channels.folder import write_whole
 from reviewbot.cli.terminal import Terminal
+from reviewbot.debate.outcome import Outcome
 from reviewbot.errors import InputError
+from reviewbot.report.debate import render_report
+from reviewbot.report.links import Links
 
 _OURS = ("debate.json", "report.md", "transcript.md", "verdict.md", "refined.md", "refined.patch")
 _NUMBERED = ("round-[0-9]*-*.md", "interjection-[0-9]*.md")
@@ -37,3 +41,9 @@ def prepare_output(named: Path | None, debate_id: str, terminal: Terminal) -> Pa
             path.rename(kept / path.name)
         terminal.note(f"The earlier files in {folder} were moved to {kept}.")
     return folder
+
+
+def save_outcome(outcome: Outcome, folder: Path) -> None:
+    """After a ruling or a record, so that the report shows it."""
+    write_whole(folder / "debate.json", outcome.model_dump_json(indent=2) + "\n")
+    write_whole(folder / "report.md", render_report(outcome, Links()) + "\n")

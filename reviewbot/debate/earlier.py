@@ -1,81 +1,85 @@
-"""The second debate: which earlier items may be told to it, and what became of each."""
+"""Earlier items in a later debate: what the models are told of them, and what becomes of each."""
 
-from collections.abc import Sequence
-from typing import Annotated, Literal
+from collections.abc import Iterable, Sequence
 
 from reviewbot.debate.evidence import QuoteChecker, evidence_of
 from reviewbot.debate.outcome import FollowUp, Item
-from reviewbot.debate.quotes.finder import QuoteFinder
-from reviewbot.debate.replies import Anchors, AnyCase, Id, Reply, Sentence
-from reviewbot.material.disclosure import NOTE, Material
-from reviewbot.material.evidence import EarlierItem, Evidence
-
-
-class Update(Reply):
-    """A model's word on an earlier item."""
-
-    id: Id
-    status: Annotated[Literal["fixed", "standing"], AnyCase]
-    reason: Sentence = ""
-    anchors: Anchors = []
-
-
-def may_travel(item: EarlierItem, material: Material) -> bool:
-    """Only if the files that its wording may come from, and the lines that it quotes, are shared again."""
-    files = {file.path: file for file in material.files}
-
-    def is_shared(quote: Evidence) -> bool:
-        if (file := files.get(quote.path)) and file.kind == "excerpt":
-            in_range = any(first <= quote.line <= last for first, last in file.ranges)
-            return in_range or QuoteFinder(file).holds(quote.sentence)
-        return file is not None or quote.path == NOTE
-
-    return set(item.saw) <= files.keys() and all(map(is_shared, item.evidence))
+from reviewbot.debate.replies import Update
+from reviewbot.material.disclosure import ANSWERS, NOTE
+from reviewbot.material.evidence import EarlierItem
 
 
 class EarlierItems:
-    """Earlier items under ids of their own (E1, E2...), which cannot be taken for this debate's."""
+    """`settled` and `open` are those that the models are told of, by id."""
 
     def __init__(self, earlier: Sequence[EarlierItem], exhibits: QuoteChecker) -> None:
-        self._items = {f"E{number}": item for number, item in enumerate(earlier, 1)}
-        self._unchanged = {id: _quotes_stand(item, exhibits) for id, item in self._items.items()}
+        self._items, self._quotes = {item.id: item for item in earlier}, exhibits
         self.settled = {
             id: item
             for id, item in self._items.items()
-            if (item.recorded or item.dismissed) and self._unchanged[id] is not False
+            if item.closed or ((item.recorded or item.dismissed) and not self._has_changed(item))
         }
         self.open = {id: item for id, item in self._items.items() if id not in self.settled}
         self.updates: list[Update] = []
 
-    def follow_up(self, items: Sequence[Item]) -> list[FollowUp]:
-        """One for each earlier item, in order. Items that continue one are given its id as the reader knows it."""
-        follow_ups = [self._follow_up(id, earlier, items) for id, earlier in self._items.items()]
-        continued = {follow_up.now: follow_up.id for follow_up in follow_ups}
-        for item in items:
-            item.continues = continued.get(item.id, "")
-        return follow_ups
+    def named(self, id: str) -> str:
+        """The id of the earlier item that a reply means, or nothing. Release 0.1.0 called them E1, E2..."""
+        return id if id in self._items else {f"E{n}": known for n, known in enumerate(self._items, 1)}.get(id, "")
 
-    def _follow_up(self, id: str, earlier: EarlierItem, items: Sequence[Item]) -> FollowUp:
+    def continued_by(self, title: str, continues: str) -> str:
+        same = (id for id, item in self._items.items() if item.title.casefold() == title.casefold())
+        return self.named(continues) or next(same, "")
+
+    def follow_up(self, items: Sequence[Item]) -> list[FollowUp]:
+        """One for each earlier item that the models were told of, given this debate's own items."""
+        return [self._follow_up(earlier, {item.id for item in items}) for earlier in self._items.values()]
+
+    def carry(self, earlier: Iterable[Item], follow_ups: Sequence[FollowUp]) -> list[Item]:
+        """The earlier items that stay as they were: those neither fixed nor argued again."""
+        statuses = {follow_up.id: follow_up for follow_up in follow_ups}
+        kept = []
+        for item in (item.model_copy(deep=True) for item in earlier):
+            follow_up = statuses.get(item.id)
+            if follow_up is None:
+                item.carried = "held-back"
+            elif follow_up.status == "fixed" or follow_up.now:
+                continue
+            elif follow_up.status == "unchecked":
+                item.carried = "changed" if self._has_changed(self._items[item.id]) else "unchecked"
+            else:
+                item.carried = "standing"
+            found = [moved for quote in item.evidence if (moved := self._quotes.moved(quote))]
+            if follow_up and len(found) == len(item.evidence):
+                item.evidence, item.commit = found, ""
+            item.continues = item.debated_as = ""
+            kept.append(item)
+        return kept
+
+    def _follow_up(self, earlier: EarlierItem, argued: set[str]) -> FollowUp:
+        """Only a model calls an item fixed, and only with a quote other than those that showed the fault."""
         result = FollowUp(id=earlier.id, title=earlier.title, status="unchecked")
-        again = next((i for i in items if i.continues == id or i.title.casefold() == earlier.title.casefold()), None)
-        update = next((update for update in self.updates if update.id == id), None)
-        result.evidence = evidence_of(update.anchors) if update else []
-        unchanged = self._unchanged[id]
-        if id in self.settled:
+        updates = [update for update in self.updates if self.named(update.id) == earlier.id]
+        update = min(updates, key=lambda update: update.status == "fixed", default=None)
+        known = {(quote.path, quote.sentence) for quote in earlier.evidence}
+        if update:
+            result.reason = update.reason
+            result.evidence = [e for e in evidence_of(update.anchors) if (e.path, e.sentence) not in known]
+        if earlier.id in argued:
+            result.status, result.now = "standing", earlier.id
+        elif update and update.status == "fixed" and result.evidence and not earlier.closed:
+            result.status = "fixed"
+        elif earlier.id in self.settled:
             result.status = "settled"
-        elif again:
-            result.status, result.now = "standing", again.id
-        elif update and (update.status == "standing" or result.evidence or unchanged is False):
-            result.status, result.reason = update.status, update.reason
+        elif update and update.status == "fixed":
+            result.reason = "It was called fixed, but with no new quote that code could find."
         elif update:
-            result.reason = "It was called fixed, but with no quote that code could find."
-        elif unchanged is not None:
-            result.status = "standing" if unchanged else "fixed"
-            result.reason = f"Its quoted text {'is unchanged' if unchanged else 'has changed'}; no model took it up."
+            result.status = "standing"
+        elif (changed := self._has_changed(earlier)) is not None:
+            result.status = "unchecked" if changed else "standing"
+            result.reason = f"Its quoted text {'has changed' if changed else 'is unchanged'}; no model took it up."
         return result
 
-
-def _quotes_stand(item: EarlierItem, exhibits: QuoteChecker) -> bool | None:
-    """None if it quoted no file. A note is not repeated from one debate to the next, so it never counts as changed."""
-    quoted = [evidence for evidence in item.evidence if evidence.path != NOTE]
-    return all(map(exhibits.still_hold, quoted)) if quoted else None
+    def _has_changed(self, item: EarlierItem) -> bool | None:
+        """None if that is not known. What people typed is not part of the design, so it never counts as changed."""
+        changes = {self._quotes.has_changed(quote) for quote in item.evidence if quote.path not in (NOTE, ANSWERS)}
+        return True if True in changes else False if changes == {False} else None

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, Protocol
 
+from reviewbot.material.disclosure import Material
 from reviewbot.route import Route
 
 
@@ -13,6 +14,7 @@ class Asked:
     route: Route
     step: str
     round: int
+    replayed: bool = False  # from the journal, at no cost
 
 
 @dataclass(frozen=True)
@@ -30,7 +32,14 @@ class Notice:
     text: str
 
 
-Event = Asked | Replied | Notice
+@dataclass(frozen=True)
+class Served:
+    """Lines joined the material, and are about to be sent. `material` lists all that there is so far."""
+
+    material: Material
+
+
+Event = Asked | Replied | Notice | Served
 Listener = Callable[[Event], None]
 
 

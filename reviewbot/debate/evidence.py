@@ -4,20 +4,43 @@ from collections.abc import Iterable
 
 from reviewbot.debate.quotes.finder import QuoteFinder
 from reviewbot.debate.replies import Anchor
-from reviewbot.material.disclosure import Material
+from reviewbot.material.disclosure import Material, StagedFile
 from reviewbot.material.evidence import Evidence
+from reviewbot.material.stage import measured
 from reviewbot.text import cut
 
 
 class QuoteChecker:
-    """The staged files. Nothing else is evidence: not a title, a topic, a draft or a turn."""
+    """The files that were sent. Nothing else is evidence: not a title, a topic, a draft or a turn."""
 
     def __init__(self, material: Material) -> None:
-        self._finders = {file.path: QuoteFinder(file) for file in material.files}
+        self._files: dict[str, StagedFile] = {}
+        self._finders: dict[str, QuoteFinder] = {}
+        for file in material.files:
+            self.add(file)
+
+    def add(self, file: StagedFile) -> None:
+        """More lines of a file are read together with those that were sent before."""
+        known = self._files.get(file.path)
+        self._files[file.path] = joined(known, file) if known else file
+        self._finders[file.path] = QuoteFinder(self._files[file.path])
 
     def still_hold(self, evidence: Evidence) -> bool:
         """Whether a sentence that an earlier debate quoted stands anywhere in its file."""
-        return evidence.path in self._finders and self._finders[evidence.path].holds(evidence.sentence)
+        return evidence.path in self._finders and self._finders[evidence.path].holds(evidence.sentence.strip("…"))
+
+    def has_changed(self, evidence: Evidence) -> bool | None:
+        """None where only a part of its file was sent, and that part does not tell."""
+        if self.still_hold(evidence):
+            return False
+        file = self._files.get(evidence.path)
+        covered = file and (file.kind in ("brief", "whole") or any(a <= evidence.line <= b for a, b in file.ranges))
+        return True if covered else None
+
+    def moved(self, evidence: Evidence) -> Evidence | None:
+        """Where that sentence stands now."""
+        finder = self._finders.get(evidence.path)
+        return finder.find(evidence.sentence.strip("…"), evidence.line) if finder else None
 
     def check(self, anchors: Iterable[Anchor]) -> list[str]:
         """Mark each anchor with what was found, and describe those that failed."""
@@ -28,6 +51,13 @@ class QuoteChecker:
             if not anchor.found:
                 failed.append(f"a quote is too short, or is not in {anchor.path!r}: {cut(anchor.quote, 200)!r}")
         return failed
+
+
+def joined(file: StagedFile, more: StagedFile) -> StagedFile:
+    """`file` with the lines of `more` too, without any removed ones."""
+    lines = {line.number: line for line in (*more.lines, *file.lines) if line.mark != "-"}
+    both = file.model_copy(update={"redactions": [*file.redactions, *more.redactions]})
+    return measured(both, [lines[number] for number in sorted(lines)])
 
 
 def evidence_of(anchors: Iterable[Anchor], known: Iterable[Evidence] = ()) -> list[Evidence]:

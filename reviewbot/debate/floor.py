@@ -2,24 +2,37 @@
 
 from collections.abc import Callable, Iterable, Mapping
 from concurrent.futures import ThreadPoolExecutor
-from typing import Any, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 from reviewbot.config import Budget, Role
 from reviewbot.debate.asking.budget import Meter
+from reviewbot.debate.asking.journal import PARALLEL, Journal, JournalEntry, RememberedPerson, fingerprint_lines
+from reviewbot.debate.asking.lookups import Lookups
 from reviewbot.debate.asking.prompts import render_prompt
-from reviewbot.debate.asking.seat import CALLS_PER_ASK, Seat, SeatServices
+from reviewbot.debate.asking.seat import CALLS_PER_ASK, R, Seat, SeatServices
+from reviewbot.debate.carryover import MAX_NOTE_CHARACTERS, CarryOver
 from reviewbot.debate.earlier import EarlierItems
 from reviewbot.debate.events import Listener, Notice, Person
 from reviewbot.debate.evidence import QuoteChecker
 from reviewbot.debate.items import sort
 from reviewbot.debate.outcome import Item, Outcome
-from reviewbot.debate.replies import MAX_TEXT
+from reviewbot.debate.premises import check_conflicts, grade_premises
+from reviewbot.debate.provenance import Provenance
+from reviewbot.debate.replies import MAX_TEXT, Checks, Facts, Reply
 from reviewbot.debate.session import Channel
+from reviewbot.errors import InputError
+from reviewbot.material.disclosure import NOTE, StagedFile
 from reviewbot.material.redaction import Redactor
-from reviewbot.text import cut, visible
+from reviewbot.text import cut
+from reviewbot.value import Value
+
+if TYPE_CHECKING:
+    from reviewbot.material.scope import Library
 
 T = TypeVar("T")
 U = TypeVar("U")
+V = TypeVar("V", bound=Value)
+ReadLines = Callable[[list[tuple[str, int, int]]], list[StagedFile]]
 
 
 class Result(NamedTuple):
@@ -38,43 +51,91 @@ class Floor:
         budget: Budget,
         listener: Listener,
         person: Person,
+        *,
+        journal: Journal | None = None,
+        library: "Library | None" = None,
+        carried: CarryOver | None = None,
+        read_lines: ReadLines = lambda ranges: [],
     ) -> None:
-        disclosure = outcome.disclosure
-        self.outcome, self.material = outcome, disclosure.material
-        self.items, self.details = outcome.items, outcome.details
+        disclosure, journal = outcome.disclosure, journal or Journal()
+        self.outcome, self.items, self.details = outcome, outcome.items, outcome.details
+        self.material = disclosure.material
         self.terms = disclosure.terms.model_copy(update={"prefer": ""})  # a leaning is for the report alone
-        self._channels, self._redactor, self._person = channels, redactor, person
-        exhibits = QuoteChecker(self.material)
-        self.docket = EarlierItems(disclosure.earlier, exhibits)
-        self._services = SeatServices(
-            self._render, self._scrub, exhibits, Meter(budget, disclosure.most_calls), listener
-        )
+        # The outcome's own copy gains what is looked up, and so becomes the record of what went.
+        went = self.material.model_copy(update={"files": list(self.material.files)})
+        outcome.disclosure = disclosure.model_copy(update={"material": went})
         outcome.self_review = channels["attacker"].route.vendor == channels["defender"].route.vendor
+        self._channels, self._redactor, self._read_lines = channels, redactor, read_lines
+        self._person = RememberedPerson(person, journal, self._typed)
+        self._carried = carried or CarryOver.from_earlier(disclosure.earlier)
+        self._typed_details: Value | None = None
+        self.last_number, self._continued = self._carried.last_number, set[str]()
+        quotes = QuoteChecker(self.material)
+        self.docket = EarlierItems(disclosure.earlier, quotes)
+        self._lookups = Lookups(library, went, quotes, listener)
+        self._services = SeatServices(
+            self._render,
+            self._scrub,
+            quotes,
+            Meter(budget, disclosure.most_calls),
+            listener,
+            journal,
+            self._lookups,
+            self._doubts,
+            self._admit,
+            agent_notes=outcome.agent_notes,
+        )
 
     def seat(self, role: Role, name: str = "") -> Seat:
         """A new session with the model that fills `role`."""
         seat = Seat(name or role, role, self._channels[role], self._services)
         sides = {self._channels[side].route.vendor for side in ("attacker", "defender")}
         if role == "judge" and seat.voice.vendor in sides:
-            self.warn(f"The judge shares its vendor, {seat.voice.vendor}, with a side in this debate.")
+            self.outcome.asides = [f"The judge shares its vendor, {seat.voice.vendor}, with a side in this debate."]
         return seat
 
+    def keep(self, details: V) -> V:
+        """The mode's own part of the outcome, which it goes on filling."""
+        self._typed_details = details
+        return details
+
     def add(self, item: Item) -> Item:
-        item.id = f"O{len(self.items) + 1}"
-        self.items.append(item)
+        self.items.append(self.identify(item))
+        return item
+
+    def identify(self, item: Item) -> Item:
+        """It takes the id of the earlier item that it raises again, or else one that no item has ever had."""
+        earlier = self.docket.continued_by(item.title, item.continues)
+        item.continues = "" if earlier in self._continued else earlier
+        self._continued.add(earlier)
+        self.last_number += not item.continues
+        item.id = item.continues or f"O{self.last_number}"
         return item
 
     def renumber(self) -> None:
         """Close the gaps that claims which became no item have left."""
-        for number, item in enumerate(self.items, 1):
-            if item.id != f"O{number}":
-                item.id, item.debated_as = f"O{number}", item.id
+        self.last_number = self._carried.last_number
+        for item in (item for item in self.items if not item.continues):
+            self.last_number += 1
+            if item.id != f"O{self.last_number}":
+                item.id, item.debated_as = f"O{self.last_number}", item.id
+
+    def clear(self) -> None:
+        for part in (self.items, self.outcome.attachments, self._continued):
+            part.clear()
+        self.last_number = self._carried.last_number
 
     def together(self, ask: Callable[[T], U], each: Iterable[T]) -> list[U]:
         """Ask in parallel. If one fails, the others still finish: they are already paid for."""
-        with ThreadPoolExecutor() as pool:
+        with ThreadPoolExecutor(thread_name_prefix=PARALLEL) as pool:
             futures = [pool.submit(ask, one) for one in each]
         return [future.result() for future in futures]
+
+    def ask_each(self, step: str, shape: type[R], seats: Mapping[Seat, Facts]) -> list[R]:
+        """In parallel, once all have looked up what they want, so that each has the same material."""
+        for seat, facts in seats.items():
+            seat.look_up(step, shape, **facts)
+        return self.together(lambda seat: seat.ask(step, shape, **seats[seat]), seats)
 
     def warn(self, text: str, *, first: bool = False) -> None:
         warnings = self.outcome.warnings
@@ -85,10 +146,10 @@ class Floor:
         self._services.tell(Notice(text))
 
     def consult(self, question: str) -> str:
-        return self._typed(self._person.answer(question))
+        return self._person.answer(question)
 
     def interjections(self) -> list[str]:
-        return [self._typed(text) for text in self._person.interjections()]
+        return self._person.interjections()
 
     def extend(self, question: str, asks: int) -> bool:
         """Go past the announced number of calls, if a person says yes."""
@@ -104,22 +165,63 @@ class Floor:
         return self.items
 
     def close(self) -> None:
-        self.outcome.seats = self._services.meter.seats
-        self.sorted_items()
-        if self.outcome.status == "complete":
-            self.outcome.follow_ups = self.docket.follow_up(self.items)
+        outcome, went = self.outcome, self.outcome.disclosure.material
+        outcome.seats = self._services.meter.seats
+        if self._typed_details is not None:
+            self.details |= self._typed_details.model_dump(exclude_none=True)
+        provenance = Provenance(went, "\n".join(self._lookups.listings), outcome.disclosure.earlier)
+        for item in self.sorted_items():
+            item.saw = provenance.of(f"{item.title} {item.decision}", anchored=bool(item.evidence))
+        checks = [self._services.checks[name] for name in sorted(self._services.checks)]
+        self._carry_over(checks)
+        outcome.premises = grade_premises((check for reply in checks for check in reply.premises), went, self.items)
+
+    def _carry_over(self, checks: list[Checks]) -> None:
+        outcome = self.outcome
+        self.items[:] = [item for item in self.items if item.id not in self.docket.settled]  # those stand as they were
+        self.docket.updates += [update for reply in checks for update in reply.earlier]
+        outcome.follow_ups = self.docket.follow_up(self.items)
+        self.items += self.docket.carry(self._carried.items, outcome.follow_ups)
+        outcome.answers, outcome.last_number = list(self._carried.answers), self.last_number
+        taken_up = {self.docket.named(update.id) for update in self.docket.updates} | self._continued
+        if outcome.status == "complete" and (ignored := [id for id in self._answered if id not in taken_up]):
+            self.warn(f"No model took up the answer to {', '.join(ignored)}.")
+        note = "\n".join(line.text for file in self.material.files if file.path == NOTE for line in file.lines)
+        outcome.note = note[-MAX_NOTE_CHARACTERS:]
+        if outcome.note != note:
+            self.warn(f"Only the last {MAX_NOTE_CHARACTERS:,} characters of the notes go to later debates.")
+
+    @property
+    def _answered(self) -> list[str]:
+        return [id for id in self.docket.open if any(id in answer.items for answer in self._carried.answers)]
+
+    def _doubts(self, reply: Reply, has_checks: bool) -> list[str]:
+        library = self._lookups.library
+        problems = check_conflicts(
+            reply, [record.path for record in library.records if record.binds] if library else []
+        )
+        if has_checks and isinstance(reply, Checks):
+            updated = {self.docket.named(update.id) for update in reply.earlier}
+            problems += [
+                f"{id} was answered, so `earlier` needs an entry for it" for id in self._answered if id not in updated
+            ]
+        return problems
+
+    def _admit(self, entry: JournalEntry) -> None:
+        if entry.shared:
+            files = self._read_lines(entry.shared)
+            if fingerprint_lines(files) != entry.shared_hash:
+                raise InputError("The lines that your agent quoted have changed.", "Restore them, or debate again.")
+            self._lookups.join(files)
+        if isinstance(note := (entry.reply or {}).get("note"), str) and note.strip():
+            self.outcome.agent_notes.append(cut(note.strip(), MAX_TEXT))
 
     def _render(self, step: str, /, **facts: Any) -> str:
-        return render_prompt(
-            self.terms.mode, step, terms=self.terms, material=self.material, docket=self.docket, **facts
-        )
+        known = {"terms": self.terms, "material": self.material, "docket": self.docket, "answered": self._answered}
+        return render_prompt(self.terms.mode, step, lookups=self._lookups, **known, **facts)
 
     def _typed(self, text: str) -> str:
         return cut(self._scrub(text).strip(), MAX_TEXT)
 
     def _scrub(self, text: str) -> str:
-        """Scanned as it will be shown, so that a key split by invisible characters cannot join up again later."""
-        lines = text.encode(errors="replace").decode().split("\n")
-        shown = [visible(line).replace("\n", " ") for line in lines]
-        redacted = self._redactor.redact("\n".join(shown)).text.split("\n")
-        return "\n".join(line if old == new else new for line, old, new in zip(lines, shown, redacted, strict=True))
+        return self._redactor.redact(text.encode(errors="replace").decode()).text

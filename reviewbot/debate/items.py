@@ -5,16 +5,16 @@ from typing import Any
 
 from reviewbot.debate.evidence import count_failed, evidence_of
 from reviewbot.debate.outcome import Category, Grade, Item, Ruled, Stance, Voice
-from reviewbot.debate.replies import Anchor, Point, Position, Ruling
+from reviewbot.debate.replies import Anchor, Claim, Point, Position, Ruling
 
 
 def sort(item: Item) -> Category:
-    positions = {stance.position for stance in item.stances}
-    if "dispute" in positions:
+    if any(stance.position == "dispute" for stance in item.stances):
         return "disputed"
     author = item.ruled.by if item.ruled else item.by
     seconded = any(stance.by.vendor != author.vendor for stance in item.stances)
-    return "consensus" if item.grade == "verified" and positions == {"agree"} and seconded else "unresolved"
+    quoted = item.grade == "verified" and not (item.speculative or item.failed_quotes)
+    return "consensus" if quoted and item.agreed and seconded else "unresolved"
 
 
 def claim(by: Voice, title: str, text: str, anchors: Sequence[Anchor], **fields: Any) -> Item:
@@ -30,13 +30,16 @@ def claim(by: Voice, title: str, text: str, anchors: Sequence[Anchor], **fields:
     )
 
 
+def raised(by: Voice, said: Claim, text: str, **fields: Any) -> Item:
+    return claim(by, said.title, text, said.anchors, conflicts=said.conflicts, continues=said.continues, **fields)
+
+
 def conclusion(by: Voice, point: Point, decision: str = "") -> Item:
     """A claim that nobody rules on, so its own anchors grade it."""
-    return claim(
+    return raised(
         by,
-        point.title,
+        point,
         point.text,
-        point.anchors,
         decision=decision or point.title,
         prohibits=point.prohibits,
         grade=_checked("verified", point.anchors),
@@ -48,7 +51,7 @@ def apply_rulings(items: Iterable[Item], rulings: Iterable[Ruling], by: Voice) -
     by_id = {ruling.id: ruling for ruling in rulings}
     for item in items:
         ruling = by_id[item.id]
-        item.ruled = Ruled(by=by, ruling=ruling.ruling, reason=ruling.reason)
+        item.ruled = Ruled(by=by, ruling=ruling.ruling, reason=ruling.reason, needs_fact=ruling.evidence == "to-verify")
         item.decision, item.prohibits, item.stances = ruling.decision, ruling.prohibits, []
         item.grade = _checked(ruling.evidence, ruling.anchors)
         item.evidence = evidence_of(ruling.anchors, item.evidence)

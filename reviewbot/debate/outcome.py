@@ -2,7 +2,6 @@
 
 from typing import Any, Literal
 
-from reviewbot.debate.provenance import Provenance
 from reviewbot.debate.session import Usage
 from reviewbot.material.disclosure import Disclosure
 from reviewbot.material.evidence import EarlierItem, Evidence
@@ -25,6 +24,7 @@ class Ruled(Value):
     by: Voice
     ruling: Literal["accept", "partial", "reject"]
     reason: str
+    needs_fact: bool = False  # it turns on something that is not in the material
 
 
 class Stance(Value):
@@ -39,6 +39,10 @@ class Remark(Value):
     by: str
     text: str = ""
     on: str = ""  # the date, as YYYY-MM-DD
+
+
+class ItemAnswer(Remark):
+    items: list[str]
 
 
 class Closure(Remark):
@@ -71,17 +75,39 @@ class Item(Value):
     continues: str = ""  # the id of the earlier debate's item that this one raises again
     debated_as: str = ""  # its id in the transcript, if that differs
     conflicts: str = ""  # the path of a recorded decision that the design goes against
-    answers: list[Remark] = []
     closed: Closure | None = None
     recorded: bool = False  # in an earlier debate's record
     carried: Literal["", "standing", "changed", "unchecked", "held-back"] = ""  # if only an earlier debate argued it
     commit: str = ""  # where a carried item's quotes were found
     saw: list[str] = []  # the files that needed approval, and that its wording may come from
+    shortened: bool = False  # to fit a comment, so that its own decision cannot be recorded from there
+
+    @property
+    def number(self) -> int:
+        return int(self.id[1:]) if self.id[1:].isdecimal() else 0
+
+    @property
+    def rejected(self) -> bool:
+        return self.ruled is not None and self.ruled.ruling == "reject"
+
+    @property
+    def agreed(self) -> bool:
+        """By all who answered, whether or not a quote proves it."""
+        return {stance.position for stance in self.stances} == {"agree"}
 
     @property
     def withdrawn(self) -> bool:
         """Both sides agreed to reject it."""
-        return self.category == "consensus" and self.ruled is not None and self.ruled.ruling == "reject"
+        return self.category == "consensus" and self.rejected
+
+    def as_earlier(self) -> EarlierItem:
+        """What a later debate may be told of it."""
+        told = EarlierItem(**self.model_dump(include={"id", "title", "decision", "category", "recorded", "evidence"}))
+        told.dismissed, told.saw = self.withdrawn, self.saw
+        if self.closed:
+            told.closed = self.closed.kind
+            told.decision = self.closed.text or (self.decision if self.closed.kind == "decided" else "")
+        return told
 
     @property
     def proposed(self) -> bool:
@@ -97,6 +123,15 @@ class Finding(Value):
     about: list[str] = []
     text: str
     evidence: list[Evidence] = []
+
+
+class Premise(Value):
+    """Something that the design takes for granted about the existing system."""
+
+    claim: str
+    status: Literal["confirmed", "contradicted", "unchecked"] = "unchecked"
+    evidence: list[Evidence] = []
+    item: str = ""  # the id of the item that raises it
 
 
 class FollowUp(Value):
@@ -128,46 +163,44 @@ class Skipped(Value):
 class Failure(Value):
     cause: str
     next_step: str = ""
+    resumable: bool = False
 
 
 class Outcome(Value):
     version: Literal[1] = 1
     id: str
     started: str  # ISO 8601, UTC
-    status: Literal["complete", "incomplete"] = "incomplete"
+    status: Literal["complete", "incomplete", "waiting"] = "incomplete"
     failure: Failure | None = None
     stopped: str | None = None  # the round limit or stalemate that ended a finished debate
+    approval: str = ""  # how it was approved at a terminal
     self_review: bool = False
     headline: str = ""
     warnings: list[str] = []
+    asides: list[str] = []  # worth a quiet line, as they are true of most debates
     items: list[Item] = []
     findings: list[Finding] = []
     judged: str = ""  # why the judge examined the consensus, or that it was skipped
     follow_ups: list[FollowUp] = []
-    details: dict[str, Any] = {}  # the mode's own part of the report
+    premises: list[Premise] = []
+    note: str = ""  # the notes of this debate and earlier ones, as they go to the next
+    answers: list[ItemAnswer] = []
+    agent_notes: list[str] = []  # what the user's own agent says that it measured
+    last_number: int = 0  # of the highest id so far, which may be that of an item that was fixed
+    details: dict[str, Any] = {}  # the mode's `Details`
     attachments: dict[str, str] = {}  # files that leave beside the report, by name
     seats: list[SeatUsage] = []
     skipped: list[Skipped] = []
     disclosure: Disclosure
+    totals: dict[str, int] | None = None  # stands in for the list of files where a comment keeps the outcome
 
     def of(self, category: Category) -> list[Item]:
         return [item for item in self.items if item.category == category]
 
+    def still_open(self, category: Category) -> list[Item]:
+        """The items that count: those that no person has closed."""
+        return [item for item in self.of(category) if not item.closed]
+
     def for_next_debate(self) -> list[EarlierItem]:
-        """What a later debate on the same pull request may be told. The caller marks what was recorded since."""
-        material, earlier = self.disclosure.material, self.disclosure.earlier
-        provenance = Provenance(material)
-        open_or_settled = [
-            item
-            for item, follow_up in zip(earlier, self.follow_ups, strict=False)
-            if follow_up.status != "fixed" and not follow_up.now
-        ]
-        fields = {"id", "title", "decision", "category", "evidence"}
-        return open_or_settled + [
-            EarlierItem(
-                **item.model_dump(include=fields),
-                dismissed=item.category == "consensus" and not item.proposed,
-                saw=provenance.of(f"{item.title} {item.decision}", anchored=bool(item.evidence)),
-            )
-            for item in self.items
-        ]
+        """What a later debate may be told. `CarryOver.of` keeps all that it needs."""
+        return [item.as_earlier() for item in self.items]

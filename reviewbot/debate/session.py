@@ -1,9 +1,10 @@
 """What the debate needs from a channel."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any, Protocol
+from typing import Any, Protocol, Self
 
-from reviewbot.errors import DebateError
+from reviewbot.errors import DebateError, InputError
 from reviewbot.route import Route
 from reviewbot.value import Value
 
@@ -48,3 +49,34 @@ class Channel(Protocol):
 
     def open(self) -> Session:
         """Start a conversation that shares nothing with any other. Sessions may run in parallel threads."""
+
+
+class WaitingError(DebateError):
+    """It is the turn of the user's own agent."""
+
+    exit_code = 3
+
+    def __init__(self, call: Call) -> None:
+        super().__init__("It is your agent's turn.")
+        self.call = call
+
+
+class BadReplyError(InputError):
+    """The agent's reply is not kept, and costs nothing."""
+
+    def __init__(self, problems: Sequence[str]) -> None:
+        listed = "".join(f"\n- {problem}" for problem in problems)
+        super().__init__(f"The reply was not accepted, and nothing was sent:{listed}", "Correct it, and try again.")
+
+
+@dataclass(frozen=True)
+class OwnAgent:
+    """The user's agent, as a channel that never answers: its replies enter through the journal."""
+
+    route: Route
+
+    def open(self) -> Self:
+        return self
+
+    def send(self, call: Call) -> Completion:
+        raise WaitingError(call)

@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+from collections.abc import Iterable
 from typing import Literal, NamedTuple
 
 from pydantic import Field
@@ -14,6 +15,7 @@ from reviewbot.value import Value
 
 NOTE = "note"
 DESCRIPTION = "description"
+ANSWERS = "answers"
 
 
 class Line(NamedTuple):
@@ -28,7 +30,7 @@ class Redaction(Value):
 
 
 class StagedFile(Value):
-    """A redacted copy. `path` is what models cite: a repository path, NOTE or DESCRIPTION."""
+    """A redacted copy. `path` is what models cite: a repository path, NOTE, ANSWERS or DESCRIPTION."""
 
     path: str
     kind: Literal["brief", "excerpt", "whole", "note", "lookup"]
@@ -86,18 +88,22 @@ class Disclosure(Value):
     most_calls: int
     earlier: list[EarlierItem] = []
     held_back: list[str] = []  # ids of earlier items that rest on files not shared this time
+    held_because: dict[str, str] = {}
+    flags: str = ""  # as typed after `/debate`, redacted, for advice that repeats them
 
     @property
     def routes(self) -> list[Route]:
         return list({route.name: route for ladder in self.ladders.values() for route in ladder}.values())
 
-    def digest(self) -> str:
-        """A hash of everything that would be sent. Vendors are compared by name, not through this."""
+    def digest(self, routes: Iterable[Route] | None = None) -> str:
+        """A hash of everything that would be sent. Of `routes`, by default all, only the hosts count."""
+        hosts = sorted({route.host for route in (self.routes if routes is None else routes) if route.host})
         sent = [
             self.material.title,
             [(file.path, file.lines) for file in self.material.files],
             self.terms.model_dump(exclude_defaults=True),
             [item.model_dump(exclude_defaults=True) for item in self.earlier],
             *([self.material.scope.digest] if self.material.scope else []),
+            *hosts,
         ]
         return hashlib.sha256(json.dumps(sent, sort_keys=True).encode()).hexdigest()

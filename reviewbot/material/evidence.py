@@ -20,5 +20,6 @@ class EarlierItem(Value):
     category: str
     recorded: bool = False
     dismissed: bool = False  # both sides agreed that it needs no action
+    closed: str = ""  # "decided" or "dismissed", by a maintainer
     evidence: list[Evidence] = []
     saw: list[str] = []  # the files that needed approval in that debate, and that its wording may come from

@@ -1,6 +1,8 @@
-"""Which files a person asked to share."""
+"""Which files a person asked to share, and for how long a talk."""
 
 from typing import NamedTuple
+
+USUAL_ROUNDS, MAX_ROUNDS = 3, 10  # of a duet
 
 
 class FileRange(NamedTuple):

@@ -1,21 +1,15 @@
-"""The three-category report."""
+"""The report. Its top can be drawn again from what it showed, after a person has ruled."""
 
-from typing import NamedTuple
+from collections.abc import Callable
+from typing import Any, NamedTuple
 
+from reviewbot.debate.modes import load_mode
 from reviewbot.debate.outcome import Outcome
+from reviewbot.report import standing
+from reviewbot.report.condensing import Room, condensed, totals_of
 from reviewbot.report.disclosure import render_sent
 from reviewbot.report.links import Links
 from reviewbot.report.templates import Markdown, render
-
-
-class Room(NamedTuple):
-    """How much a report shows. It shrinks by whole parts and by cutting text, so its markup always closes."""
-
-    text: int = 10_000
-    decision: int = 100_000  # what can be recorded is the last thing to be cut
-    items: int = 1_000
-    arguments: bool = True
-
 
 _SHRINKING = (
     Room(),
@@ -28,6 +22,23 @@ _SHRINKING = (
 )
 
 
+class Advice(NamedTuple):
+    """What only a front door knows about the next step."""
+
+    folder: str = "DIR"  # at a terminal, as it would be typed
+    then: str = ""  # Markdown, in place of the sentence on recording or resuming
+
+
+class Rendered(NamedTuple):
+    top: str  # what to do, the table and every item
+    rest: str  # the mode's own part, what was sent and the cost
+    shown: Outcome  # cut exactly as `top` shows it, and without what `top` does not need
+
+    @property
+    def text(self) -> str:
+        return f"{self.top}\n\n{self.rest}".strip()
+
+
 def render_report(
     outcome: Outcome,
     links: Links,
@@ -35,21 +46,73 @@ def render_report(
     approval: str = "",
     limit: int | None = None,
     folds: bool = True,
+    advice: Advice = Advice(),
 ) -> str:
-    """At most `limit` characters, given a few thousand. Without `folds` it is only the first screen."""
-    vendors = [seat.route for seat in outcome.seats]
-    sent = render_sent(outcome.disclosure, links, vendors=vendors, approval=approval, limit=limit and limit // 4)
+    """At most `limit` characters, given a few thousand. Without `folds` it is the first screen, the summary last."""
+    if not folds:
+        lead = Markdown(_render_rest(outcome, links, Room(), ""))
+        return render("screen", lead=lead, **_facts(outcome, links, Room(), advice))
+
+    def fits(report: Rendered) -> bool:
+        return limit is None or len(report.text) <= limit
+
+    record_limit = limit and limit // 4
+    return compose_report(outcome, links, fits, approval=approval, advice=advice, record_limit=record_limit).text
+
+
+def compose_report(
+    outcome: Outcome,
+    links: Links,
+    fits: Callable[[Rendered], bool],
+    *,
+    approval: str = "",
+    advice: Advice = Advice(),
+    record_limit: int | None = 8_000,
+) -> Rendered:
+    """The fullest report that `fits`, or else the shortest."""
+    vendors, approval = [seat.route for seat in outcome.seats], approval or outcome.approval
+    sent = render_sent(outcome.disclosure, links, vendors=vendors, approval=approval, limit=record_limit)
     for room in _SHRINKING:
-        text = render(
-            f"modes/{outcome.disclosure.terms.mode}",
-            outcome=outcome,
-            details=outcome.details,
-            links=links,
-            sent=Markdown(sent),
-            folds=folds,
-            room=room,
-            shortened=room != _SHRINKING[0],
-        )
-        if limit is None or len(text) <= limit:
+        report = _compose(outcome, links, room, advice, _render_rest(outcome, links, room, sent))
+        if fits(report):
             break
-    return text
+    return report
+
+
+def redraw_report(shown: Outcome, links: Links, rest: str, advice: Advice = Advice()) -> Rendered:
+    """For an outcome that `compose_report` showed, with the rulings, answers and records since."""
+    return _compose(shown, links, Room(items=totals_of(shown).get("items", Room().items)), advice, rest)
+
+
+def _compose(outcome: Outcome, links: Links, room: Room, advice: Advice, rest: str) -> Rendered:
+    shown = condensed(outcome, room)
+    return Rendered(render("report", **_facts(shown, links, room, advice)), rest, shown)
+
+
+def _facts(outcome: Outcome, links: Links, room: Room, advice: Advice) -> dict[str, Any]:
+    items = standing.worst_first(outcome)
+    # What a person has ruled on is always shown, since the next label may record it.
+    listed = [item for rank, item in enumerate(items) if item.closed or not (item.shortened and rank >= room.items)]
+    return {
+        "outcome": outcome,
+        "items": listed,
+        "todo": standing.todo(items),
+        "totals": totals_of(outcome),
+        "standing": standing,
+        "links": links.for_material(outcome.disclosure.material),
+        "advice": advice,
+    }
+
+
+def _render_rest(outcome: Outcome, links: Links, room: Room, sent: str) -> str:
+    """Without `sent`, only what the mode shows outside its folds."""
+    mode = outcome.disclosure.terms.mode
+    return render(
+        f"modes/{mode}",
+        outcome=outcome,
+        details=load_mode(mode).Details.model_validate(outcome.details),
+        links=links,
+        sent=Markdown(sent),
+        room=room,
+        shortened=room != Room(),
+    )

@@ -19,10 +19,14 @@ def render_sent(
     disclosure: Disclosure, links: Links, *, vendors: Sequence[Route], approval: str, limit: int | None = 8_000
 ) -> str:
     """Who approved, which vendor got which files and how much was redacted. It lists as many files as fit."""
-    names = list(dict.fromkeys(route.vendor for route in vendors))
+    to = {
+        "vendors": list(dict.fromkeys(route.vendor for route in vendors)),
+        "hosts": list(dict.fromkeys(route.host for route in vendors if route.host)),
+    }
+    links = links.for_material(disclosure.material)
     shown = max(len(disclosure.material.files), len(disclosure.material.withheld))
     while True:
-        text = render("sent", disclosure=disclosure, links=links, vendors=names, approval=approval, shown=shown)
+        text = render("sent", disclosure=disclosure, links=links, approval=approval, shown=shown, **to)
         if limit is None or len(text) <= limit or not shown:
             return text
         shown = min(shown - 1, shown * limit // len(text))

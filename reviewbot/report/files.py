@@ -4,8 +4,9 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from reviewbot.debate.events import Event
+from reviewbot.debate.modes import load_mode
 from reviewbot.debate.outcome import Outcome
-from reviewbot.report.templates import render
+from reviewbot.report.templates import render, templates_in
 
 
 def render_transcript(outcome: Outcome, events: Sequence[Event]) -> str:
@@ -19,8 +20,11 @@ def write_files(outcome: Outcome, events: Sequence[Event], folder: Path, report:
         "transcript.md": render_transcript(outcome, events) + "\n",
         **{name: text for name, text in outcome.attachments.items() if text},
     }
-    if "summary" in outcome.details:
-        files["verdict.md"] = render("duet_verdict", outcome=outcome, details=outcome.details) + "\n"
+    mode = outcome.disclosure.terms.mode
+    details = load_mode(mode).Details.model_validate(outcome.details)
+    for name in templates_in(f"modes/{mode}"):  # a mode's own files; one that comes out empty is not written
+        if text := render(f"modes/{mode}/{name}", outcome=outcome, details=details):
+            files[f"{name}.md"] = text + "\n"
     folder.mkdir(parents=True, exist_ok=True)
     for name, text in files.items():
         (folder / name).write_bytes(text.encode())

@@ -158,7 +158,7 @@ def test_easy_agreement_is_flagged(desk, models):
     settle(models, ruling(prohibits=True), ruling("O2", prohibits=True))
     report = desk.debate().report
 
-    assert "The defender rejected nothing" in report
+    assert "the defender rejected nothing" in report and "⚠ The defender" not in report
     assert "Nearly all of the consensus forbids" in report
 
 

@@ -17,7 +17,7 @@ from reviewbot.action.github.conversation import GoneError
 from reviewbot.action.handlers.close_debate import fold
 from reviewbot.action.rules.housekeeping import foldable
 from reviewbot.action.rules.thread import Posted
-from reviewbot.debate.earlier import may_travel
+from reviewbot.debate.carryover import may_travel
 from reviewbot.debate.events import Event
 from reviewbot.debate.outcome import Outcome
 from reviewbot.errors import DebateError, StoppedError

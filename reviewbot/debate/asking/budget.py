@@ -14,6 +14,10 @@ class OutOfBudgetError(DebateError):
     """No further call may be made."""
 
 
+class CallLimitError(OutOfBudgetError):
+    """The announced number of calls is part of what was approved, so no setting raises it."""
+
+
 class Meter:
     """Limits are checked before each call, so the call that crosses one is paid for and kept."""
 
@@ -42,13 +46,19 @@ class Meter:
         """Count a call that is about to be made, and return the seconds that it may take."""
         with self._lock:
             if self._calls >= self.most_calls:
-                raise OutOfBudgetError(f"The debate reached its limit of {self.most_calls} calls.", "Debate again.")
+                raise CallLimitError(f"The debate reached its limit of {self.most_calls} calls.", "Debate again.")
             for key, spent in (("calls", self._calls), ("tokens", self._tokens), ("dollars", self._dollars)):
                 if (limit := getattr(self._budget, key)) is not None and spent >= limit:
                     raise _spent(key, limit)
             left = self.seconds_left()
             self._calls += 1
             return left
+
+    def carry_over(self, seconds: float) -> None:
+        """Count a call that an earlier run paid for. No limit refuses it."""
+        with self._lock:
+            self._calls += 1
+            self._started -= seconds
 
     def end_call(self, name: str, route: Route, seconds: float, answer: Completion | None) -> None:
         """One call of unknown cost makes its seat's total unknown."""

@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import sys
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -9,7 +10,8 @@ from typing import Any
 from jinja2 import Environment
 from pydantic import BaseModel
 
-from reviewbot.debate.replies import Anchor
+from reviewbot.debate.asking.lookups import MAX_PER_TURN, MAX_TURNS
+from reviewbot.debate.replies import MAX_PREMISES, Anchor
 from reviewbot.material.stage import numbered
 from reviewbot.templating import load_templates
 
@@ -17,7 +19,9 @@ _PACKAGE = Path(__file__).parents[2]
 
 
 def render_prompt(mode: str, step: str, /, **facts: Any) -> str:
-    return _environment().select_template([f"{mode}/{step}.md.j2", f"shared/{step}.md.j2"]).render(facts).strip()
+    """A prompt states a limit by the name that code has for it: `mode.MAX_ROUNDS`."""
+    template = _environment().select_template([f"{mode}/{step}.md.j2", f"shared/{step}.md.j2"])
+    return template.render({"mode": sys.modules.get(f"reviewbot.debate.modes.{mode}"), **facts}).strip()
 
 
 def as_data(value: Any) -> Any:
@@ -48,4 +52,5 @@ def _environment() -> Environment:
         "numbered": numbered,
         "enclosed": _enclosed,
     }
+    environment.globals |= {"MAX_PREMISES": MAX_PREMISES, "MAX_TURNS": MAX_TURNS, "MAX_PER_TURN": MAX_PER_TURN}
     return environment

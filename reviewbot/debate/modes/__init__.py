@@ -8,10 +8,13 @@ from reviewbot.config import Role
 from reviewbot.debate.floor import Floor, Result
 from reviewbot.material.disclosure import Material
 from reviewbot.material.terms import Terms
+from reviewbot.value import Value
 
 
 class Mode(Protocol):
     SEATS: Mapping[Role, str]  # what each role's ladder is used for
+    ARGUERS: int  # the most seats that may look things up
+    Details: type[Value]  # its own part of the outcome
 
     def most_asks(self, terms: Terms, material: Material) -> int:
         """How often it may ask a model, before repairs. Raises InputError for material that it cannot take."""

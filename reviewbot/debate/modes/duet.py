@@ -10,11 +10,12 @@ from reviewbot.debate.asking.seat import Seat
 from reviewbot.debate.closing import examine_consensus, take_positions
 from reviewbot.debate.floor import Floor, Result
 from reviewbot.debate.items import conclusion
-from reviewbot.debate.outcome import Item, Stance
+from reviewbot.debate.outcome import Item, Stance, Voice
 from reviewbot.debate.quotes.finder import stands_in
 from reviewbot.debate.replies import (
     MAX_LISTED,
     MAX_TITLE,
+    Checks,
     Facts,
     Filled,
     Point,
@@ -26,14 +27,31 @@ from reviewbot.debate.replies import (
 )
 from reviewbot.debate.session import GaveUpWaitingError
 from reviewbot.material.disclosure import Material
+from reviewbot.material.selection import MAX_ROUNDS, USUAL_ROUNDS
 from reviewbot.material.terms import Terms
 from reviewbot.text import cut
+from reviewbot.value import Value
 
 SEATS = {"defender": "host", "attacker": "guest", "judge": "judge"}
-USUAL_ROUNDS, MAX_ROUNDS, MAX_WORDS = 3, 10, 600
+ARGUERS = 2
+MAX_WORDS = 600
 _CJK = "\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af\uf900-\ufaff\U00020000-\U0003134f"
 _WORD = re.compile(rf"[{_CJK}]|[^\W{_CJK}][^\s{_CJK}]*")
 _SENTENCE_BREAK = re.compile(r"(?<!\.\w)(?<!\bvs)[.!?]\s+[A-Z]|[。！？]\s*\w")  # not after "e.g." or "vs."
+
+
+class TurnTaken(Value):
+    round: int
+    side: str
+    turn: dict[str, Any]  # as the transcript has it
+    disagreements: int
+    breaches: list[str]
+    interjections: list[str]
+
+
+class Details(Value):
+    turns: list[TurnTaken] = []
+    summary: dict[str, Any] | None = None  # as the transcript has it
 
 
 class QuoteReply(Reply):
@@ -46,7 +64,7 @@ class RatedPoint(Point):
     confidence: Annotated[Sentence, BeforeValidator(lambda value: str(value).lower())] = ""
 
 
-class Turn(Reply):
+class Turn(Checks):
     stance: Filled
     replies: Annotated[list[QuoteReply], at_most(MAX_LISTED)] = []
     points: Annotated[list[RatedPoint], at_most(MAX_LISTED)] = []
@@ -111,7 +129,11 @@ def debate(floor: Floor) -> Result:
         title = cut(difference.title or difference.host, MAX_TITLE)
         against = Stance(by=guest.voice, position="dispute", reason=difference.guest)
         floor.add(Item(by=host.voice, title=title, text=difference.host, stances=[against]))
-    floor.details["summary"] = as_data(summary)
+    # The host may leave it out of its summary, but a person must hear of a conflict with a recorded decision.
+    for voice, point in talk.conflicts:
+        if not any(item.conflicts == point.conflicts for item in floor.items):
+            floor.add(conclusion(voice, point))
+    talk.details.summary = as_data(summary)
     if stopped != "guest-silent":
         try:
             take_positions(floor, [guest], met)
@@ -129,8 +151,9 @@ class Talk:
     def __init__(self, floor: Floor, host: Seat, guest: Seat) -> None:
         self._floor, self._seats = floor, (host, guest)
         self._last: Turn | None = None
+        self.conflicts: list[tuple[Voice, Point]] = []
         self._unheard: dict[Seat, dict[str, Any]] = {host: {}, guest: {}}
-        self._turns: list[dict[str, Any]] = floor.details.setdefault("turns", [])
+        self.details = floor.keep(Details())
 
     def run(self) -> str | None:
         """Why the talk ended early, if it did."""
@@ -146,7 +169,7 @@ class Talk:
                     self._take_turn(seat, round, [text for text in said if text.lower() != "stop"])
                 except GaveUpWaitingError:
                     return "guest-silent"
-            if not any(turn["disagreements"] for turn in self._turns[-2:]):
+            if not any(turn.disagreements for turn in self.details.turns[-2:]):
                 self._floor.warn(f"Round {round} had no disagreement.")
                 self._floor.notify(f"Round {round} had no disagreement.")
         return None
@@ -163,6 +186,7 @@ class Talk:
         turn = seat.ask("turn", Turn, round=round, **facts)
         breaches = turn.breaches(facts)
         self._last = turn
+        self.conflicts += [(seat.voice, point) for point in turn.points if point.conflicts]
         self._unheard[other] |= {"turn": turn, "breaches": breaches}
-        counted = {"disagreements": turn.disagreements, "breaches": breaches, "interjections": said}
-        self._turns.append({"round": round, "side": seat.voice.name, "turn": as_data(turn), **counted})
+        counted: dict[str, Any] = {"disagreements": turn.disagreements, "breaches": breaches, "interjections": said}
+        self.details.turns.append(TurnTaken(round=round, side=seat.voice.name, turn=as_data(turn), **counted))

@@ -9,12 +9,40 @@ from reviewbot.debate.floor import Floor, Result
 from reviewbot.debate.items import conclusion
 from reviewbot.debate.outcome import Item
 from reviewbot.debate.quotes.finder import stands_in
-from reviewbot.debate.replies import Facts, Filled, Point, Points, Reply, Sentences, Title, at_most, require_citation
+from reviewbot.debate.replies import (
+    Checks,
+    Facts,
+    Filled,
+    Point,
+    Points,
+    Reply,
+    Sentences,
+    Title,
+    at_most,
+    require_citation,
+)
 from reviewbot.material.disclosure import Material
 from reviewbot.material.terms import Terms
+from reviewbot.value import Value
 
 SEATS = {"defender": "advocates A and C", "attacker": "advocates B and D", "judge": "judge"}
 LETTERS = "ABCD"
+ARGUERS = len(LETTERS)
+
+
+class Concession(Value):
+    quote: str
+    why: str
+    found: bool
+
+
+class Details(Value):
+    question: str | None = None
+    options: dict[str, str] | None = None  # by letter
+    answers: dict[str, str] | None = None  # what a person said of each unknown
+    concessions: dict[str, Concession] | None = None
+    choice: dict[str, str] | None = None  # the texts of the judge's `Choice`
+    decisive: list[str] | None = None  # item ids
 
 
 class Frame(Reply):
@@ -31,7 +59,7 @@ class Frame(Reply):
             raise ValueError("`options` needs two to four entries")
 
 
-class Opening(Reply):
+class Opening(Checks):
     for_: Points = Field(alias="for", min_length=1)
     against: Points = []
 
@@ -78,32 +106,37 @@ def debate(floor: Floor) -> Result:
     frame = framer.ask("frame", Frame, given=floor.terms.options)
     options = dict(zip(LETTERS, frame.options, strict=False))
     answers = {unknown: floor.consult(unknown) for unknown in frame.unknowns}
-    floor.details |= {"question": frame.question, "options": options, "answers": answers}
+    details = floor.keep(Details(question=frame.question, options=options, answers=answers))
     shared: dict[str, Any] = {"frame": frame, "options": options, "answers": answers}
 
     seats = {
         letter: floor.seat("attacker" if index % 2 else "defender", f"advocate {letter}")
         for index, letter in enumerate(options)
     }
-    cite = bool(floor.material.files)
-    said = floor.together(lambda own: seats[own].ask("opening", Opening, own=own, must_cite=cite, **shared), options)
+    shared_facts = {"must_cite": bool(floor.material.files), **shared}
+    said = floor.ask_each("opening", Opening, {seat: {"own": own, **shared_facts} for own, seat in seats.items()})
     openings = dict(zip(options, said, strict=True))
     others = {own: {letter: openings[letter] for letter in options if letter != own} for own in options}
     replied = floor.together(lambda own: seats[own].ask("rebuttal", Rebuttal, own=own, others=others[own]), options)
     rebuttals = dict(zip(options, replied, strict=True))
-    floor.details["concessions"] = {
-        own: {**rebuttal.strongest.model_dump(), "found": rebuttal.strongest.was_said(others[own])}
+    details.concessions = {
+        own: Concession(**rebuttal.strongest.model_dump(), found=rebuttal.strongest.was_said(others[own]))
         for own, rebuttal in rebuttals.items()
     }
 
     judge = floor.seat("judge")
     choice = judge.ask("choice", Choice, openings=openings, rebuttals=rebuttals, **shared)
     winner = options.get(choice.winner.removeprefix("Option ").strip(".: "), choice.winner)
-    floor.details["choice"] = choice.model_dump(exclude={"decisive"}) | {"winner": winner}
+    details.choice = choice.model_dump(exclude={"decisive"}) | {"winner": winner}
     anchors = [anchor for point in choice.decisive for anchor in point.anchors]
     chosen = Point(title=f"Choose: {winner}", text="").model_copy(update={"anchors": anchors})
     floor.add(conclusion(judge.voice, chosen, choice.verdict))
-    floor.details["decisive"] = [floor.add(conclusion(judge.voice, point)).id for point in choice.decisive]
+    details.decisive = [floor.add(conclusion(judge.voice, point)).id for point in choice.decisive]
+    # The judge may not have thought it decisive, but a person must hear of a conflict with a recorded decision.
+    for own, opening in openings.items():
+        for point in (*opening.for_, *opening.against):
+            if point.conflicts and not any(item.conflicts == point.conflicts for item in floor.items):
+                floor.add(conclusion(seats[own].voice, point))
     argued = list(floor.items)
     for unknown in (unknown for unknown, answer in answers.items() if not answer):
         floor.add(Item(by=framer.voice, title=unknown, check="Answer this: it could decide the matter."))

@@ -8,17 +8,18 @@ from pydantic import AfterValidator, Field
 from reviewbot.debate.asking.seat import Seat
 from reviewbot.debate.closing import examine_consensus
 from reviewbot.debate.floor import Floor, Result
-from reviewbot.debate.items import apply_positions, apply_rulings, claim
+from reviewbot.debate.items import apply_positions, apply_rulings, raised
 from reviewbot.debate.outcome import Item
 from reviewbot.debate.patch import revise
 from reviewbot.debate.replies import (
     AnyCase,
+    Checks,
+    Decided,
     Facts,
     Points,
     Position,
     Reply,
     Ruling,
-    Sentence,
     Text,
     require_each,
     require_rulings,
@@ -26,18 +27,38 @@ from reviewbot.debate.replies import (
 from reviewbot.errors import ChannelError, InputError
 from reviewbot.material.disclosure import DESCRIPTION, Material, StagedFile
 from reviewbot.material.terms import Terms
+from reviewbot.value import Value
 
 SEATS = {"defender": "writer", "attacker": "challenger", "judge": "judge"}
 MAX_ROUNDS = 10
 MAX_DOC_BYTES = 200_000  # the writer returns the whole text every round
+ARGUERS = 2
 T = TypeVar("T")
 
 
+class Verdict(Value):
+    verdict: str
+    summary: str
+
+
+class EditByHand(Value):
+    line: int
+    text: str
+
+
+class Details(Value):
+    passed: bool = False
+    rounds: list[Verdict] = []
+    unchanged: bool | None = None
+    by_hand: list[EditByHand] | None = None
+
+
 class WriterRuling(Ruling):
-    alternative: Sentence = ""
+    alternative: Decided = ""
 
 
 class Draft(Reply):
+    longest_text = 2 * MAX_DOC_BYTES + 1
     text: str = Field(min_length=1, max_length=2 * MAX_DOC_BYTES)
     rulings: list[WriterRuling] = []
 
@@ -52,7 +73,7 @@ class Draft(Reply):
             raise ValueError("`text` must be the doc itself, without line numbers")
 
 
-class Challenge(Reply):
+class Challenge(Checks):
     verdict: Annotated[Literal["pass", "fail"], AnyCase]
     summary: Annotated[Text, AfterValidator(lambda text: "\n".join(text.splitlines()[:3]))]
     points: Points = []
@@ -85,10 +106,10 @@ class Rewrite:
         self._challenges: list[Challenge] = []
         self._open: list[Item] = []
         self._died: set[tuple[int, str]] = set()
-        floor.items.clear()
-        floor.outcome.attachments.clear()
-        floor.details.clear()
-        floor.details |= {"passed": False, "rounds": []}
+        self._details = floor.keep(Details())
+        floor.clear()
+        if self._doc and floor.material.design[1:]:
+            floor.warn(f"Only `{self._doc.path}` is rewritten. The design's other docs are read as they stand.")
 
     def run(self) -> Result:
         if not self._doc:
@@ -97,7 +118,7 @@ class Rewrite:
             was_open = list(self._open)
             challenge = self._survive(round, "challenger", self._challenge)
             if challenge.verdict == "pass" and round > 1:
-                self._floor.details["passed"] = True
+                self._details.passed = True
                 self._publish()
                 return Result(f"The challenger passed the draft in round {round}.")
             if challenge.verdict == "pass":
@@ -114,9 +135,9 @@ class Rewrite:
         challenge = seat.ask("challenge", Challenge, round=round, **self._memory())
         apply_positions(self._open, challenge.positions, seat.voice)
         self._open = [item for item in self._open if item.stances[-1].position == "dispute"]
-        self._open += [self._floor.add(claim(seat.voice, p.title, p.text, p.anchors)) for p in challenge.points]
+        self._open += [self._floor.add(raised(seat.voice, point, point.text)) for point in challenge.points]
         self._challenges.append(challenge)
-        self._floor.details["rounds"].append({"verdict": challenge.verdict, "summary": challenge.summary})
+        self._details.rounds.append(Verdict(verdict=challenge.verdict, summary=challenge.summary))
         return challenge
 
     def _write(self, round: int) -> None:
@@ -153,12 +174,12 @@ class Rewrite:
         return Result("The draft was not passed.", stopped)
 
     def _publish(self) -> None:
-        attachments, details = self._floor.outcome.attachments, self._floor.details
+        attachments, details = self._floor.outcome.attachments, self._details
         attachments["refined.md"] = self._draft.rstrip("\n") + "\n"
-        details["unchanged"] = self._draft == self._original
+        details.unchanged = self._draft == self._original
         if revision := self._doc and self._doc.path != DESCRIPTION and revise(self._doc, self._draft):
             attachments["refined.patch"] = revision.patch
-            details["by_hand"] = [{"line": e.start + 1, "text": "\n".join(e.lines)} for e in revision.by_hand]
+            details.by_hand = [EditByHand(line=e.start + 1, text="\n".join(e.lines)) for e in revision.by_hand]
 
 
 def most_asks(terms: Terms, material: Material) -> int:

@@ -5,47 +5,50 @@ from typing import Annotated, Literal
 from pydantic import PrivateAttr
 
 from reviewbot.debate.closing import Final, examine_consensus
-from reviewbot.debate.earlier import Update
 from reviewbot.debate.floor import Floor, Result
-from reviewbot.debate.items import apply_positions, apply_rulings, claim
+from reviewbot.debate.items import apply_positions, apply_rulings, raised
 from reviewbot.debate.replies import (
-    Anchors,
     AnyCase,
+    Checks,
+    Claim,
     Facts,
     Filled,
-    Id,
     Reply,
     Ruling,
     Sentence,
     Sentences,
     Text,
-    Title,
-    at_most,
     require_rulings,
 )
 from reviewbot.material.disclosure import Material
 from reviewbot.material.terms import Terms
+from reviewbot.value import Value
 
 SEATS = {"attacker": "attacker", "defender": "defender", "judge": "judge"}
+ARGUERS = 2
 _RATINGS = {"ship": "need not block merging", "defer": "fix before merging", "drop": "drop this part"}
 
 
-class Objection(Reply):
-    title: Title
+class Details(Value):
+    inaction: dict[str, str] | None = None  # what doing nothing costs, by side
+    questions: list[str] | None = None
+    contradictions: list[str] | None = None
+    answers: list[str] | None = None
+    resolutions: list[str] | None = None
+
+
+class Objection(Claim):
     dimension: Sentence = ""
     scenario: Filled
     alternative: Filled
     verdict: Annotated[Literal["ship", "defer", "drop"], AnyCase]
-    anchors: Anchors = []
     absent: bool = False
     check: Sentence = ""
-    continues: Id = ""
 
 
-class Attack(Reply):
+class Attack(Checks):
     objections: list[Objection]
     cost_of_inaction: Text
-    earlier: Annotated[list[Update], at_most(100)] = []
     _over_the_cap: int = PrivateAttr(0)
 
     @property
@@ -78,32 +81,34 @@ def most_asks(terms: Terms, material: Material) -> int:
 def debate(floor: Floor) -> Result:
     attacker, cap = floor.seat("attacker"), floor.terms.max_objections
     attack = attacker.ask("attack", Attack, cap=cap, settled=floor.docket.settled)
-    floor.docket.updates = attack.earlier
-    floor.details["inaction"] = {"attacker": attack.cost_of_inaction}
+    inaction = {"attacker": attack.cost_of_inaction}
+    details = floor.keep(Details(inaction=inaction))
     if attack.over_the_cap:
         floor.warn(f"The attacker went {attack.over_the_cap} over the cap. Its first {cap} objections were debated.")
-    if not attack.objections:
-        floor.outcome.judged = "The judge's check was skipped: there were no objections."
-        return Result("The attacker raised no objections, so there was nothing to debate.")
     objections = {}
-    for raised in attack.objections:
-        fields = raised.model_dump(include={"alternative", "absent", "check", "continues"})
-        item = claim(attacker.voice, raised.title, raised.scenario, raised.anchors, **fields)
-        item.rating = _RATINGS[raised.verdict]
-        objections[floor.add(item).id] = raised
+    for objection in attack.objections:
+        if (earlier := floor.docket.continued_by(objection.title, objection.continues)) in floor.docket.settled:
+            floor.warn(f"The attacker raised {earlier} again. It is settled, and was not argued.")
+            continue
+        fields = objection.model_dump(include={"alternative", "absent", "check"})
+        item = raised(attacker.voice, objection, objection.scenario, rating=_RATINGS[objection.verdict], **fields)
+        objections[floor.add(item).id] = objection
+    if not objections:
+        floor.outcome.judged = "The judge's check was skipped: there were no objections."
+        if floor.outcome.disclosure.earlier or floor.outcome.disclosure.held_back:
+            return Result("The attacker raised no new objections.")
+        return Result("The attacker raised no objections, so there was nothing to debate.")
 
     defender = floor.seat("defender")
     defence = defender.ask("defence", Defence, objections=objections, inaction=attack.cost_of_inaction)
     apply_rulings(floor.items, defence.rulings, defender.voice)
-    floor.details["inaction"]["defender"] = defence.cost_of_inaction
-    floor.details |= {"questions": defence.questions, "contradictions": defence.contradictions}
+    details.inaction = inaction | {"defender": defence.cost_of_inaction}
+    details.questions, details.contradictions = defence.questions, defence.contradictions
 
     final = attacker.ask("final", Final, items=floor.items, defence=defence)
     apply_positions(floor.items, final.positions, attacker.voice)
-    floor.details |= {"answers": final.answers, "resolutions": final.resolutions}
+    details.answers, details.resolutions = final.answers, final.resolutions
 
-    rejected_any = any(item.ruled and item.ruled.ruling == "reject" for item in floor.items)
-    if not rejected_any:
-        floor.warn("The defender rejected nothing. That can mean a strong attack, or a model that gives in.")
+    rejected_any = any(item.rejected for item in floor.items)
     examine_consensus(floor, too_easy="" if rejected_any else "the defender rejected nothing")
     return Result()

@@ -6,10 +6,11 @@ from pydantic import Field, model_validator
 
 from reviewbot.debate.closing import examine_consensus, take_positions
 from reviewbot.debate.floor import Floor, Result
-from reviewbot.debate.items import apply_rulings, claim, conclusion
+from reviewbot.debate.items import apply_rulings, conclusion, raised
 from reviewbot.debate.outcome import Item, Voice
 from reviewbot.debate.replies import (
     AnyCase,
+    Checks,
     Facts,
     Id,
     Level,
@@ -26,9 +27,28 @@ from reviewbot.debate.replies import (
 )
 from reviewbot.material.disclosure import Material
 from reviewbot.material.terms import Terms
+from reviewbot.value import Value
 
 SEATS = {"defender": "advocate", "attacker": "critic", "judge": "judge"}
 MAX_ROUNDS, MIN_ATTACKS, MAX_ATTACKS = 4, 3, 6
+ARGUERS = 2
+
+
+class Round(Value):
+    verdict: str
+    reason: str
+
+
+class Held(Value):
+    """An attack that the proposal survived."""
+
+    title: str
+    text: str
+
+
+class Details(Value):
+    rounds: list[Round] = []
+    held: list[Held] | None = None
 
 
 class Amendment(Reply):
@@ -56,7 +76,7 @@ class RatedAttack(Point):
     lands: bool = True
 
 
-class Critique(Reply):
+class Critique(Checks):
     attacks: Annotated[list[RatedAttack], Field(min_length=MIN_ATTACKS), at_most(MAX_ATTACKS)]
 
     def enforce(self, facts: Facts) -> None:
@@ -81,7 +101,7 @@ class AttacksSoFar:
     """Every attack so far. One that comes back under the same title is the same attack."""
 
     def __init__(self, floor: Floor) -> None:
-        self._floor = floor
+        self._floor, self.details = floor, floor.keep(Details())
         self._by_title: dict[str, Item] = {}
         self._landed: set[str] = set()
 
@@ -89,8 +109,11 @@ class AttacksSoFar:
         key = attack.title.casefold()
         if key in self._by_title and not attack.lands:  # "now answered" must not replace what the attack was
             return self._by_title[key]
-        item = claim(by, attack.title, attack.text, attack.anchors, rating=f"{attack.severity} severity")
-        item.id = self._by_title[key].id if key in self._by_title else self.next_id
+        item = raised(by, attack, attack.text, rating=f"{attack.severity} severity")
+        if same := self._by_title.get(key):
+            item.id, item.continues = same.id, same.continues
+        else:
+            self._floor.identify(item)
         self._by_title[key] = item
         self._landed |= {item.id} if attack.lands else set()
         return item
@@ -100,13 +123,11 @@ class AttacksSoFar:
         tried = self._by_title.values()
         self._landed |= {item.id for item in tried if item.ruled and item.ruled.ruling != "reject"}
         self._floor.items[:] = [item for item in tried if item.id in self._landed]
-        self._floor.details["held"] = [
-            item.model_dump(include={"title", "text"}) for item in tried if item.id not in self._landed
-        ]
+        self.details.held = [Held(title=item.title, text=item.text) for item in tried if item.id not in self._landed]
 
     @property
     def next_id(self) -> str:
-        return f"O{len(self._by_title) + 1}"
+        return f"O{self._floor.last_number + 1}"
 
 
 def most_asks(terms: Terms, material: Material) -> int:
@@ -115,32 +136,29 @@ def most_asks(terms: Terms, material: Material) -> int:
 
 def debate(floor: Floor) -> Result:
     advocate, critic = floor.seat("defender", "advocate"), floor.seat("attacker", "critic")
-    judge, ledger, cite = floor.seat("judge"), AttacksSoFar(floor), bool(floor.material.files)
+    judge, tried, cite = floor.seat("judge"), AttacksSoFar(floor), bool(floor.material.files)
     promised: list[str] = []
     requested: dict[str, str] = {}
     last: RoundVerdict | None = None
     attacks: dict[str, RatedAttack] = {}
-    floor.details["rounds"] = []
     for round in range(1, MAX_ROUNDS + 1):
         so_far: dict[str, Any] = {"round": round, "last": last, "requested": requested, "promised": promised}
         case = advocate.ask("case", Case, attacks=attacks, must_cite=cite, **so_far)
         promised += [change.text for change in case.changes if change.promised]
         critique = critic.ask("critique", Critique, case=case, attacks=attacks, **so_far)
-        items = [ledger.enter(attack, critic.voice) for attack in critique.attacks]
+        items = [tried.enter(attack, critic.voice) for attack in critique.attacks]
         attacks = {item.id: attack for item, attack in zip(items, critique.attacks, strict=True)}
-        ledger.publish()
+        tried.publish()
         last = judge.ask("decision", RoundVerdict, case=case, attacks=attacks, **so_far)
         apply_rulings(items, last.rulings, judge.voice)
-        ledger.publish()
-        floor.details["rounds"].append({"verdict": last.verdict, "reason": last.reason.text})
+        tried.publish()
+        tried.details.rounds.append(Round(verdict=last.verdict, reason=last.reason.text))
         requested = {f"C{n}": text for n, text in enumerate(last.changes, 1)} if last.verdict == "revise" else {}
         if last.verdict == "reject" or (last.verdict == "accept" and round > 1):
             break
     assert last is not None
 
-    verdict = _verdict_item(last, promised, judge.voice)
-    verdict.id = ledger.next_id
-    floor.items.insert(0, verdict)
+    floor.items.insert(0, floor.identify(_verdict_item(last, promised, judge.voice)))
     try:
         take_positions(floor, [advocate, critic], floor.items)
     finally:
@@ -161,5 +179,5 @@ def _verdict_item(decision: RoundVerdict, promised: list[str], by: Voice) -> Ite
         title, lead, terms = "Reject the proposal", "Reason", [decision.reason.title]
     listed = " ".join(f"({n}) {term.rstrip('.')}." for n, term in enumerate(dict.fromkeys(terms), 1))
     item = conclusion(by, decision.reason, f"{title}. {lead}: {listed}" if terms else f"{title}.")
-    item.title = title
+    item.title, item.continues = title, ""
     return item

@@ -10,6 +10,8 @@ from typing import Any
 from jinja2 import Environment
 from markupsafe import Markup
 
+from reviewbot.material import limits
+from reviewbot.material.disclosure import ANSWERS
 from reviewbot.material.evidence import Evidence
 from reviewbot.material.prose import dialect
 from reviewbot.report import escape
@@ -26,6 +28,10 @@ def render(name: str, /, **facts: Any) -> str:
     return re.sub(r"(?ms)(^(`{3,})\w*\n.*?^\2$)|\n{3,}", lambda found: found[1] or "\n\n", text).strip()
 
 
+def templates_in(folder: str) -> list[str]:
+    return sorted(path.name.removesuffix(".md.j2") for path in Path(__file__).parent.glob(f"{folder}/[!_]*.md.j2"))
+
+
 def listed(words: Iterable[Any]) -> str:
     *others, last = [*map(_escaped, words)] or [""]
     return Markdown(f"{', '.join(others)} and {last}" if others else last)
@@ -39,7 +45,9 @@ def count(amount: int | Sized, noun: str) -> str:
 def cite(evidence: Evidence, links: Links, home: str = "", limit: int = MAX_CITED) -> str:
     """The sentence and where it stands. The path is left out for the file `home`."""
     sentence = cut(evidence.sentence, limit)
-    quoted = f'"{escape.inline(sentence)}"' if dialect(evidence.path) else escape.code(sentence)
+    quoted = (
+        f'"{escape.inline(sentence)}"' if dialect(evidence.path) or evidence.path == ANSWERS else escape.code(sentence)
+    )
     place = f"{'' if evidence.path == home else escape.code(cut(evidence.path, limit)) + ' '}line {evidence.line}"
     url = links.file(evidence.path, evidence.line)
     return Markdown(f"{quoted} ([{place}]({url}))" if url else f"{quoted} ({place})")
@@ -58,7 +66,7 @@ def _environment() -> Environment:
     # With autoescape a macro's output counts as Markdown. `finalize` does the escaping.
     environment = load_templates(Path(__file__).parent, autoescape=True, finalize=_escaped)
     environment.filters |= {"code": _marked(escape.code), "cell": _marked(escape.cell), "fence": _marked(escape.fence)}
-    environment.filters |= {"cut": cut, "plain": escape.plain, "listed": listed, "count": count}
+    environment.filters |= {"cut": cut, "plain": escape.plain, "listed": listed, "count": count, "size": limits.amount}
     environment.filters["json"] = lambda value: json.dumps(value, ensure_ascii=False, indent=2)
     environment.globals["cite"] = cite
     return environment

@@ -1,0 +1,129 @@
+"""Every finished call, as it arrives. A debate that is given them again pays only for what is left."""
+
+import hashlib
+import threading
+from collections import defaultdict, deque
+from collections.abc import Callable, Iterable
+from typing import Any, Literal
+
+from reviewbot.config import Role
+from reviewbot.debate.events import Person
+from reviewbot.debate.session import Usage
+from reviewbot.errors import Fault, InputError
+from reviewbot.material.disclosure import StagedFile
+from reviewbot.route import Route
+from reviewbot.value import Value
+
+PERSON = "person"  # the seat of whoever is watching
+PARALLEL = "parallel-seat"  # what the names of their threads begin with
+
+
+class JournalEntry(Value):
+    """Nothing in it is trusted: a reply goes through every check again."""
+
+    seat: str
+    step: str
+    round: int = 0
+    role: Role | None = None
+    route: Route | None = None
+    model: str = ""  # as the channel reported it
+    asked: str = ""  # a hash of the prompt
+    reply: dict[str, Any] | None = None  # scrubbed
+    problem: str = ""  # why there is no reply
+    failed: Fault | Literal["gave-up"] | None = None
+    usable: bool = True
+    usage: Usage = Usage()
+    seconds: float = 0
+    shared: list[tuple[str, int, int]] = []  # the lines that an agent's reply quotes, which a person approved
+    shared_hash: str = ""
+
+
+class MismatchError(InputError):
+    def __init__(self) -> None:
+        super().__init__(
+            "The saved replies do not fit this debate: they were edited, or reviewbot's prompts have changed.",
+            "Start a new debate.",
+        )
+
+
+class Journal:
+    def __init__(
+        self, entries: Iterable[JournalEntry] = (), save: Callable[[JournalEntry], None] = lambda entry: None
+    ) -> None:
+        self.entries, self._save = list(entries), save
+        self._waiting: defaultdict[tuple[str, str, int], deque[JournalEntry]] = defaultdict(deque)
+        for entry in self.entries:
+            self._waiting[entry.seat, entry.step, entry.round].append(entry)
+        self._lock = threading.Lock()
+        self._failure = threading.local()
+
+    @property
+    def is_replaying(self) -> bool:
+        return any(waiting for key, waiting in tuple(self._waiting.items()) if key[0] != PERSON)
+
+    @property
+    def spoken(self) -> dict[Role, Route]:
+        """The roles that must keep their route."""
+        return {entry.role: entry.route for entry in self.entries if entry.role and entry.route and entry.usable}
+
+    def holds(self, seat: str, step: str, round: int) -> bool:
+        return bool(self._waiting.get((seat, step, round)))
+
+    def replay(self, seat: str, step: str, round: int, prompt: str = "") -> JournalEntry | None:
+        """What this call brought last time, if it was made. A failure is kept only once the debate has outlived it."""
+        if outlived := vars(self._failure).pop("entry", None):
+            self._append(outlived)
+        waiting = self._waiting.get((seat, step, round))
+        if waiting and waiting[0].asked not in ("", fingerprint(prompt)):
+            raise MismatchError
+        return waiting.popleft() if waiting else None
+
+    def write(self, entry: JournalEntry) -> None:
+        if not entry.failed:
+            self._append(entry)
+        elif not threading.current_thread().name.startswith(PARALLEL):  # no mode goes on after one of those
+            self._failure.entry = entry
+
+    def _append(self, entry: JournalEntry) -> None:
+        with self._lock:
+            self.entries.append(entry)
+            self._save(entry)
+
+
+class RememberedPerson:
+    """What a person said is replayed too. They are asked again only once the journal has run out."""
+
+    def __init__(self, person: Person, journal: Journal, scrub: Callable[[str], str]) -> None:
+        self._person, self._journal, self._scrub = person, journal, scrub
+        self._count = 0
+        self._replayed: list[str] = []
+
+    def answer(self, question: str) -> str:
+        return "".join(self._said("answer", lambda: [self._person.answer(question)]))
+
+    def agrees(self, question: str) -> bool:
+        return bool(self._said("agrees", lambda: ["yes"] * self._person.agrees(question)))
+
+    def interjections(self) -> list[str]:
+        return self._said("interjections", self._person.interjections)
+
+    def _said(self, step: str, ask: Callable[[], list[str]]) -> list[str]:
+        self._count += 1
+        if entry := self._journal.replay(PERSON, step, self._count):
+            said = [self._scrub(str(text)) for text in (entry.reply or {}).values()]
+            self._replayed += said * (step == "interjections")  # their files are still in the folder
+            return said
+        if self._journal.is_replaying:
+            return []
+        if said := [text for text in map(self._scrub, ask()) if text and text not in self._replayed]:
+            reply = {str(number): text for number, text in enumerate(said)}
+            self._journal.write(JournalEntry(seat=PERSON, step=step, round=self._count, reply=reply))
+        return said
+
+
+def fingerprint(prompt: str) -> str:
+    return hashlib.sha256(prompt.encode(errors="replace")).hexdigest()[:12]
+
+
+def fingerprint_lines(files: Iterable[StagedFile]) -> str:
+    return fingerprint(repr([(file.path, file.lines) for file in files]))

@@ -1,0 +1,39 @@
+"""What a design says of the existing system and its decisions holds only as far as a quote from there shows."""
+
+from collections.abc import Collection, Iterable, Sequence
+
+from reviewbot.debate.evidence import evidence_of
+from reviewbot.debate.outcome import Item, Premise
+from reviewbot.debate.replies import MAX_PREMISES, Claim, PremiseCheck, Reply
+from reviewbot.material.disclosure import Material
+
+
+def grade_premises(checks: Iterable[PremiseCheck], material: Material, items: Sequence[Item]) -> list[Premise]:
+    """Wrong ones first. Each wrong one names the first item that quotes the same code, or else the same sentence."""
+    outside = {file.path for file in material.files if file.in_repository and file.kind != "brief"}
+    premises: dict[str, Premise] = {}
+    for check in (check for check in checks if check.claim):
+        premise = Premise(claim=check.claim, evidence=evidence_of(check.anchors))
+        premise.evidence.sort(key=lambda quote: quote.path in outside)  # the doc's sentence, then the code's line
+        if any(quote.path in outside for quote in premise.evidence) and check.status in ("confirmed", "contradicted"):
+            premise.status = "confirmed" if check.status == "confirmed" else "contradicted"
+        if premise.status == "contradicted":
+            shared = {
+                item.id: sum(1 + (q.path in outside) for q in premise.evidence if q in item.evidence) for item in items
+            }
+            premise.item = max((id for id in shared if shared[id]), key=shared.__getitem__, default="")
+        premises.setdefault(check.claim.casefold(), premise)
+    return sorted(premises.values(), key=lambda premise: premise.status != "contradicted")[:MAX_PREMISES]
+
+
+def check_conflicts(reply: Reply, binding: Collection[str]) -> list[str]:
+    """Clear each `conflicts` that does not hold, and describe those that a repair could mend."""
+    problems = []
+    for claim in (part for part in reply.every_part() if isinstance(part, Claim) and part.conflicts):
+        named = claim.conflicts.removeprefix("./")
+        record = next((path for path in binding if path.removeprefix("./") == named), "")
+        quoted = any(quote.path == record for quote in evidence_of(claim.anchors))
+        claim.conflicts = record if quoted else ""
+        if record and not quoted:
+            problems.append(f"`conflicts` names {record!r}, so it needs an anchor that quotes that record")
+    return problems
