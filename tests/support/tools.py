@@ -21,7 +21,16 @@ def cli_path():
 
 
 def tool(name):
-    for folder in ("conda", "zizmor"):
+    for folder in ("conda", "zizmor", "adr-tools"):
         if (program := TOOLS / folder / "bin" / name).exists():
             return program
     pytest.skip(f"{name} is not installed under .tools/; .ci/run installs it")
+
+
+def node_modules():
+    """The folder that holds log4brains' command line and an MDX compiler."""
+    if not shutil.which("node"):
+        pytest.skip("log4brains and MDX need Node 20 or newer")
+    if not (TOOLS / "npm" / "installed-from").exists():
+        pytest.skip("log4brains and MDX are not installed under .tools/; .ci/run installs them")
+    return TOOLS / "npm" / "node_modules"
