@@ -1,12 +1,16 @@
 """`reviewbot record`."""
 
 import argparse
+import fcntl
 import getpass
 import json
-from collections.abc import Collection, Sequence
+import os
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from datetime import UTC, datetime
 from pathlib import Path
 
+from reviewbot.cli.local_log import log_folder, names_on_other_branches, open_log
 from reviewbot.cli.project import load_config
 from reviewbot.cli.terminal import Terminal
 from reviewbot.config import Config
@@ -26,7 +30,8 @@ MAX_STORED_BYTES = 50_000_000
 def main(arguments: argparse.Namespace) -> int:
     terminal, root = Terminal(), project_root(Path.cwd())
     debate = decisions.recordable(load_outcome(arguments.folder))
-    path = log_file(root, load_config(Branch(root), arguments.config, terminal), debate)
+    config = load_config(Branch(root), arguments.config, terminal)
+    path = log_file(root, config, debate)
     present = decisions.recorded_ids(_read(path) or "")
     offered = [item for item in _chosen(debate, parse_items(arguments.items)) if item.id not in present]
     if not offered:
@@ -43,7 +48,9 @@ def main(arguments: argparse.Namespace) -> int:
     if not confirmed:
         terminal.say("Nothing was recorded.")
         return 0
-    write_record(path, debate, confirmed, _user_name(root))
+    with _alone_in(root):  # the number is taken now: the log may have grown while the person read
+        path = log_file(root, config, debate)
+        write_record(path, debate, confirmed, _user_name(root), root)
     terminal.say(f"Recorded {', '.join(confirmed)} in {path}\nreviewbot has not committed it.")
     return 0
 
@@ -67,18 +74,41 @@ def load_outcome(folder: Path) -> Outcome:
 
 
 def log_file(root: Path, config: Config, debate: decisions.Recordable) -> Path:
-    folders = [folder for folder in decisions.KNOWN_FOLDERS if (root / folder).is_dir()]
-    adr_dir = (root / ".adr-dir").read_bytes() if (root / ".adr-dir").is_file() else None
-    path = root / decisions.record_path(decisions.decisions_folder(config, folders, adr_dir), debate, None)
-    if not path.resolve().is_relative_to(root.resolve()):
-        raise InputError(f"`{path}` leaves the project through a symlink.", "Set `decisions` to another folder.")
+    """The debate's record, or the name that a new one would get now."""
+    folder = log_folder(root, config)
+    log, ours = open_log(root, folder), Path(decisions.record_path(folder, debate, None)).name
+    name = ours if ours in log.names else log.find(debate.id, debate.title, others=len(log.names))
+    today = datetime.now(UTC).date().isoformat()
+    path = root / folder / (name or log.new_name(ours, today, debate.title, names_on_other_branches(root, folder)))
+    if path.is_symlink():
+        raise InputError(f"`{path}` is a symlink.", "Move it away.")
     return path
 
 
-def write_record(path: Path, debate: decisions.Recordable, ids: Collection[str], by: str) -> None:
-    text = decisions.add_to_record(_read(path), debate, ids, decisions.Confirmation(by, datetime.now(UTC)), Links())
+def write_record(
+    path: Path, debate: decisions.Recordable, ids: Collection[str], by: str, root: Path | None = None
+) -> None:
+    root = root or project_root(path.parent)
+    confirmation = decisions.Confirmation(by, datetime.now(UTC))
+    log = open_log(root, os.path.relpath(path.parent.absolute(), root))
+    text = _read(path) or decisions.start_record(debate, confirmation, log.layout(path.name))
+    text = decisions.add_to_record(text, debate, ids, confirmation, Links())
     path.parent.mkdir(parents=True, exist_ok=True)
-    path.write_bytes(text.encode(errors="surrogateescape"))
+    unfinished = path.with_name(".reviewbot-unfinished")  # a full disk or a kill must not cut a record short
+    unfinished.unlink(missing_ok=True)
+    unfinished.write_bytes(text.encode(errors="surrogateescape"))
+    unfinished.replace(path)
+
+
+@contextmanager
+def _alone_in(root: Path) -> Iterator[None]:
+    handle = os.open(root, os.O_RDONLY)
+    try:
+        with suppress(OSError):  # some network file systems have no locks
+            fcntl.flock(handle, fcntl.LOCK_EX)
+        yield
+    finally:
+        os.close(handle)
 
 
 def _chosen(debate: decisions.Recordable, named: Sequence[str]) -> list[decisions.Decision]:
@@ -90,7 +120,11 @@ def _chosen(debate: decisions.Recordable, named: Sequence[str]) -> list[decision
 
 
 def _read(path: Path) -> str | None:
-    return path.read_bytes().decode(errors="surrogateescape") if path.exists() else None
+    if not path.exists():
+        return None
+    if (text := decisions.record_text(path.read_bytes())) is None:
+        raise InputError(f"`{path}` exists, and is not a text file.", "Move it away.")
+    return text
 
 
 def _user_name(root: Path) -> str:

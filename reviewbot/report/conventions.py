@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import count
 from typing import NamedTuple
 
 from reviewbot.encoding import decode
@@ -13,6 +14,7 @@ from reviewbot.text import slug
 
 WAITING_BRANCHES = "reviewbot/decisions-"  # where a record waits when the default branch refuses it
 MAX_WAITING_BRANCHES = 30
+MAX_RECORD_BYTES = 1_000_000  # GitHub gives no more in one reply
 MAX_SAMPLES = 3
 _SLUG_CHARACTERS = 50
 _DATED = re.compile(r"(?:19|20)\d\d([-_.]?)[01]\d\1[0-3]\d(?!\d)")
@@ -56,12 +58,10 @@ def number_in(name: str) -> int | None:
     return found.number if found else None
 
 
-def renumbered(text: str, old: int, new: int) -> str:
-    """With the new number in its title, if the old one stood there."""
-    title = _NUMBERED_TITLE.search(text)
-    if not title or int(title[2]) != old:
-        return text
-    return text[: title.start(2)] + str(new).zfill(len(title[2])) + text[title.end(2) :]
+def renumbered(text: str, old_name: str, new_name: str) -> str:
+    """With the new name's number in its title, if the old one's stood there."""
+    before_title = _title_number(old_name, text, new_name)
+    return _NUMBERED_TITLE.sub(f"# {before_title}", text, count=1) if before_title else text
 
 
 @dataclass(frozen=True)
@@ -80,37 +80,34 @@ class LogFolder:
                 return name
         return None
 
-    def new_name(self, ours: str, date: str, title: str, waiting: Iterable[str] = ()) -> str:
-        """The next name in the log's own style, else `ours`. `waiting` are the folder's names on other branches."""
+    def new_name(self, ours: str, date: str, title: str, elsewhere: Iterable[str] = ()) -> str:
+        """The next name in the log's own style, else `ours`. The names on other branches are read only if needed."""
         series, words = _series(self.names), _title_slug(title)
         compact = [name for name in self._records if (found := _DATED.match(name)) and not found[1]]
-        if self._kept_by(ADR_DIR):
+        if ADR_DIR in self._tools or (not self._records and "adr-template.md" in self.names):  # as MADR has a log begin
             series = series or [_Numbered(0, "", 4, "-", "")]
-        elif len(compact) > len(series) or (self._kept_by(LOG4BRAINS) and (compact or not series)):
-            stem, taken = f"{date.replace('-', '')}-{words}", {name.lower() for name in (*self.names, *waiting)}
-            names = (f"{stem}-{copy}.md" if copy > 1 else f"{stem}.md" for copy in range(1, len(taken) + 2))
+        elif len(compact) > len(series) or (LOG4BRAINS in self._tools and (compact or not series)):
+            stem, taken = f"{date.replace('-', '')}-{words}", {name.lower() for name in (*self.names, *elsewhere)}
+            names = (f"{stem}-{copy}.md" if copy > 1 else f"{stem}.md" for copy in count(1))
             return next(name for name in names if name not in taken)
-        elif not self._records and "adr-template.md" in self.names:  # as MADR has a log begin
-            series = series or [_Numbered(0, "", 4, "-", "")]
         if not series:
             return ours
         last = series[-1]
-        elsewhere = [found.number for found in _series([*self.names, *waiting])]
+        number = 1 + max(found.number for found in (last, *_series([*self.names, *elsewhere])))
         if last.separator == "_" and "-" not in last.name.removeprefix(last.prefix):
             words = words.replace("-", "_")
-        return f"{last.prefix}{max([last.number, *elsewhere]) + 1:0{last.width}}{last.separator}{words}.md"
+        return f"{last.prefix}{number:0{last.width}}{last.separator}{words}.md"
 
     def layout(self, name: str) -> Layout:
         """For a new record of that name: that of the newest records, as far as the log's tool can read it."""
-        templates = [name for name in self.names if "template" in name.lower() and name.endswith(".md")]
-        theirs = [found.name for found in reversed(_series(self._records))] if number_in(name) else self._records
-        samples = [(sample, self._text(sample)) for sample in [*theirs, *templates][:MAX_SAMPLES]]
-        layout = next(filter(None, (_layout_of(text) for _, text in samples)), None)
-        before_title = next(filter(None, (_title_number(*sample, name) for sample in samples[:1])), "")
-        if self._kept_by(ADR_DIR) and (layout is None or (layout.front_matter and not _series(self._records))):
-            layout, before_title = Layout(section=True, capital=True), f"{number_in(name)}. " if number_in(name) else ""
-        layout = layout or OUR_LAYOUT
-        if self._kept_by(LOG4BRAINS) and not layout.field.startswith(("- ", "* ")):  # it reads only such a list
+        samples = [sample for sample in self._records if bool(number_in(sample)) == bool(number_in(name))]
+        samples = samples[:MAX_SAMPLES] + [sample for sample in self.names if sample.endswith("template.md")][:1]
+        layout = next(filter(None, (_layout_of(self._text(sample)) for sample in samples)), None)
+        before_title = _title_number(samples[0], self._text(samples[0]), name) if samples else ""
+        if layout is None and ADR_DIR in self._tools and number_in(name):
+            before_title = before_title or f"{number_in(name)}. "
+        layout = layout or (Layout(section=True, capital=True) if before_title else OUR_LAYOUT)
+        if LOG4BRAINS in self._tools and not layout.field.startswith(("- ", "* ")):  # it reads only such a list
             layout = replace(layout, front_matter=False, field="- {}:")
         return replace(layout, number=before_title)
 
@@ -122,10 +119,8 @@ class LogFolder:
 
     @cached_property
     def _tools(self) -> set[str]:
+        """The pointer files that name this folder."""
         return {name for name in (ADR_DIR, LOG4BRAINS) if self.folder in folders_named(name, self.read(name))}
-
-    def _kept_by(self, pointer: str) -> bool:
-        return pointer in self._tools
 
     def _text(self, name: str) -> str:
         return decode(self.read(f"{self.folder}/{name}") or b"") or ""

@@ -205,12 +205,8 @@ def recorded_ids(text: str) -> set[str]:
 
 
 def record_text(data: bytes) -> str | None:
-    """Text that `record_bytes` turns back into the same bytes. UTF-16 becomes UTF-8, and a binary file is None."""
+    """Line ends and stray bytes stay as they are. UTF-16 could not be added to, so it is decoded; binary is None."""
     return decode(data) if b"\0" in data else data.decode(errors="surrogateescape")
-
-
-def record_bytes(text: str) -> bytes:
-    return text.encode(errors="surrogateescape")
 
 
 def _head(text: str) -> str:

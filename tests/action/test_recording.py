@@ -4,6 +4,8 @@ import pytest
 
 from reviewbot.action.comments.state import unseal
 from reviewbot.report.decisions import recorded_ids
+from tests.log.logs import NYGARD
+from tests.support.github.git_data_api import GIT_DATA_ROUTES
 from tests.support.github.hub import APP
 from tests.support.github.pull import BOT
 from tests.support.github.story import Story
@@ -16,6 +18,37 @@ RECORD = "debate:record"
 def debated(story):
     story.comment("/debate")
     return story
+
+
+@pytest.fixture
+def git_data(hub):
+    hub.routes, hub.checked = [*hub.routes, *GIT_DATA_ROUTES], False
+
+
+@pytest.fixture
+def numbered(story, git_data):
+    story.hub.commit({"doc/adr/0009-use-queues.md": NYGARD})
+    story.comment("/debate")
+    return story
+
+
+def path_of(story):
+    return unseal(story.pr.bot_comments[0].body).report.path
+
+
+def headings(hub, branch=None):
+    """The first line of each file in the numbered log, by its number."""
+    paths = [path for path in hub.paths(branch) if path.startswith("doc/adr/")]
+    return [(path[8:12], hub.file(path, branch).partition("\n")[0]) for path in paths][1:]
+
+
+def once_before(hub, request, act):
+    def on_request(call):
+        if str(call).startswith(request):
+            hub.on_request = lambda call: None
+            act()
+
+    hub.on_request = on_request
 
 
 def assert_refused(story, run, because):
@@ -199,6 +232,7 @@ def test_recording_after_the_merge(debated):
         ({".adr-dir": "notes\n"}, 'decisions = "log"', "log"),
     ],
 )
+@pytest.mark.usefixtures("git_data")
 def test_the_repositorys_own_folder_is_used(story, files, setting, folder):
     story.hub.commit(files)
     story.configure(setting)
@@ -206,7 +240,7 @@ def test_the_repositorys_own_folder_is_used(story, files, setting, folder):
     assert f"`{folder}/` on `main`" in story.next_step
 
     story.label(RECORD)
-    assert [path.rpartition("/")[0] for path in story.records()] == [folder]
+    assert "The decision on O1." in story.hub.file(path_of(story)) and path_of(story).startswith(f"{folder}/")
 
 
 def test_a_protected_branch_gets_a_pull_request_that_later_items_join(debated):
@@ -273,3 +307,60 @@ def test_two_pull_requests_record_at_once(debated):
 
     assert [story.label(RECORD).result for story in (debated, other)] == [(0, "recorded")] * 2
     assert len(debated.records() | other.records()) == 2
+
+
+def test_a_number_is_taken_when_writing_even_if_the_log_grows_at_that_moment(numbered):
+    hub = numbered.hub
+    hub.commit({"doc/adr/0010-later.md": NYGARD.replace("9", "10")})
+    once_before(hub, "PATCH /git/refs", lambda: hub.commit({"doc/adr/0011-rival.md": "# 11. Rival\n"}))
+
+    assert numbered.label(RECORD).result == (0, "recorded")
+    assert headings(hub)[1:] == [("0011", "# 11. Rival"), ("0012", "# 12. Cache user profiles")]
+    assert "/blob/main/doc/adr/0012-cache-user-profiles.md" in numbered.last
+
+
+def test_a_run_that_died_after_writing_finds_its_record_again(numbered):
+    hub = numbered.hub
+    once_before(hub, "PATCH /git/refs", lambda: hub.fail("502", times=99, only="PATCH /issues/comments"))
+    assert numbered.label(RECORD).exit_code == 1
+    hub.faults.clear()
+    hub.commit({"doc/adr/0011-cache-user-profiles.md": "# 11. By the team\n"})
+
+    assert numbered.run().result == (0, "recorded")
+    assert headings(hub) == [("0010", "# 10. Cache user profiles"), ("0011", "# 11. By the team")]
+    assert path_of(numbered) == "doc/adr/0010-cache-user-profiles.md"
+
+
+def test_a_renamed_record_is_added_to_and_accepted_with_its_line_ends(numbered):
+    hub, renamed = numbered.hub, "doc/adr/0010-expiry.md"
+    numbered.pr.comment("maintainer", "/debate record O1")
+    numbered.label(RECORD)
+    hub.commit({path_of(numbered): None, renamed: hub.file(path_of(numbered)).replace("\n", "\r\n")})
+    numbered.pr.merge()
+    numbered.label(RECORD)
+
+    assert recorded_ids(hub.file(renamed)) == {"O1", "O3"} and "## Status\r\n\r\nAccepted\r\n" in hub.file(renamed)
+    assert len(headings(hub)) == 1
+
+
+def test_a_record_under_our_own_name_keeps_it_when_the_log_gains_numbers(debated):
+    debated.pr.comment("maintainer", "/debate record O1")
+    debated.label(RECORD)
+    debated.hub.commit({"docs/decisions/0001-start.md": NYGARD})
+    debated.label(RECORD)
+    assert recorded_ids(debated.record) == {"O1", "O3"}
+
+
+def test_records_that_wait_on_branches_get_numbers_of_their_own(numbered):
+    hub, other = numbered.hub, Story(numbered.hub, numbered.models)
+    other.comment("/debate")
+    hub.protected.add("main")
+    numbered.label(RECORD)
+    rival = {"doc/adr/0011-rival.md": "# 11. Rival\n"}  # its run looked before ours had written
+    once_before(hub, "PATCH /git/refs/heads/reviewbot", lambda: hub.commit(rival, "reviewbot/decisions-9-1"))
+
+    assert other.label(RECORD).result == (0, "recorded")
+    hub.pulls[3].merge()
+    hub.pulls[4].merge()
+    assert headings(hub) == [("0010", "# 10. Cache user profiles"), ("0012", "# 12. Cache user profiles")]
+    assert path_of(other) == "doc/adr/0012-cache-user-profiles.md"

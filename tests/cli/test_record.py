@@ -3,6 +3,8 @@ from pathlib import Path
 
 import pytest
 
+from tests.log.logs import NYGARD
+
 
 def test_some_items_now_and_more_later_go_into_one_file(desk):
     folder = desk.debate().folder
@@ -24,11 +26,21 @@ def test_a_person_confirms_item_by_item(desk):
     assert "The decision on O3." in desk.log and "The decision on O1." not in desk.log
 
 
-def test_the_projects_own_folder_is_used(desk):
-    desk.write({"docs/adr/0001-start.md": "# Start\n"})
-    desk.run("record", desk.debate().folder, "--yes")
+def test_a_record_takes_the_logs_next_free_number_and_keeps_it(desk):
+    desk.write({"docs/ADR/0009-use-queues.md": NYGARD})
+    desk.commit()
+    folder = desk.debate().folder
+    desk.write({"docs/ADR/0010-waiting.md": NYGARD})
+    desk.git("switch", "--create", "waiting")
+    desk.commit()
+    desk.git("update-ref", "refs/remotes/origin/reviewbot/decisions-1-1001", "HEAD")
+    desk.git("switch", "main")
+    desk.run("record", folder, "O1", "--yes")
+    renamed = (desk.root / "docs/ADR/0011-cache-user-profiles.md").rename(desk.root / "docs/ADR/0011-expiry.md")
+    desk.run("record", folder, "--yes")
 
-    assert len(list(desk.root.glob("docs/adr/*"))) == 2
+    assert len(list(desk.root.glob("docs/ADR/*"))) == 2
+    assert renamed.read_text().startswith("# 11. Cache user profiles\n") and "### O3" in renamed.read_text()
 
 
 @pytest.mark.parametrize(

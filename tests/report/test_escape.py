@@ -1,10 +1,13 @@
+import re
+
+import cmarkgfm
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from reviewbot.report.escape import cell, code, fence, inline, plain
+from reviewbot.report.escape import cell, code, fence, for_sites, inline, plain
 from reviewbot.report.links import Links
-from tests.support.rendering import Page, hostile_text
+from tests.support.rendering import HOSTILE, Page, hostile_text
 
 any_text = hostile_text | st.text()
 
@@ -56,3 +59,17 @@ def test_evidence_links_by_commit_to_the_plain_view():
     assert links.file("plan b/缓 C++.md", 12).endswith("/blob/c0ffee/plan%20b/%E7%BC%93%20C%2B%2B.md?plain=1#L12")
     assert links.file("src/a(1).py", 3).endswith("/src/a%281%29.py#L3")
     assert links.file("note", 1) == ""
+
+
+@settings(max_examples=300)
+@given(
+    st.lists(st.sampled_from([*HOSTILE, *"{{{}%#", "{{", "{%", "{{<", "import ", "`{{ a }}`"]), max_size=8).map("".join)
+)
+def test_a_field_reads_the_same_in_a_site_and_opens_no_template(text):
+    markdown = f"{inline(text)}\n\n- {code(text)}, {inline(text)}"
+    page = Page(for_sites(markdown))
+
+    page.assert_inert({"p", "ul", "li", "code"})
+    assert page.text.split() == Page(markdown).text.split()
+    assert not re.search(r"\{[{%#]|<!--|^import ", page.markdown)
+    assert "{{" not in cmarkgfm.markdown_to_html(page.markdown)  # Vue reads the page that Markdown made

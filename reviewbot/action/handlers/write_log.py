@@ -7,7 +7,7 @@ from reviewbot.action.github.client import Api, GitHubError
 from reviewbot.action.github.log_writer import LogWriter
 from reviewbot.action.rules.thread import Posted
 from reviewbot.errors import InputError, ReviewbotError
-from reviewbot.report.decisions import Confirmation, add_to_record
+from reviewbot.report.decisions import Confirmation, add_to_record, start_record
 from reviewbot.text import cut
 
 MAX_PROBLEM_CHARACTERS = 500
@@ -21,8 +21,12 @@ def write_log(bot: Bot, api: Api, posted: Posted) -> None:
     confirmation = Confirmation(report.confirmation.by, report.confirmation.at, pull.number, pull.url, pull.merged)
     links = bot.links(debate.commit)
     amend = partial(add_to_record, recordable=debate, ids=report.confirmed, confirmation=confirmation, links=links)
+    start = partial(start_record, debate, confirmation)
+    writer = LogWriter(
+        api, pull, report.path, debate.id, amend, title=debate.title, start=start, written_before=bool(report.recorded)
+    )
     try:
-        destination = LogWriter(api, pull, report.path, debate.id, amend).write()
+        destination = writer.write()
     except (GitHubError, InputError) as error:
         if isinstance(error, GitHubError) and error.passing:
             raise
@@ -38,8 +42,9 @@ def write_log(bot: Bot, api: Api, posted: Posted) -> None:
         confirmed=[],
         narrowing=None,
         recorded=recorded,
+        path=writer.path,
         destination=destination,
         accepted=pull.merged,
     )
-    bot.job.log(f"Recorded {', '.join(report.confirmed)} in {report.path} on {destination.branch}.")
+    bot.job.log(f"Recorded {', '.join(report.confirmed)} in {writer.path} on {destination.branch}.")
     bot.job.did("recorded")

@@ -1,0 +1,42 @@
+import argparse
+import json
+
+from reviewbot.cli import decisions
+from tests.log.logs import NYGARD
+
+LOG = {
+    "doc/adr/9-use-queues.md": NYGARD.replace("Accepted", "Superseded by [10. Stream](10-stream.md)"),
+    "doc/adr/10-stream.md": "# 10. Stream\x1b[31m\n\nStatus: Accepted\n\nKeep the CAFÉ open.\n".encode("utf-16"),
+    "doc/adr/README.md": "# The log\n",
+}
+
+
+def listed(capsys, query="", as_json=False):
+    assert decisions.main(argparse.Namespace(query=query, json=as_json, config=None)) == 0
+    return capsys.readouterr()
+
+
+def test_the_log_is_listed_in_order(desk, capsys):
+    desk.write(LOG)
+
+    assert listed(capsys).out.splitlines() == [
+        "superseded by 10. Stream  2024-05-06  9. Use queues  doc/adr/9-use-queues.md",
+        "accepted                  no date     10. Stream[31m  doc/adr/10-stream.md",
+    ]
+    assert json.loads(listed(capsys, "open café", as_json=True).out) == [
+        {"path": "doc/adr/10-stream.md", "title": "10. Stream[31m", "status": "accepted", "date": "", "binds": True}
+    ]
+    assert "Nothing matches among the 2 records in doc/adr/" in listed(capsys, "cache").out
+
+
+def test_without_a_log_it_says_where_it_looked(desk, capsys):
+    assert "no records in docs/decisions/" in listed(capsys).out
+    assert json.loads(listed(capsys, as_json=True).out) == []
+
+
+def test_what_cannot_be_read_is_named(desk, capsys):
+    desk.write({"adr/0001-a.md": b"\0\1\2", "../outside.md": "# Private\n"})
+    (desk.root / "adr/0002-b.md").symlink_to(desk.root.parent / "outside.md")
+    run = listed(capsys, as_json=True)
+
+    assert json.loads(run.out) == [] and "0001-a.md is left out" in run.err and "0002-b.md is left out" in run.err
