@@ -40,7 +40,8 @@ class Bot:
     def answer(self, state: Debate, content: str) -> Posted:
         """The first comment for a command."""
         posted = self.post(state, content)
-        self.conversation.mark_answered(state.command.id)
+        if not state.automatic:
+            self.conversation.mark_answered(state.command.id)
         return posted
 
     def rewrite(self, posted: Posted, content: str | None = None, *, see: int | None = None, **changes: Any) -> Posted:

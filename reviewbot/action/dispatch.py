@@ -1,14 +1,17 @@
 """Takes the steps that the rules name, until none is due."""
 
-from collections.abc import Callable
-from contextlib import AbstractContextManager, suppress
+from collections import Counter
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager, suppress
 from time import sleep
 from typing import TYPE_CHECKING, assert_never
 
 from reviewbot.action.bot import Bot
+from reviewbot.action.faults import OwnFaultError, ending_in_a_message
 from reviewbot.action.github import client
-from reviewbot.action.github.client import Api
+from reviewbot.action.github.client import Api, GitHubError
 from reviewbot.action.github.conversation import GoneError
+from reviewbot.action.handlers.accept_record import accept
 from reviewbot.action.handlers.choose_items import confirm, narrow
 from reviewbot.action.handlers.close_debate import close_dead, fold, supersede
 from reviewbot.action.handlers.refuse_command import end_unstarted
@@ -21,6 +24,8 @@ from reviewbot.errors import ReviewbotError
 if TYPE_CHECKING:
     from reviewbot.action.workspace import Workspace
 
+_MOST_REPEATS = 2  # one run may finish a record that another left, and then add to it
+
 
 class Dispatcher:
     def __init__(
@@ -31,12 +36,24 @@ class Dispatcher:
 
     def run(self, due: Rules) -> None:
         """A failure ends only this phase: a record that cannot be written does not hold up a debate."""
-        try:
+        taken: Counter[tuple[object, ...]] = Counter()
+        with ending_in_a_message(self._bot.conversation.api, self._bot.job), self._blaming_a_lock():
             while step := due(self._bot.thread):
+                taken[steps.identify(step)] += not isinstance(step, steps.AwaitHistory)  # which has its own limit
+                if taken[steps.identify(step)] > _MOST_REPEATS:
+                    raise OwnFaultError(f"the step {type(step).__name__} stays due")
                 with suppress(GoneError):  # the thread has lost that comment, so the rules now say something else
                     self._take(step)
-        except ReviewbotError as error:
-            self._bot.job.fail(error)
+
+    @contextmanager
+    def _blaming_a_lock(self) -> Iterator[None]:
+        """GitHub names the lock when it refuses a comment. For other writes it may not."""
+        try:
+            yield
+        except GitHubError as error:
+            if self._bot.pull.locked and error.status == 403 and not error.passing and "/issues/" in error.call:
+                raise ReviewbotError(error.cause, client.UNLOCK) from None
+            raise
 
     def _take(self, step: steps.Step) -> None:
         bot, conversation = self._bot, self._bot.conversation
@@ -59,7 +76,7 @@ class Dispatcher:
                 fold(bot, report)
             case steps.RefuseCommand():
                 end_unstarted(bot, step)
-            case steps.Start() | steps.Share() | steps.Respond(kind="doctor"):
+            case steps.Start() | steps.AutoRequest() | steps.Share() | steps.Respond(kind="doctor"):
                 self._take_in_workspace(step)
             case steps.Respond():
                 respond(bot, step)
@@ -71,19 +88,24 @@ class Dispatcher:
                 confirm(bot, step)
             case steps.WriteLog(report):
                 write_log(bot, self._log_api, report)
+            case steps.AcceptRecord(report):
+                accept(bot, self._log_api, report)
             case _:
                 assert_never(step)
 
-    def _take_in_workspace(self, step: steps.Start | steps.Share | steps.Respond) -> None:
+    def _take_in_workspace(self, step: steps.Start | steps.AutoRequest | steps.Share | steps.Respond) -> None:
         """These handlers are slow to import, so the person is first told that they were heard."""
         bot = self._bot
-        bot.conversation.acknowledge(step.request.comment.id if isinstance(step, steps.Share) else step.command.id)
-        from reviewbot.action.handlers import doctor, share, start_debate
+        if not isinstance(step, steps.AutoRequest):
+            bot.conversation.acknowledge(step.request.comment.id if isinstance(step, steps.Share) else step.command.id)
+        from reviewbot.action.handlers import auto_request, doctor, share, start_debate
 
         with self._open_workspace() as workspace:
             match step:
                 case steps.Start():
                     start_debate.start(bot, workspace, step)
+                case steps.AutoRequest():
+                    auto_request.auto_request(bot, workspace, step)
                 case steps.Share():
                     share.share(bot, workspace, step)
                 case steps.Respond():

@@ -5,7 +5,7 @@ import re
 import tempfile
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Literal, get_args
+from typing import Literal, NamedTuple, get_args
 
 from reviewbot.debate.outcome import CATEGORIES, Outcome
 from reviewbot.errors import InputError, ReviewbotError
@@ -15,6 +15,15 @@ MAX_SUMMARY_BYTES = 1024 * 1024
 
 # When a run does several things, the last of these that applies is its status.
 JobStatus = Literal["idle", "refused", "requested", "recorded", "incomplete", "complete"]
+
+
+class Trigger(NamedTuple):
+    """What is taken from the event. Nothing else in it is trusted to be current."""
+
+    pull_number: int | None
+    woken_by: int | None = None  # a comment
+    as_posted: str | None = None  # that comment's text, before any edit
+    made_ready: bool = False  # the pull request was opened, or left draft
 
 
 class Job:
@@ -28,7 +37,7 @@ class Job:
         run = environment.get("GITHUB_RUN_ID")
         self.run_url = f"{self.repository_url}/actions" + (f"/runs/{run}" if run else "")
         self.temporary = Path(environment.get("RUNNER_TEMP") or tempfile.gettempdir())
-        self.pull_number, self.woken_by = self._read_event()
+        self.pull_number, self.woken_by, self.as_posted, self.made_ready = self._read_event()
         self.status: JobStatus = "idle"
         self.exit_code = 0
         self._outputs = dict.fromkeys(map(str, CATEGORIES), "0") | {"report-path": ""}
@@ -79,14 +88,15 @@ class Job:
             return value
         raise InputError(f"`{variable}` is not set.", "`reviewbot action` runs in a workflow; see `reviewbot init`.")
 
-    def _read_event(self) -> tuple[int | None, int | None]:
-        """The pull request and the comment, where the event has them. Nothing else in it is trusted to be current."""
+    def _read_event(self) -> Trigger:
         try:
             event = json.loads(Path(self._required("GITHUB_EVENT_PATH")).read_bytes())
             issue = event.get("issue", {})
             pull = issue if "pull_request" in issue else event.get("pull_request")
-            comment = event.get("comment")
-            return int(pull["number"]) if pull else None, int(comment["id"]) if comment else None
+            number, action = int(pull["number"]) if pull else None, event.get("action")
+            if comment := event.get("comment"):
+                return Trigger(number, int(comment["id"]), comment.get("body") if action == "created" else None)
+            return Trigger(number, made_ready=action in ("opened", "ready_for_review"))
         except (OSError, ValueError, AttributeError, KeyError, TypeError):
             raise InputError("`GITHUB_EVENT_PATH` names no readable event.", "Run this from a workflow.") from None
 

@@ -6,11 +6,11 @@ from typing import TYPE_CHECKING, Literal
 
 from reviewbot.action.bot import Bot
 from reviewbot.action.dispatch import Dispatcher
+from reviewbot.action.faults import ending_in_a_message
 from reviewbot.action.github.client import Api
 from reviewbot.action.github.conversation import PullConversation
 from reviewbot.action.job import Job
 from reviewbot.action.rules import due_for_debate, due_for_record
-from reviewbot.errors import ReviewbotError
 
 if TYPE_CHECKING:
     from reviewbot.action.workspace import Workspace
@@ -22,20 +22,18 @@ def run_action(phase: Literal["record", "debate"] | None, environment: Mapping[s
         job.log("This event is not about a pull request.")
         return job.finish()
     api = Api(job.api_url, job.repository, job.token)
-    try:
-        bot = Bot(PullConversation(api, job.pull_number, job.woken_by), job)
-    except ReviewbotError as error:
-        job.fail(error)
-        return job.finish()
 
     def open_workspace() -> AbstractContextManager["Workspace"]:
         from reviewbot.action.workspace import open_workspace
 
         return open_workspace(api, job, bot.pull)
 
-    dispatcher = Dispatcher(bot, Api(job.api_url, job.repository, job.record_token), open_workspace)
-    if phase != "debate":
-        dispatcher.run(due_for_record)
-    if phase != "record":
-        dispatcher.run(due_for_debate)
+    with ending_in_a_message(api, job):
+        conversation = PullConversation(api, job.pull_number, job.woken_by, job.as_posted, job.made_ready)
+        bot = Bot(conversation, job)
+        dispatcher = Dispatcher(bot, Api(job.api_url, job.repository, job.record_token), open_workspace)
+        if phase != "debate":
+            dispatcher.run(due_for_record)
+        if phase != "record":
+            dispatcher.run(due_for_debate)
     return job.finish()

@@ -19,12 +19,14 @@ from reviewbot.channels.ladder import Cast
 from reviewbot.config import CONFIG_PATH, Config, parse_config
 from reviewbot.debate.events import Listener
 from reviewbot.debate.outcome import Outcome
+from reviewbot.errors import ConfigError, UsageError
+from reviewbot.material.brief import changes_a_design
 from reviewbot.material.disclosure import Disclosure
 from reviewbot.material.evidence import EarlierItem
 from reviewbot.material.git import GitError, Remote
 from reviewbot.material.sources import Commits
 from reviewbot.report.decisions import decisions_folder
-from reviewbot.request import Request
+from reviewbot.request import Request, parse_comment
 
 T = TypeVar("T")
 
@@ -41,9 +43,7 @@ class Workspace:
 
     def stage(self, request: Request, earlier: Sequence[EarlierItem]) -> tuple[Disclosure, Offer]:
         pull = self._pull
-        merge_base = calls.get_merge_base(self._api, pull.base, pull.head)
-        self._patiently(lambda: self._remote.fetch([self._config_commit, merge_base, pull.head], "--depth=1"))
-        source = Commits(self._remote, merge_base, pull.head)
+        merge_base, source = self._merge_base, self._source
         self._setting = pipeline.Setting(self.config, source, self.host, pull.title, pull.description, earlier)
         disclosure = self._patiently(lambda: pipeline.plan(request, self._setting))
         return disclosure, Offer(
@@ -55,6 +55,12 @@ class Workspace:
             routes=disclosure.routes,
             digest=disclosure.digest(),
         )
+
+    def changes_a_design(self) -> bool:
+        return changes_a_design(self._patiently(lambda: self._source.changes(required=True)), self.config)
+
+    def auto_request(self) -> Request:
+        return parse_auto(self.config.auto or "")
 
     def narrower_command(self, request: Request, disclosure: Disclosure) -> str:
         return pipeline.narrower_command(request, disclosure)
@@ -74,6 +80,19 @@ class Workspace:
         return examine(self.config, self.host)
 
     @cached_property
+    def _merge_base(self) -> str:
+        return calls.get_merge_base(self._api, self._pull.base, self._pull.head)
+
+    @cached_property
+    def _source(self) -> Commits:
+        commits = [self._merge_base, self._config_commit, self._pull.head]
+        self._patiently(lambda: self._remote.fetch(commits, "--depth=1"))
+        on_default = self._pull.base_branch == self._pull.default_branch
+        return Commits(
+            self._remote, self._merge_base, self._pull.head, self._config_commit if on_default else self._pull.base
+        )
+
+    @cached_property
     def _config_commit(self) -> str:
         """The default branch as it is now. A re-run's GITHUB_SHA is old, and a label event's is the author's."""
         return calls.get_branch_head(self._api, self._pull.default_branch)
@@ -88,6 +107,19 @@ class Workspace:
             except GitError:
                 self.host.sleep(pause)
         return read()
+
+
+def parse_auto(flags: str) -> Request:
+    """The setting is what would follow `/debate`. People may well write that word too."""
+    cause, advice = "It must hold the flags of a debate.", ""
+    try:
+        request = parse_comment(f"/debate {' '.join(flags.splitlines()).strip().removeprefix('/debate')}")
+        if isinstance(request, Request):
+            return request
+    except UsageError as error:
+        cause, advice = error.cause, f"{error.next_step} "
+    example = 'An example is `auto = "--diff --lookup src/"`.'
+    raise ConfigError(f"`auto` in `{CONFIG_PATH}` cannot be used. {cause}", advice + example)
 
 
 @contextmanager

@@ -23,7 +23,7 @@ def test_the_doc_alone_is_debated_at_once(story):
     assert "1 still disputed · 1 unresolved · 2 verified consensus" in report
     assert f"`{SOURCE_PATH}`" in report and "/debate --diff" in report
     assert "approved by `maintainer` with the command" in report
-    assert "To write **O1 and O3**" in story.next_step and "continue" not in story.next_step
+    assert "To write **O1 and O3**" in story.next_step and "and then comment" not in story.next_step
     assert set(story.hub.labels) == {"debate:share", "debate:record"}
 
     path = Path(run.outputs["report-path"])

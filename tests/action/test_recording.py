@@ -210,7 +210,7 @@ def test_recording_after_a_push_cites_the_debated_commit(debated):
 def test_a_record_is_accepted_once_the_pull_request_is_merged(debated):
     debated.label(RECORD)
     proposed = debated.record
-    assert "once this pull request is merged, add the label" in debated.next_step
+    assert "merging this pull request makes it `accepted`" in debated.last
 
     debated.pr.merge()
     assert debated.label(RECORD).result == (0, "recorded")

@@ -9,6 +9,7 @@ import yaml
 from reviewbot.cli.init import WORKFLOW_PATH, init
 from tests.shipping.four_rounds import ROUNDS, round_of, rounds
 from tests.shipping.repository import commit_all
+from tests.support.github.story import Story
 from tests.support.models import DOC, DOC_PATH
 from tests.support.tools import tool
 
@@ -67,6 +68,20 @@ def test_a_comment_starts_a_debate_and_a_label_records_it(hub, api, act):
     assert "The decision on O1." in hub.file(path)
 
 
+def test_an_opened_design_is_asked_about_and_the_merge_accepts_its_record(hub, models, act):
+    story = Story(hub, models)
+    story.configure('auto = "--diff"')
+
+    act(story.pr)
+    assert "add the label `debate:share`" in story.next_step and not models.calls("probe")
+
+    story.label("debate:share")
+    story.label("debate:record")
+    story.pr.merge()
+    act(story.pr)
+    assert "status: accepted" in story.record
+
+
 def test_in_a_callers_own_job_it_sets_outputs_and_changes_nothing_else(hub, api, act):
     pr = hub.open_pull({DOC_PATH: DOC})
     pr.comment("maintainer", "/debate")
@@ -96,14 +111,18 @@ def test_in_a_callers_own_job_it_sets_outputs_and_changes_nothing_else(hub, api,
         (False, "label", "debate:record", True),
         (False, "label", "bug", False),
         (True, "label", "debate:share", False),
+        (False, "open", "ready", True),
+        (False, "open", "draft", False),
+        (True, "open", "ready", False),
     ],
 )
 def test_an_event_joins_the_prs_queue_only_if_it_runs_the_jobs(hub, project, act, fork, action, text, runs):
     workflow = yaml.safe_load((project / WORKFLOW_PATH).read_text())
     jobs = {name: job | {"steps": [{"run": f"echo ran:{name}"}]} for name, job in workflow["jobs"].items()}
     jobs["queue"] = {"runs-on": "ubuntu-latest", "steps": [{"run": f"echo ran:{workflow['concurrency']}"}]}
-    pr = hub.open_pull({DOC_PATH: DOC}, fork=fork)
-    getattr(pr, action)("maintainer", text)
+    pr = hub.open_pull({DOC_PATH: DOC}, fork=fork, draft=text == "draft")
+    if action != "open":
+        getattr(pr, action)("maintainer", text)
 
     seen = set(re.findall(r"\| ran:(\S+)", act(pr, jobs)))
 

@@ -66,6 +66,13 @@ class Destination(Value):
     pull_number: int | None = None
 
 
+class Unaccepted(Value):
+    """Why the merge left a record `proposed`."""
+
+    problem: str
+    last_comment: int  # a `/debate continue` after this one tries again
+
+
 class Report(Value):
     recordable: Annotated[Recordable, AfterValidator(_fit_for_a_branch_name)]
     path: Annotated[str, AfterValidator(_inside_repository)]
@@ -80,6 +87,7 @@ class Report(Value):
     confirmed: list[str] = []
     recorded: list[str] = []
     accepted: bool = False  # the record says that the pull request was merged
+    unaccepted: Unaccepted | None = None
     destination: Destination | None = None
     problem: str = ""
 
@@ -103,6 +111,7 @@ class Debate(Value):
     kind: Literal["debate"] = "debate"
     status: Status
     command: Act
+    automatic: bool = False  # the setting `auto` asked for it, so the bot's own comment stands for the command
     offer: Offer | None = None
     replaces: bool = False  # it took the place of a request that nobody had approved
     approval: Act | None = None
@@ -111,6 +120,15 @@ class Debate(Value):
     has_commit_status: bool = False
     report: Report | None = None
     edited: bool = False  # by a person; our own next edit must not hide that
+
+    @property
+    def asked_by(self) -> Act:
+        """The command. For an automatic debate, its own comment in the name of whoever approved it."""
+        return (
+            self.command.model_copy(update={"by": self.approval.by})
+            if self.automatic and self.approval
+            else self.command
+        )
 
     @model_validator(mode="after")
     def _has_what_its_status_needs(self) -> Self:

@@ -4,7 +4,6 @@ import threading
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 
-from reviewbot.action.github.client import GitHubError
 from reviewbot.debate.events import Event, Notice
 
 SETTLE_SECONDS = 1.0  # events come in bursts, such as one turn's end and the next one's start
@@ -34,5 +33,5 @@ class Progress:
             self._news.clear()
             if self._closed.is_set():
                 return
-            with suppress(GitHubError):  # the next edit, or the report, makes up for it
+            with suppress(Exception):  # whatever failed, the next edit or the report makes up for it
                 self._show(list(self.events))

@@ -9,6 +9,7 @@ from reviewbot.action.comments.body import compose, next_step, room, with_record
 from reviewbot.action.comments.state import Debate
 from reviewbot.action.debating.progress import Progress
 from reviewbot.action.debating.publish import Publisher
+from reviewbot.action.faults import OwnFaultError, naming_own_faults
 from reviewbot.action.github import calls
 from reviewbot.action.github.conversation import GoneError
 from reviewbot.action.handlers.close_debate import close_dead
@@ -35,20 +36,24 @@ class DebateRun:
 
     def hold(self, request: Posted | None = None) -> None:
         try:
-            posted = self._claim(request)
-            self._bot.set_commit_status(self._state)
-            progress = Progress(partial(self._show, posted))
-            try:
-                listener = partial(self._hear, progress)
-                outcome = self._workspace.run(self._disclosure, self._cast, str(self._state.command.id), listener)
-                Publisher(self._bot, posted, outcome, self._folder, self._approval).publish(progress)
-            finally:
-                progress.close()
+            with naming_own_faults():
+                self._debate(self._claim(request))
         except GoneError:
             raise
         except ReviewbotError as error:
-            self._say_that_it_stopped(error)
-            raise
+            if not (self._say_that_it_stopped(error) and isinstance(error, OwnFaultError)):
+                raise
+            self._bot.job.fail(error)
+
+    def _debate(self, posted: Posted) -> None:
+        self._bot.set_commit_status(self._state)
+        progress = Progress(partial(self._show, posted))
+        try:
+            listener = partial(self._hear, progress)
+            outcome = self._workspace.run(self._disclosure, self._cast, str(self._state.command.id), listener)
+            Publisher(self._bot, posted, outcome, self._folder, self._approval).publish(progress)
+        finally:
+            progress.close()
 
     @property
     def _approval(self) -> str:
@@ -60,7 +65,8 @@ class DebateRun:
         if request is None:
             return self._bot.answer(self._state, self._content([]))
         posted = self._bot.rewrite(Posted(request.comment, self._state), self._content([]))
-        self._bot.conversation.mark_answered(self._state.command.id)  # the run that asked may have died first
+        if not self._state.automatic:
+            self._bot.conversation.mark_answered(self._state.command.id)  # the run that asked may have died first
         if not self._bot.conversation.remove_label(SHARE):
             raise DebateError("The label was taken off before the debate began, so nothing was sent.")
         return posted
@@ -81,9 +87,11 @@ class DebateRun:
             body = compose(self._state, content, next_step(self._state, self._bot.pull))
             calls.edit_comment(self._bot.conversation.api, posted.comment.id, body, retry=False)
 
-    def _say_that_it_stopped(self, error: ReviewbotError) -> None:
+    def _say_that_it_stopped(self, error: ReviewbotError) -> bool:
         """If this fails too, the next run finds the debate dead."""
         with suppress(ReviewbotError):
             self._bot.conversation.read()  # the write that failed may have landed
             if running := self._bot.thread.first("running"):
                 close_dead(self._bot, running, error.cause)
+                return True
+        return False

@@ -1,11 +1,12 @@
-"""Every call that reviewbot makes to GitHub's REST API. Each returns GitHub's own JSON, unless it says otherwise."""
+"""Every call that reviewbot makes to GitHub's API. Each returns GitHub's own JSON, unless it says otherwise."""
 
 import base64
 from collections.abc import Iterator
 from typing import Any
 from urllib.parse import quote
 
-from reviewbot.action.github.client import Api
+from reviewbot.action.github.client import GRAPHQL, Api, GitHubError
+from reviewbot.errors import InputError
 
 _MAX_LISTED_CONTENTS = 1_000  # GitHub cuts a folder's listing there, and does not say so
 
@@ -45,6 +46,13 @@ def edit_comment(api: Api, id: int, body: str, *, retry: bool = True) -> Any:
     return (api.call if retry else api.call_once)("PATCH", f"/issues/comments/{id}", body=body)
 
 
+def list_never_edited(api: Api, node_ids: list[str]) -> list[str]:
+    """Those of up to 100 comments that nobody has edited. Only GraphQL can say."""
+    query = "query($ids: [ID!]!) { nodes(ids: $ids) { ... on IssueComment { id lastEditedAt } } }"
+    data = api.call("POST", GRAPHQL, query=query, variables={"ids": node_ids}).get("data")
+    return [node["id"] for node in (data["nodes"] if data else ()) if node and node["lastEditedAt"] is None]
+
+
 def list_reactions(api: Api, comment_id: int, content: str) -> Iterator[Any]:
     return api.pages(f"/issues/comments/{comment_id}/reactions", content=content)
 
@@ -76,7 +84,13 @@ def list_events(api: Api, number: int) -> Iterator[Any]:
 
 
 def get_merge_base(api: Api, base: str, head: str) -> str:
-    return str(api.call("GET", f"/compare/{base}...{head}", per_page=1)["merge_base_commit"]["sha"])
+    try:
+        return str(api.call("GET", f"/compare/{base}...{head}", per_page=1)["merge_base_commit"]["sha"])
+    except GitHubError as error:
+        if "no common ancestor" not in error.said.lower():
+            raise
+    cause = "This pull request and its base branch have no common ancestor, so there is no telling what it changes."
+    raise InputError(cause, "Rebase it onto the base branch.")
 
 
 def create_status(api: Api, commit: str, state: str, description: str, url: str) -> None:
@@ -116,5 +130,9 @@ def list_folder(api: Api, folder: str, branch: str) -> list[str]:
 
 def put_file(api: Api, path: str, branch: str, text: str, message: str, replaces: str | None) -> None:
     """`replaces` is the blob that the file must still be, or None for a new file."""
-    fields = {"message": message, "content": base64.b64encode(text.encode()).decode(), "branch": branch}
+    fields = {
+        "message": message,
+        "content": base64.b64encode(text.encode(errors="surrogateescape")).decode(),
+        "branch": branch,
+    }
     api.call("PUT", f"/contents/{quote(path)}", **fields, **({"sha": replaces} if replaces else {}))

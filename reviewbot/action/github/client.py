@@ -3,7 +3,9 @@
 It uses PyGithub's requester and plain JSON, because its objects fetch missing fields with requests of their own.
 """
 
+import re
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from datetime import UTC, datetime
 from email.utils import parsedate_to_datetime
 from time import sleep, time
@@ -17,19 +19,26 @@ from reviewbot.errors import ReviewbotError
 PAUSES = (0.2, 1.0, 4.0)  # seconds before each retry
 LONGEST_WAIT = 90
 TIMEOUT_SECONDS = 15
+GRAPHQL = "/graphql"
 _TRY_AGAIN = "Run this job again, or comment `/debate continue`."
+UNLOCK = "The conversation is locked, which shuts the bot out. Unlock it, then comment `/debate continue`."
+# GitHub refuses these with the same status as a missing permission.
+_REMEDIES_BY_WORD = {
+    "locked": UNLOCK,
+    "archived": "The repository is archived, so nothing can be written. Unarchive it, then comment `/debate continue`.",
+}
 
 
 class GitHubError(ReviewbotError):
     """GitHub refused a call, or did not answer it."""
 
     def __init__(self, call: str, status: int | None, said: str, *, wait: float | None = None) -> None:
-        self.status, self.said = status, said.strip()
+        self.call, self.status, self.said = call, status, said.strip()
         self.wait = wait  # what a rate limit asks for
         self.passing = status is None or status >= 500 or wait is not None
         self.retried = False  # an earlier try may have landed
         answer = f"answered {status} ({' '.join(said.split()).rstrip('.')})" if status else f"gave no answer ({said})"
-        super().__init__(f"GitHub {answer} to `{call}`.", _TRY_AGAIN if self.passing else _remedy(call, status))
+        super().__init__(f"GitHub {answer} to `{call}`.", _TRY_AGAIN if self.passing else _remedy(call, status, said))
 
     def pause(self, attempt: int) -> None:
         """Wait before the next try, or raise this error if there is to be none."""
@@ -80,20 +89,25 @@ class Api:
         while more:
             headers, items = self._retried("GET", path, {**fields, "per_page": 100, "page": page})
             yield from items
-            page, more = page + 1, 'rel="next"' in headers.get("link", "")
+            page, more = page + 1, bool(items) and 'rel="next"' in headers.get("link", "")
 
     def exchange(self, method: str, path: str, fields: dict[str, Any]) -> tuple[Mapping[str, str], Any]:
         query, body = (fields, None) if method == "GET" else (None, fields or None)
         call = f"{method} {path}"
+        url = self._requester.graphql_url if path == GRAPHQL else self._prefix + path
         try:
-            headers, reply = self._requester.requestJsonAndCheck(method, self._prefix + path, query, input=body)
+            headers, reply = self._requester.requestJsonAndCheck(method, url, query, input=body)
         except GithubException as error:
             said = error.data.get("message") if isinstance(error.data, dict) else None
             raise GitHubError(call, error.status, str(said or "no reason given"), wait=_wait(error)) from None
         except (requests.RequestException, ValueError) as error:  # ValueError: JSON that was cut short
             raise GitHubError(call, None, type(error).__name__) from None
-        if "date" in headers:
-            self.now = parsedate_to_datetime(headers["date"])
+        if not (
+            _is_json(reply) or (method == "DELETE" and reply is None)
+        ):  # a proxy's sign-in page, or GitHub's own in an outage
+            raise GitHubError(call, None, "what came was not JSON")
+        with suppress(ValueError):
+            self.now = parsedate_to_datetime(headers.get("date", "")).astimezone(UTC)
         return headers, reply
 
     def _retried(self, method: str, path: str, fields: dict[str, Any]) -> tuple[Mapping[str, str], Any]:
@@ -107,6 +121,11 @@ class Api:
             attempt += 1
 
 
+def _is_json(reply: Any) -> bool:
+    """PyGithub hands any other body over as {"data": TEXT}, and an empty one as None."""
+    return isinstance(reply, list) or (isinstance(reply, dict) and not isinstance(reply.get("data"), str))
+
+
 def _wait(error: GithubException) -> float | None:
     headers = error.headers or {}
     if headers.get("retry-after", "").isdigit():
@@ -118,7 +137,9 @@ def _wait(error: GithubException) -> float | None:
     return 60  # what GitHub's documentation asks for when no header says
 
 
-def _remedy(call: str, status: int | None) -> str:
+def _remedy(call: str, status: int | None, said: str) -> str:
+    if status == 403 and (word := re.search(rf"\b({'|'.join(_REMEDIES_BY_WORD)})\b", said.lower())):
+        return _REMEDIES_BY_WORD[word[1]]
     if status == 401:
         return "Pass a valid token: the workflow's own `github.token` for everything but the decisions log."
     if status not in (403, 404):

@@ -4,16 +4,17 @@ import itertools
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import replace
-from datetime import datetime
+from datetime import datetime, timedelta
 from typing import Any
 
 from reviewbot.action.comments.state import Act
 from reviewbot.action.github import calls
-from reviewbot.action.github.client import Api, GitHubError
+from reviewbot.action.github.client import Api, GitHubError, raise_if_passing
 from reviewbot.action.rules.thread import BOT, RECORD, SHARE, Comment, Facts, Label, Pull, Thread
 from reviewbot.errors import ReviewbotError
 
 SEEN, ANSWERED = "eyes", "rocket"
+_CLOCK_SLIP = timedelta(seconds=1)
 
 
 class GoneError(ReviewbotError):
@@ -22,7 +23,10 @@ class GoneError(ReviewbotError):
 
 
 class PullConversation:
-    def __init__(self, api: Api, number: int, woken_by: int | None) -> None:
+    def __init__(
+        self, api: Api, number: int, woken_by: int | None, as_posted: str | None = None, made_ready: bool = False
+    ) -> None:
+        self._as_posted, self._made_ready = as_posted, made_ready
         self.api, self._number, self._woken_by = api, number, woken_by
         self._facts = Facts({}, {})
         self.read()
@@ -40,6 +44,7 @@ class PullConversation:
             self._woken_by,
             self._facts.is_maintainer,
             self._facts.is_marked,
+            self._made_ready,
         )
 
     def post(self, body: str) -> Comment:
@@ -89,6 +94,11 @@ class PullConversation:
         self.thread = replace(self.thread, labels={n: label for n, label in self.thread.labels.items() if n != name})
         return removed
 
+    def leave_readiness_behind(self) -> None:
+        """That the pull request became ready is acted on once."""
+        self._made_ready = False
+        self.thread = replace(self.thread, made_ready=False)
+
     def look_up_permission(self, login: str) -> None:
         self._learn(maintainers={login: calls.get_permission(self.api, login) in ("admin", "write")})
 
@@ -112,8 +122,23 @@ class PullConversation:
             raise GoneError from None
 
     def _comments(self) -> list[Comment]:
-        found = {raw["id"]: _comment(raw) for raw in calls.list_comments(self.api, self._number)}
-        return [found[id] for id in sorted(found)]
+        listed = {raw["id"]: raw for raw in calls.list_comments(self.api, self._number)}
+        found = {id: _comment(listed[id]) for id in sorted(listed)}
+        # GitHub can stamp a new comment as updated a second later, and a script can edit one that fast.
+        slipped = [c for c in found.values() if c.edited and c.updated - c.created <= _CLOCK_SLIP and c.command]
+        for comment in self._never_edited({listed[c.id]["node_id"]: c for c in slipped[-100:]}):
+            found[comment.id] = replace(comment, updated=comment.created)
+        return list(found.values())
+
+    def _never_edited(self, by_node: dict[str, Comment]) -> list[Comment]:
+        """The event shows that for the comment which woke this run. What cannot be shown counts as edited."""
+        doubted = [node for node, c in by_node.items() if c.id != self._woken_by or self._as_posted is None]
+        unedited = [c for node, c in by_node.items() if node not in doubted and c.body == self._as_posted]
+        try:
+            return unedited + [by_node[node] for node in (doubted and calls.list_never_edited(self.api, doubted))]
+        except GitHubError as error:
+            raise_if_passing(error)
+            return unedited
 
     def _labels(self, names: set[str]) -> dict[str, Label | None]:
         labels: dict[str, Label | None] = dict.fromkeys(names)
@@ -123,6 +148,13 @@ class PullConversation:
                 applied = Act(id=event["id"], by=login, at=event["created_at"])
                 labels[name] = Label(name, applied, by_person) if event["event"] == "labeled" else None
         return labels
+
+
+def post_unless_last(api: Api, number: int, body: str) -> None:
+    """So a message that every run would give is given once, whoever wakes the runs."""
+    ours = [raw["body"] for raw in calls.list_comments(api, number) if _account(raw["user"])[0] == BOT]
+    if not ours or ours[-1].strip() != body.strip():
+        calls.create_comment_once(api, number, body)
 
 
 def _pull(raw: Any) -> Pull:
@@ -140,6 +172,10 @@ def _pull(raw: Any) -> Pull:
         is_open=raw["state"] == "open",
         merged=bool(raw.get("merged")),
         label_starts_run=same_repository and raw.get("mergeable") is not False,
+        author=_account(raw["user"])[0],
+        same_repository=same_repository,
+        draft=bool(raw.get("draft")),
+        locked=bool(raw.get("locked")),
     )
 
 

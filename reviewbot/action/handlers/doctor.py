@@ -1,6 +1,7 @@
 """`/debate doctor`: which models answer, which roles they would fill and what is missing."""
 
 from reviewbot.action.bot import Bot
+from reviewbot.action.faults import OwnFaultError, naming_own_faults
 from reviewbot.action.handlers.respond import respond
 from reviewbot.action.rules.steps import Respond
 from reviewbot.action.workspace import Workspace
@@ -10,8 +11,13 @@ from reviewbot.material.git import GitError
 
 def doctor(bot: Bot, workspace: Workspace, step: Respond) -> None:
     try:
-        checkup = workspace.examine()
-    except (InputError, GitError) as error:
+        with naming_own_faults():
+            if workspace.config.auto is not None:
+                workspace.auto_request()
+            checkup = workspace.examine()
+    except (InputError, GitError, OwnFaultError) as error:
         respond(bot, Respond(step.command, "doctor", error))
+        if isinstance(error, OwnFaultError):
+            bot.job.fail(error)
     else:
         respond(bot, step, checkup)

@@ -3,6 +3,7 @@
 from reviewbot.action.bot import Bot
 from reviewbot.action.comments.state import Offer
 from reviewbot.action.debating.run import DebateRun
+from reviewbot.action.faults import naming_own_faults
 from reviewbot.action.github.client import raise_if_passing
 from reviewbot.action.handlers.close_debate import supersede
 from reviewbot.action.handlers.refuse_label import refuse_label
@@ -22,13 +23,14 @@ def share(bot: Bot, workspace: Workspace, step: Share) -> None:
         _void(bot, step, "The pull request has had a push since this request was made.")
         return
     try:
-        disclosure, offer = workspace.stage(_request_again(bot.thread, request), bot.thread.earlier_items)
-        disclosure = _only_approved_routes(disclosure, approved)
-        if difference := _difference(approved, offer, disclosure):
-            _void(bot, step, difference)
-            return
-        state = request.state.model_copy(update={"approval": label.applied})
-        running = DebateRun(bot, workspace, disclosure, state)
+        with naming_own_faults():
+            disclosure, offer = workspace.stage(_request_again(bot.thread, request), bot.thread.earlier_items)
+            disclosure = _only_approved_routes(disclosure, approved)
+            if difference := _difference(approved, offer, disclosure):
+                _void(bot, step, difference)
+                return
+            state = request.state.model_copy(update={"approval": label.applied})
+            running = DebateRun(bot, workspace, disclosure, state)
     except ReviewbotError as error:
         raise_if_passing(error)
         refuse_label(bot, RefuseLabel(label, "failed", request), error)

@@ -7,6 +7,7 @@ from reviewbot.action.bot import Bot
 from reviewbot.action.comments.body import room
 from reviewbot.action.comments.state import Debate
 from reviewbot.action.debating.run import DebateRun
+from reviewbot.action.faults import naming_own_faults
 from reviewbot.action.github.client import raise_if_passing
 from reviewbot.action.handlers.refuse_command import end_unstarted
 from reviewbot.action.rules.steps import RefuseCommand, Start
@@ -21,7 +22,8 @@ MAX_SUGGESTED_CHARACTERS = 1_000
 
 def start(bot: Bot, workspace: Workspace, step: Start) -> None:
     try:
-        go_ahead = _prepare(bot, workspace, step)
+        with naming_own_faults():
+            go_ahead = _prepare(bot, workspace, step)
     except ReviewbotError as error:
         raise_if_passing(error)
         end_unstarted(bot, RefuseCommand(step.command, error))
@@ -34,19 +36,19 @@ def _prepare(bot: Bot, workspace: Workspace, step: Start) -> Callable[[], None]:
     disclosure, offer = workspace.stage(step.request, bot.thread.earlier_items)
     state = Debate(status="requested", command=step.command.act, offer=offer, replaces=step.replaces)
     if disclosure.material.needs_approval:
-        return partial(_ask, bot, state, _request_text(bot, workspace, step.request, disclosure, state))
+        return partial(post_request, bot, state, request_text(bot, workspace, step.request, disclosure, state))
     if not room(state):
         raise InputError("The command is too long to be kept in a comment.", "Shorten it.")
     return DebateRun(bot, workspace, disclosure, state).hold
 
 
-def _ask(bot: Bot, state: Debate, request_text: str) -> None:
+def post_request(bot: Bot, state: Debate, text: str) -> None:
     bot.create_labels()
-    bot.answer(state, request_text)
+    bot.answer(state, text)
     bot.job.did("requested")
 
 
-def _request_text(bot: Bot, workspace: Workspace, request: Request, disclosure: Disclosure, state: Debate) -> str:
+def request_text(bot: Bot, workspace: Workspace, request: Request, disclosure: Disclosure, state: Debate) -> str:
     narrower = workspace.narrower_command(request, disclosure)
     if len(narrower) > MAX_SUGGESTED_CHARACTERS:
         narrower = "/debate --diff GLOB"

@@ -6,7 +6,7 @@ Runs get killed, dropped and repeated, so what woke a run decides nothing: it ta
 from collections.abc import Callable
 from functools import wraps
 
-from reviewbot.action.rules import commands, housekeeping, labels, narrowing
+from reviewbot.action.rules import commands, housekeeping, labels, milestones, narrowing
 from reviewbot.action.rules.steps import LookUpMark, LookUpPermission, Step
 from reviewbot.action.rules.thread import RECORD, SHARE, Thread, UnknownFactError
 
@@ -34,6 +34,7 @@ def due_for_record(thread: Thread) -> Step | None:
         or housekeeping.unfinished_record(thread)
         or narrowing.due(thread)
         or labels.record(thread)
+        or milestones.merged(thread)
     )
 
 
@@ -47,6 +48,7 @@ def due_for_debate(thread: Thread) -> Step | None:
         or labels.spent(thread, SHARE)
         or commands.question(thread)
         or commands.debate(thread)
+        or milestones.ready(thread)
         or labels.share(thread)
         or commands.nudge(thread)
     )

@@ -59,7 +59,7 @@ def debate(thread: Thread) -> Step | None:
         error = InputError("This pull request is closed.", "Reopen it, or debate the design on a new one.")
         return RefuseCommand(comment, error)
     assert isinstance(comment.command, Request)
-    return Start(comment, comment.command, _replaces_a_request(thread, comment))
+    return Start(comment, comment.command, replaces_a_request(thread, comment.id))
 
 
 def question(thread: Thread) -> Respond | None:
@@ -92,18 +92,18 @@ def _stranger(thread: Thread) -> Respond | None:
 def _last_answered(thread: Thread, kind: CommandKind) -> int:
     ids = [reply.answers.id for reply in thread.replies if reply.to == kind]
     if kind == "debate":
-        ids += [posted.state.command.id for posted in thread.debates]
+        ids += [posted.state.command.id for posted in thread.debates if not posted.state.automatic]
     if kind == "record":
         ids += [posted.report.last_narrowing for posted in thread.reports]
     return max(ids, default=0)
 
 
-def _replaces_a_request(thread: Thread, command: Comment) -> bool:
+def replaces_a_request(thread: Thread, command_id: int) -> bool:
     """Whether somebody may still have the previous offer in mind: it was never approved, or it was deleted."""
     offers = [posted.state for posted in thread.debates if posted.state.offer]
     last = max(offers, key=lambda state: state.command.id, default=None)
     if last and last.status == "superseded":
         return True
     answered = {posted.state.command.id for posted in thread.debates}
-    between = (c for c in thread.comments if (last.command.id if last else 0) < c.id < command.id)
+    between = (c for c in thread.comments if (last.command.id if last else 0) < c.id < command_id)
     return any(kind_of(c) == "debate" and c.id not in answered and thread.is_marked(c) for c in between)

@@ -14,7 +14,7 @@ def duplicate(thread: Thread) -> Supersede | None:
     """If a retried POST made two comments for one command, the lower id wins."""
     winners: dict[int, int] = {}
     for posted in thread.debates:
-        winner = winners.setdefault(posted.state.command.id, posted.comment.id)
+        winner = winners.setdefault(0 if posted.state.automatic else posted.state.command.id, posted.comment.id)
         if winner != posted.comment.id and posted.state.status in ("requested", "running"):
             return Supersede(posted, winner)
     return None

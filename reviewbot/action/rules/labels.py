@@ -49,7 +49,7 @@ def record(thread: Thread) -> Step | None:
     items = report.selected or (report.recorded if thread.pull.merged and not report.accepted else [])
     if not items:
         return RefuseLabel(label, "nothing-left", posted)
-    changes = [posted.state.command] if report.replaces else []
+    changes = [posted.state.asked_by] if report.replaces else []
     changes += [report.narrowing.command] if report.narrowing else []
     return _refusal(thread, label, posted, changes) or Confirm(posted, label, items)
 

@@ -77,6 +77,13 @@ class Start:
 
 
 @dataclass(frozen=True)
+class AutoRequest:
+    """The pull request has become ready. Only the configuration and its files can say whether it gets a request."""
+
+    replaces: bool
+
+
+@dataclass(frozen=True)
 class RefuseCommand:
     command: Comment
     error: ReviewbotError
@@ -122,6 +129,11 @@ class WriteLog:
     report: Posted
 
 
+@dataclass(frozen=True)
+class AcceptRecord:
+    report: Posted
+
+
 Step = (
     LookUpPermission
     | LookUpMark
@@ -132,6 +144,7 @@ Step = (
     | Supersede
     | Fold
     | Start
+    | AutoRequest
     | RefuseCommand
     | Share
     | Respond
@@ -139,4 +152,14 @@ Step = (
     | ApplyNarrowing
     | Confirm
     | WriteLog
+    | AcceptRecord
 )
+
+
+def identify(step: Step) -> tuple[object, ...]:
+    """Equal for two steps that do the same to the same comment or label, whatever was written in between."""
+    parts = (part.comment if isinstance(part, Posted) else part for part in vars(step).values())
+    named = (
+        part.act if isinstance(part, Comment) else part.applied if isinstance(part, Label) else part for part in parts
+    )
+    return type(step), *(part.id if isinstance(part, Act) else part for part in named if isinstance(part, Act | str))

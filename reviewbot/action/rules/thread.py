@@ -28,6 +28,10 @@ class Pull:
     is_open: bool
     merged: bool
     label_starts_run: bool  # not from a fork, and not while it has conflicts
+    author: str = ""
+    same_repository: bool = False
+    draft: bool = False
+    locked: bool = False
 
     def link(self, comment_id: int) -> str:
         return f"{self.url}#issuecomment-{comment_id}"
@@ -53,7 +57,10 @@ class Comment:
 
     @cached_property
     def state(self) -> State | None:
-        return unseal(self.body) if self.author == BOT else None
+        state = unseal(self.body) if self.author == BOT else None
+        if isinstance(state, Debate) and state.automatic and not state.command.id:
+            return state.model_copy(update={"command": self.act})  # it could not know its own id when it was posted
+        return state
 
     @cached_property
     def command(self) -> Command | UsageError | None:
@@ -121,6 +128,7 @@ class Thread:
     woken_by: int | None  # the comment that started this run
     is_maintainer: Callable[[str], bool]  # these two are the methods of a Facts
     is_marked: Callable[[Comment], bool]
+    made_ready: bool = False  # this run started because the pull request was opened or left draft
 
     @cached_property
     def debates(self) -> list[Posted]:
@@ -149,6 +157,10 @@ class Thread:
         # Items that were carried over keep their old ids, so an id alone does not name one.
         recorded = {(item.id, item.title) for item in report.items if item.id in report.recorded}
         return [i.model_copy(update={"recorded": i.recorded or (i.id, i.title) in recorded}) for i in report.earlier]
+
+    @property
+    def last_comment_id(self) -> int:
+        return max((comment.id for comment in self.comments), default=0)
 
     @property
     def open_request(self) -> Posted | None:

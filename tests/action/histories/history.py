@@ -139,7 +139,7 @@ class History:
         if self.chance(0.01):
             raise GitHubError(str(call), 502, "Bad Gateway")
         yield
-        if call.method != "GET":
+        if call.is_write:
             self._after_write(call)
 
     def _after_write(self, call):

@@ -9,7 +9,7 @@ from reviewbot.action.comments.state import Offer
 from reviewbot.action.dispatch import Dispatcher
 from reviewbot.action.github.client import Api, GitHubError
 from reviewbot.action.github.conversation import PullConversation
-from reviewbot.action.job import Job
+from reviewbot.action.job import Job, Trigger
 from reviewbot.channels.ladder import Cast
 from reviewbot.config import ROLES, Config
 from reviewbot.debate.outcome import Failure, Item, Outcome, Ruled, Voice
@@ -104,7 +104,7 @@ class QuietJob(Job):
         super().__init__({"GITHUB_REPOSITORY": Hub.name, "GITHUB_TOKEN": "-", "RUNNER_TEMP": str(history.folder)})
 
     def _read_event(self):
-        return 1, self._history.waking_comment()
+        return Trigger(1, self._history.waking_comment())
 
 
 class StandInWorkspace:

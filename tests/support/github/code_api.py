@@ -23,12 +23,13 @@ def _require_contents_write(hub, call):
 @route("GET", "/compare/{basehead}")
 def compare(hub, call, basehead):
     base, head = (_commit(hub, name) for name in basehead.split("..."))
+    merge_base = found(hub.storage.merge_base(base, head) or None, f"No common ancestor between {base} and {head}.")
     behind, ahead = map(int, hub.storage.git("rev-list", "--left-right", "--count", f"{base}...{head}").split())
     return blank("commit-comparison") | {
         "url": f"{hub.repository_api_url}/compare/{basehead}",
         "html_url": f"{hub.repository_url}/compare/{basehead}",
         "base_commit": shapes.commit(hub, base),
-        "merge_base_commit": shapes.commit(hub, hub.storage.merge_base(base, head)),
+        "merge_base_commit": shapes.commit(hub, merge_base),
         "status": ("identical", "ahead", "behind", "diverged")[bool(ahead) + 2 * bool(behind)],
         "ahead_by": ahead,
         "behind_by": behind,

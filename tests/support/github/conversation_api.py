@@ -39,6 +39,8 @@ def list_comments(hub, call, number):
 @route("POST", "/issues/{issue_number}/comments")
 def create_comment(hub, call, number):
     pr = hub.pull(number)
+    if pr.locked:
+        raise Refusal(403, "Unable to create comment because issue is locked.")
     return 201, shapes.comment(pr, pr.comment(call.user, _body(call)))
 
 
@@ -51,7 +53,9 @@ def list_reactions(hub, call, id):
 
 @route("POST", "/issues/comments/{comment_id}/reactions")
 def create_reaction(hub, call, id):
-    _, comment = _comment(hub, id)
+    pr, comment = _comment(hub, id)
+    if pr.locked:
+        raise Refusal(403, "Resource not accessible by integration")
     given = call.user, call.body["content"]
     if given[1] not in shapes.REACTIONS:
         raise invalid("Reaction", field="content")
@@ -59,6 +63,15 @@ def create_reaction(hub, call, id):
     if is_new:
         comment.reactions.append(given)
     return 201 if is_new else 200, shapes.reaction(hub, comment, given)
+
+
+@route("POST", "/graphql")
+def ask_about_edits(hub, call):
+    """The one GraphQL query that we make."""
+    assert "nodes(ids: $ids) { ... on IssueComment { id lastEditedAt } }" in call.body["query"]
+    comments = {node: _comment(hub, node.removeprefix("IC_"))[1] for node in call.body["variables"]["ids"]}
+    edits = {node: shapes.time(c.updated_at) if c.revisions else None for node, c in comments.items()}
+    return {"data": {"nodes": [{"id": node, "lastEditedAt": at} for node, at in edits.items()]}}
 
 
 @route("GET", "/issues/{issue_number}/events")

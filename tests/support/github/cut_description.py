@@ -35,7 +35,7 @@ def without_prose(node, keys_are_names=False):
 def cut(package):
     whole = json.loads((package / "generated" / "api.github.com.json").read_text(encoding="utf-8"))
     replies, schemas = {}, {}
-    for route in ROUTES:
+    for route in (route for route in ROUTES if not route.template.endswith("/graphql")):
         responses = whole["paths"][route.template][route.method.lower()]["responses"]
         replies[route.name] = {
             status: without_prose(response["content"]["application/json"]["schema"])

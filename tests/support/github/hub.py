@@ -39,7 +39,7 @@ class Hub:
         self.associations = {}  # `author_association` by login, which says nothing about a role
 
         # What GITHUB_TOKEN may do. The record token is an App's that bypasses these.
-        self.read_only = False
+        self.read_only = self.archived = False
         self.may_write_contents = self.may_create_branches = self.may_open_pulls = self.may_write_statuses = True
         self.may_create_labels = True
         self.protected = set()
@@ -96,11 +96,14 @@ class Hub:
                 self.storage.point(f"refs/pull/{pr.number}/head", sha)
         return sha
 
-    def open_pull(self, files, *, title="Cache user profiles", body="", fork=False, user="author", base=None):
+    def open_pull(
+        self, files, *, title="Cache user profiles", body="", fork=False, user="author", base=None, draft=False
+    ):
         base = base or self.default_branch
         branch, start = f"proposal-{len(self.pulls) + 1}", self.storage.branch(base)
-        pr = Pull(self, title=title, body=body, user=user, branch=branch, base=base, fork=fork, head=start)
+        pr = Pull(self, title=title, body=body, user=user, branch=branch, base=base, fork=fork, head=start, draft=draft)
         pr.push(files, "Propose a change")
+        pr.announce(user, "pull_request", "opened")
         return pr
 
     def pull(self, number):
@@ -125,7 +128,7 @@ class Hub:
 
     @property
     def writes(self):
-        return [call for call in self.api_calls if call.method != "GET"]
+        return [call for call in self.api_calls if call.is_write]
 
     def fail(self, kind, *, at=1, landed=False, times=1, only=""):
         """Fail the `at`-th API call from now, after doing what it asks if `landed`.

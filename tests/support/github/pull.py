@@ -30,7 +30,7 @@ class Event:
 
 
 class Pull:
-    def __init__(self, hub, *, title, body, user, branch, base, fork, head):
+    def __init__(self, hub, *, title, body, user, branch, base, fork, head, draft=False):
         self.hub, self.number = hub, len(hub.pulls) + 1
         self.title, self.body, self.user = title, body, user
         self.branch, self.base, self.fork, self.head = branch, base, fork, head
@@ -38,6 +38,7 @@ class Pull:
         self.state, self.created_at, self.merged_at = "open", hub.tick(), None
         self.comments, self.events, self.labels = [], [], []
         self.last_event, self.mergeable, self.fork_is_deleted = None, None, False
+        self.draft, self.locked = draft, False
         hub.pulls[self.number] = self
         hub.storage.point(f"refs/pull/{self.number}/head", head)
 
@@ -49,7 +50,7 @@ class Pull:
         now = self.hub.tick()
         comment = Comment(self.hub.new_id(), user, body, now, now)
         self.comments.append(comment)
-        self._announce(user, "issue_comment", "created", comment=shapes.comment(self, comment))
+        self.announce(user, "issue_comment", "created", comment=shapes.comment(self, comment))
         return comment
 
     def edit(self, comment, body):
@@ -64,7 +65,7 @@ class Pull:
         if name not in self.labels:
             self.labels.append(name)
             self._note("labeled", user, name)
-            self._announce(user, "pull_request", "labeled", label=shapes.label(self.hub, name))
+            self.announce(user, "pull_request", "labeled", label=shapes.label(self.hub, name))
 
     def unlabel(self, user, name):
         self.labels.remove(name)
@@ -94,9 +95,14 @@ class Pull:
     def close(self):
         self.state = "closed"
         self._note("closed", "maintainer")
+        self.announce("maintainer", "pull_request", "closed")
+
+    def leave_draft(self):
+        self.draft = False
+        self.announce(self.user, "pull_request", "ready_for_review")
 
     def environment(self, event=None):
-        """A runner's variables for the last comment or label by a person. `event` renames it: pull_request_target."""
+        """A runner's variables for the last thing that a person did. `event` renames it: pull_request_target."""
         name, payload = self.last_event
         hub, run = self.hub, self.hub.new_id()
         folder = hub.folder / f"run-{run}"
@@ -124,7 +130,7 @@ class Pull:
     def _note(self, event, actor, label=None):
         self.events.append(Event(self.hub.new_id(), event, actor, label, self.hub.tick()))
 
-    def _announce(self, user, event, action, **details):
+    def announce(self, user, event, action, **details):
         if user == BOT:  # what GITHUB_TOKEN does starts no run
             return
         if event == "issue_comment":

@@ -40,6 +40,10 @@ class Call:
     def __str__(self):
         return f"{self.method} {self.path}"
 
+    @property
+    def is_write(self):
+        return self.method != "GET" and self.path != "/graphql"
+
     def page(self, items):
         size, number = min(int(self.query.get("per_page", 30)), 100), int(self.query.get("page", 1))
         self.next_page = number + 1 if len(items) > number * size else None

@@ -14,7 +14,7 @@ from tests.support.github.description import check_reply
 from tests.support.github.pull import BOT
 from tests.support.github.routing import Call, Refusal, match
 
-FAULTS = ("502", "rate-limit", "dropped")
+FAULTS = ("502", "rate-limit", "dropped", "html")
 
 
 @dataclass
@@ -69,6 +69,8 @@ class Handler(BaseHTTPRequestHandler):
             token = base64.b64decode(token).decode().partition(":")[2]
         is_git = url.path.startswith(f"/{hub.name}.git/")
         path = url.path.removeprefix(f"/{hub.name}.git" if is_git else urlsplit(hub.repository_api_url).path)
+        if url.path == ("/api/graphql" if hub.api_url != hub.url else "/graphql"):
+            path = "/graphql"
         body = json.loads(data) if data and not is_git else None
         return Call(self.command, path, dict(parse_qsl(url.query)), body, hub.tokens.get(token), is_git)
 
@@ -77,13 +79,15 @@ class Handler(BaseHTTPRequestHandler):
         try:
             if call.user is None:
                 raise Refusal(401, "Bad credentials")
-            if hub.read_only and call.user == BOT and call.method != "GET":
+            if hub.read_only and call.user == BOT and call.is_write:
                 raise Refusal(403, "Resource not accessible by integration")
+            if hub.archived and call.is_write:
+                raise Refusal(403, "Repository was archived so is read-only.")
             answer = route.answer(hub, call, *parts)
             status, reply = answer if isinstance(answer, tuple) else (200, answer)
         except Refusal as refusal:
             status, reply = refusal.status, refusal.reply
-        if hub.checked:
+        if hub.checked and call.path != "/graphql":
             check_reply(route.name, status, reply)
         following = f"{hub.repository_api_url}{call.path}?{urlencode({**call.query, 'page': call.next_page})}"
         return _json(status, reply, {"Link": f'<{following}>; rel="next"'} if call.next_page else {})
@@ -133,6 +137,8 @@ def _json(status, reply, headers=None):
 
 
 def _failure(hub, kind):
+    if kind == "html":
+        return 200, {"Content-Type": "text/html"}, b"<!DOCTYPE html><html><title>Unicorn!</title></html>"
     if kind == "502":
         return 502, {"Content-Type": "text/html"}, b"<html><body><h1>502 Bad Gateway</h1></body></html>"
     headers = {**hub.rate_limit_headers, "X-RateLimit-Reset": int(time())}

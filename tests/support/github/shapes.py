@@ -51,6 +51,7 @@ def _conversation(pr):
         "title": pr.title,
         "body": pr.body or None,
         "state": pr.state,
+        "locked": pr.locked,
         "user": user(pr.hub, pr.user),
         "labels": [label(pr.hub, name) for name in pr.labels],
         "comments": len(pr.comments),
@@ -78,6 +79,7 @@ def pull(pr):
         "issue_url": f"{pr.hub.repository_api_url}/issues/{pr.number}",
         "base": end(pr.base, pr.base_sha),
         "head": end(pr.branch, pr.head, pr.user if pr.fork else None) | ({"repo": None} if pr.fork_is_deleted else {}),
+        "draft": pr.draft,
         "mergeable": pr.mergeable,
         "merged": bool(pr.merged_at),
         "merged_at": time(pr.merged_at),
@@ -90,6 +92,7 @@ def comment(pr, comment):
     rollup = {"url": f"{url}/reactions", "total_count": len(given), **{name: given.count(name) for name in REACTIONS}}
     return blank("issue-comment") | {
         "id": comment.id,
+        "node_id": f"IC_{comment.id}",
         "url": url,
         "html_url": f"{pr.hub.repository_url}/pull/{pr.number}#issuecomment-{comment.id}",
         "issue_url": f"{pr.hub.repository_api_url}/issues/{pr.number}",

@@ -36,7 +36,7 @@ class Storage:
         return self.resolve(f"refs/heads/{name}")
 
     def merge_base(self, one, other):
-        return self.git("merge-base", one, other).decode().strip()
+        return (self.git("merge-base", one, other, check=False) or b"").decode().strip()
 
     def read(self, commit, path):
         return self.git("cat-file", "blob", f"{commit}:{path}", check=False)

@@ -1,0 +1,27 @@
+"""What follows from the pull request's own course, with no command: it becomes ready, and it is merged."""
+
+from reviewbot.action.rules.commands import newest_unanswered, replaces_a_request
+from reviewbot.action.rules.steps import AcceptRecord, AutoRequest
+from reviewbot.action.rules.thread import Thread
+
+
+def ready(thread: Thread) -> AutoRequest | None:
+    """Once, and never in the way of what a maintainer has asked for."""
+    pull = thread.pull
+    if not (thread.made_ready and pull.same_repository and pull.is_open) or pull.draft or thread.open_request:
+        return None
+    states = [posted.state for posted in thread.debates]
+    if any(state.automatic or (state.offer and state.offer.head == pull.head) for state in states):
+        return None
+    return AutoRequest(replaces_a_request(thread, thread.last_comment_id + 1))
+
+
+def merged(thread: Thread) -> AcceptRecord | None:
+    for posted in thread.reports if thread.pull.merged else ():
+        report = posted.report
+        if report.recorded and not report.accepted:
+            if report.unaccepted is None:
+                return AcceptRecord(posted)
+            if (again := newest_unanswered(thread, "continue")) and again.id > report.unaccepted.last_comment:
+                return AcceptRecord(posted)
+    return None
