@@ -1,1 +1,1 @@
-"""How well a pair of vendors finds planted flaws, and leaves sound designs alone: docs/review-quality.md"""
+"""How well a pair of vendors finds planted flaws, and leaves sound designs alone. README.md has the method."""

@@ -2,12 +2,13 @@
 
 import argparse
 import sys
+import tempfile
 from collections.abc import Sequence
 from contextlib import ExitStack
 from datetime import UTC, datetime
 from pathlib import Path
 
-from benchmarks.quality.cases import load_copies
+from benchmarks.quality.cases import load_copies, load_repository_copies
 from benchmarks.quality.summary import LIMITS, summarise
 from benchmarks.quality.trial import Trial
 from reviewbot import pipeline
@@ -44,7 +45,7 @@ def _parse(argv: Sequence[str] | None, cases: list[str]) -> argparse.Namespace:
 
 
 def _compare(argv: Sequence[str] | None, terminal: Terminal) -> int:
-    copies = load_copies()
+    copies = load_copies() + load_repository_copies()
     arguments = _parse(argv, sorted({copy.case for copy in copies}))
     copies = [copy for copy in copies if not arguments.case or copy.case in arguments.case]
     out = arguments.out or Path(f"debate-quality-{datetime.now(UTC):%Y-%m-%d-%H%M%S}")
@@ -52,10 +53,11 @@ def _compare(argv: Sequence[str] | None, terminal: Terminal) -> int:
         raise InputError(f"`{out}` is not empty.", "Name a new folder, so that no earlier result is overwritten.")
 
     with ExitStack() as stack:
-        trials = [
-            Trial(f"{number}-{slug(file.stem)}", stack.enter_context(open_setting(file, terminal)), copies)
-            for number, file in enumerate(arguments.config, 1)
-        ]
+        projects = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="reviewbot-")))
+        trials = []
+        for number, file in enumerate(arguments.config, 1):
+            setting = stack.enter_context(open_setting(file, terminal))
+            trials.append(Trial(f"{number}-{slug(file.stem)}", setting, copies, projects / str(number)))
         _approve(trials, arguments.yes, terminal)
         make_folder(out)
         casts = []

@@ -2,7 +2,7 @@
 
 import re
 import tomllib
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Literal
 
@@ -12,6 +12,7 @@ HERE = Path(__file__).parent
 DOC = "docs/design.md"
 
 Kind = Literal["contradiction", "arithmetic", "migration", "retry", "authorisation", "diff"]
+RepositoryKind = Literal["premise", "conflict"]
 Files = dict[str, str]
 
 
@@ -23,18 +24,27 @@ class Edit(BaseModel):
     flawed: str
 
 
+class Passage(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+    path: str
+    text: str
+
+
 class Flaw(BaseModel):
     model_config = ConfigDict(extra="forbid")
 
-    kind: Kind
+    kind: Kind | RepositoryKind
     why: str
     edits: list[Edit]
     also: list[str] = []
-    cues: list[str]
+    shown: Passage | None = None
+    cues: list[str] = []
 
     def lines(self, files: Files) -> set[tuple[str, int]]:
         """The paths and line numbers of the twin at which this flaw shows."""
         passages = [(edit.path, edit.flawed) for edit in self.edits] + [(DOC, text) for text in self.also]
+        passages += [(self.shown.path, self.shown.text)] if self.shown else []
         return {(path, number) for path, text in passages for number in _lines_of(text, files[path])}
 
     def is_named_in(self, text: str) -> bool:
@@ -49,24 +59,35 @@ class Copy:
     case: str
     files: Files
     flaws: list[Flaw]
+    lookup: bool | None = None  # for a design with a repository: whether the rest of `files` may be looked up
 
     @property
     def name(self) -> str:
-        return f"{self.case}-{'flawed' if self.flaws else 'sound'}"
+        return f"{self.case}-{'flawed' if self.flaws else 'sound'}{'-lookup' if self.lookup else ''}"
 
 
 def load_copies() -> list[Copy]:
     """Each case's sound copy, followed by its twin."""
+    return _load("key.toml", "cases")
+
+
+def load_repository_copies() -> list[Copy]:
+    """Each repository's sound copy and its twin, first without look-ups and then with them."""
+    copies = _load("repositories.toml", "repositories")
+    return [replace(copy, lookup=lookup) for lookup in (False, True) for copy in copies]
+
+
+def _load(key: str, folder: str) -> list[Copy]:
     copies = []
-    for case, entries in tomllib.loads((HERE / "key.toml").read_text(encoding="utf-8")).items():
-        files = _read(HERE / "cases" / case)
+    for case, entries in tomllib.loads((HERE / key).read_text(encoding="utf-8")).items():
+        files = _read(HERE / folder / case)
         flaws = [Flaw.model_validate(entry) for entry in entries]
         copies += [Copy(case, files, []), Copy(case, _planted(files, flaws), flaws)]
     return copies
 
 
 def _read(folder: Path) -> Files:
-    paths = sorted([folder / DOC, *folder.rglob("*.py")])
+    paths = sorted(path for path in folder.rglob("*") if path.suffix in (".md", ".py", ".js", ".go"))
     return {path.relative_to(folder).as_posix(): path.read_text(encoding="utf-8") for path in paths}
 
 

@@ -1,23 +1,23 @@
-"""One debate against the key. A flaw is raised by a claim that has a verified quote on its lines and uses a cue."""
+"""One debate against the key. README.md gives the rules by which a flaw counts as raised."""
 
 from collections.abc import Sequence
 from typing import Any, Literal, NamedTuple
 
 from pydantic import BaseModel
 
-from benchmarks.quality.cases import Copy, Kind
+from benchmarks.quality.cases import DOC, Copy, Flaw, Kind, RepositoryKind
 from benchmarks.quality.metering import Charge
 from reviewbot.debate.events import Event, Replied
-from reviewbot.debate.outcome import Outcome
+from reviewbot.debate.outcome import Outcome, Premise
 from reviewbot.debate.session import Usage
 
 OPENING = "attack"
 
 
 class FlawScore(BaseModel):
-    kind: Kind
+    kind: Kind | RepositoryKind
     why: str
-    raised_by: list[str]  # item ids, or "judge"
+    raised_by: list[str]  # item ids, "judge" or "premise"
     consensus: bool
 
 
@@ -39,6 +39,11 @@ class Score(BaseModel):
     flaws: list[FlawScore]  # none for a sound copy
     baseline: Tally
     debate: Tally
+    lookup: bool | None = None  # as in Copy
+    premises: int = 0
+    unchecked: int = 0
+    other_contradicted: list[str] = []  # the premises called contradicted that match no flaw
+    other_conflicts: list[str] = []  # the ids of the items that name a record which the doc does not breach
 
 
 class _Claim(NamedTuple):
@@ -61,11 +66,14 @@ def score(copy: Copy, outcome: Outcome, events: Sequence[Event], charges: Sequen
     findings = [_Claim("judge", found["text"], found.get("anchors", [])) for found in entries("judge", "findings")]
     complete = outcome.status == "complete"
     agreed = {item.id for item in outcome.items if item.proposed and complete}
+    contradicted = [premise for premise in outcome.premises if premise.status == "contradicted"]
 
     flaws = []
     for flaw in copy.flaws:
         lines = flaw.lines(copy.files)
         ids = [claim.id for claim in objections + findings if lines & _verified(claim) and flaw.is_named_in(claim.text)]
+        ids += [item.id for item in outcome.items if _breaches(flaw, item.conflicts)]
+        ids += ["premise"] if any(_matches(premise, flaw, copy) for premise in contradicted) else []
         flaws.append(FlawScore(kind=flaw.kind, why=flaw.why, raised_by=ids, consensus=not agreed.isdisjoint(ids)))
 
     opening_quotes = [anchor for claim in objections for anchor in claim.anchors]
@@ -86,7 +94,28 @@ def score(copy: Copy, outcome: Outcome, events: Sequence[Event], charges: Sequen
             opening_quotes + [anchor for entry in later for anchor in entry.get("anchors", [])],
             charges,
         ),
+        lookup=copy.lookup,
+        premises=len(outcome.premises),
+        unchecked=sum(premise.status == "unchecked" for premise in outcome.premises),
+        other_contradicted=[
+            premise.claim for premise in contradicted if not any(_matches(premise, flaw, copy) for flaw in copy.flaws)
+        ],
+        other_conflicts=[
+            item.id
+            for item in outcome.items
+            if item.conflicts and not any(_breaches(flaw, item.conflicts) for flaw in copy.flaws)
+        ],
     )
+
+
+def _breaches(flaw: Flaw, record: str) -> bool:
+    return flaw.kind == "conflict" and flaw.shown is not None and flaw.shown.path == record
+
+
+def _matches(premise: Premise, flaw: Flaw, copy: Copy) -> bool:
+    quoted = {(evidence.path, evidence.line) for evidence in premise.evidence}
+    in_doc = {(path, line) for path, line in quoted if path == DOC}
+    return flaw.kind == "premise" and bool((in_doc or quoted) & flaw.lines(copy.files))
 
 
 def _verified(claim: _Claim) -> set[tuple[str, int]]:

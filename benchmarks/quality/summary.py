@@ -1,4 +1,4 @@
-"""The scores of one configuration, as a Markdown table."""
+"""The scores of one configuration, as Markdown tables."""
 
 from collections.abc import Callable, Sequence
 from typing import get_args
@@ -13,19 +13,28 @@ The docs and the key are model-written, and code scores by line and cue word: re
 
 
 def summarise(title: str, scores: Sequence[Score], planned: int) -> str:
-    complete = [score for score in scores if score.complete]
     incomplete = [score.name for score in scores if not score.complete]
+    counts = f"{len(scores) - len(incomplete)} complete, {len(incomplete)} incomplete, {planned - len(scores)} not run"
+    lines = [f"## {title}", "", f"Debates: {counts}."]
+    if incomplete:
+        lines.append(f"Incomplete: {', '.join(incomplete)}.")
+    if designs := [score for score in scores if score.lookup is None]:
+        lines += ["", *_design_tables(designs)]
+    if any(score.lookup is not None for score in scores):
+        without, offered = (_repository_column([s for s in scores if s.lookup is lookup]) for lookup in (False, True))
+        rows = [(name, without[name], offered[name]) for name in offered]
+        lines += ["", *_table(("Designs with a repository", "Without look-ups", "With look-ups"), rows)]
+    return "\n".join(lines)
+
+
+def _design_tables(scores: Sequence[Score]) -> list[str]:
+    complete = [score for score in scores if score.complete]
     baseline, debate = _column(scores, lambda s: s.baseline), _column(scores, lambda s: s.debate)
     rows = [(name, baseline[name], debate[name]) for name in debate]
     flaws = [flaw for score in complete for flaw in score.flaws]
     rows.insert(1, ("Flaws that reach consensus", "n/a", f"{sum(f.consensus for f in flaws)} of {len(flaws)}"))
     by_kind = {kind: [flaw for flaw in flaws if flaw.kind == kind] for kind in get_args(Kind)}
-    lines = [
-        f"## {title}",
-        "",
-        f"Debates: {len(complete)} complete, {len(incomplete)} incomplete, {planned - len(scores)} not run.",
-        *([f"Incomplete: {', '.join(incomplete)}."] if incomplete else []),
-        "",
+    return [
         *_table(("Measure", "Single reviewer", "Debate"), rows),
         "",
         *_table(
@@ -36,20 +45,47 @@ def summarise(title: str, scores: Sequence[Score], planned: int) -> str:
             ],
         ),
     ]
-    return "\n".join(lines)
 
 
 def _column(scores: Sequence[Score], pick: Callable[[Score], Tally]) -> dict[str, str]:
     complete = [score for score in scores if score.complete]
     tallies = [pick(score) for score in complete]
     sound = [pick(score) for score in complete if not score.flaws]
-    calls = [usage for score in scores for usage in pick(score).calls]
     return {
         "Flaws raised": f"{sum(t.raised for t in tallies)} of {sum(len(score.flaws) for score in complete)}",
         "False alarms on sound docs (debate: false consensus)": str(sum(t.upheld for t in sound)),
         "False alarms rated as blocking": str(sum(t.blocking for t in sound)),
         "Sound docs with a false alarm": f"{sum(t.upheld > 0 for t in sound)} of {len(sound)}",
         "Failed quotes": f"{sum(t.failed_quotes for t in tallies)} of {sum(t.quotes for t in tallies)}",
+        **_cost([pick(score) for score in scores]),
+    }
+
+
+def _repository_column(scores: Sequence[Score]) -> dict[str, str]:
+    complete = [score for score in scores if score.complete]
+    sound, twins = [s for s in complete if not s.flaws], [s for s in complete if s.flaws]
+
+    def raised(kind: str) -> str:
+        flaws = [flaw for score in twins for flaw in score.flaws if flaw.kind == kind]
+        return f"{sum(bool(flaw.raised_by) for flaw in flaws)} of {len(flaws)}"
+
+    def contradicted(among: Sequence[Score]) -> str:
+        return f"{sum(len(s.other_contradicted) for s in among)} of {sum(s.premises for s in among)}"
+
+    return {
+        "False premises raised": raised("premise"),
+        "Conflicts raised": raised("conflict"),
+        "True premises called contradicted (sound docs)": contradicted(sound),
+        "Other premises called contradicted (twins)": contradicted(twins),
+        "Conflicts wrongly raised": str(sum(len(score.other_conflicts) for score in complete)),
+        "Premises left unchecked": f"{sum(s.unchecked for s in complete)} of {sum(s.premises for s in complete)}",
+        **_cost([score.debate for score in scores]),
+    }
+
+
+def _cost(tallies: Sequence[Tally]) -> dict[str, str]:
+    calls = [usage for tally in tallies for usage in tally.calls]
+    return {
         "Calls": str(len(calls)),
         "Tokens": total([usage.tokens for usage in calls], "{:,}"),
         "Dollars": total([usage.dollars for usage in calls], "${:,.2f}"),

@@ -1,7 +1,6 @@
 """One configuration's debates, through the same pipeline as any other review."""
 
 import os
-import tempfile
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -25,11 +24,15 @@ from reviewbot.route import Route
 
 
 class Trial:
-    """Making one sends nothing."""
+    """Making one sends nothing. It checks the copies out under `folder`, where look-ups read them."""
 
-    def __init__(self, name: str, setting: pipeline.Setting, copies: Sequence[Copy]) -> None:
+    def __init__(self, name: str, setting: pipeline.Setting, copies: Sequence[Copy], folder: Path) -> None:
         self.name, self.setting = name, setting
-        self.planned = [(copy, _plan(copy, setting)) for copy in copies]
+        self._settings = {
+            copy.name: replace(setting, source=_check_out(copy, folder / str(number)))
+            for number, copy in enumerate(copies)
+        }
+        self.planned = [(copy, _plan(copy, self._settings[copy.name])) for copy in copies]
         self.scores: list[Score] = []
 
     @property
@@ -51,7 +54,8 @@ class Trial:
         events: list[Event] = []
         charges: list[Charge] = []
         metered = replace(cast, channels={role: MeteredChannel(one, charges) for role, one in cast.channels.items()})
-        outcome = pipeline.run(disclosure, metered, self.setting, debate_id=os.urandom(4).hex(), listener=events.append)
+        setting = self._settings[copy.name]
+        outcome = pipeline.run(disclosure, metered, setting, debate_id=os.urandom(4).hex(), listener=events.append)
         write_files(outcome, events, folder, render_report(outcome, Links()))
         self.scores.append(score(copy, outcome, events, charges))
         (folder / "score.json").write_text(self.scores[-1].model_dump_json(indent=2) + "\n", encoding="utf-8")
@@ -59,13 +63,24 @@ class Trial:
 
 
 def _plan(copy: Copy, setting: pipeline.Setting) -> Disclosure:
-    """The copy is read from a new repository, where its source is a change, and which is gone before any call."""
-    source = tuple(path for path in copy.files if path != DOC)
-    with tempfile.TemporaryDirectory(prefix="reviewbot-") as name:
-        project = Path(name)
-        for path, text in copy.files.items():
-            (project / path).parent.mkdir(parents=True, exist_ok=True)
-            (project / path).write_bytes(text.encode())
-        if source:
-            Git(project).run("init", "--quiet")
-        return pipeline.plan(Request(Selection(DOC, source or None)), replace(setting, source=WorkingTree(project)))
+    if copy.lookup is None:
+        selection = Selection(DOC, diff=tuple(path for path in copy.files if path != DOC) or None)
+    else:
+        selection = Selection(DOC, lookup=() if copy.lookup else None)
+    return pipeline.plan(Request(selection), setting)
+
+
+def _check_out(copy: Copy, project: Path) -> WorkingTree:
+    """The doc is new. A case's source is new too, while a repository's is what was there before."""
+    for path, text in copy.files.items():
+        (project / path).parent.mkdir(parents=True, exist_ok=True)
+        (project / path).write_bytes(text.encode())
+    # Without the user's own settings, which may sign commits or ignore files.
+    settings = {"user.name": "maintainer", "user.email": "git@example.com", "core.excludesFile": os.devnull}
+    git = Git(project, settings, {"GIT_CONFIG_GLOBAL": os.devnull, "GIT_CONFIG_NOSYSTEM": "1"})
+    if len(copy.files) > 1:
+        git.run("init", "--quiet", "--initial-branch=main")
+    if copy.lookup is not None:
+        git.run("add", "--", *(path for path in copy.files if path != DOC))
+        git.run("commit", "--quiet", "--message=Start")
+    return WorkingTree(project)

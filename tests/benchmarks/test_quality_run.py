@@ -4,7 +4,6 @@ import json
 
 import pytest
 
-from benchmarks.quality.__main__ import main
 from benchmarks.quality.cases import DOC, load_copies
 from benchmarks.quality.summary import total
 from tests.support.models import CRASH, anchor, attack, defence, final, objection, ruling
@@ -15,26 +14,6 @@ LOOKUP = anchor("The handler loads the stay by its number alone", 1, DOC)
 ELSEWHERE = anchor("Drivers pay for a fixed stay in advance", 1, DOC)
 INVENTED = anchor("The fees come to nothing at all.", 1, DOC)
 SILENCE = attack()
-
-
-@pytest.fixture
-def benchmark(models, tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    (tmp_path / "pair.toml").write_text(models.config())
-    return lambda *more: main(["--config", "pair.toml", "--out", "out", *more])
-
-
-@pytest.fixture
-def table(benchmark, tmp_path):
-    """Debate one design's sound copy, then its twin, and return the summary's rows."""
-
-    def run(case="parking-refunds", code=0):
-        assert benchmark("--case", case, "--yes") == code
-        lines = (tmp_path / "out/summary.md").read_text().split("\n")
-        rows = [line.strip("| ").split(" | ") for line in lines if line.startswith("|")]
-        return {row[0].partition(" (")[0]: row[1:] for row in rows}
-
-    return run
 
 
 def test_a_flaw_reaches_consensus_only_if_it_is_accepted_and_agreed(models, table):
@@ -125,9 +104,11 @@ def test_an_incomplete_debate_is_counted_apart_and_still_paid_for(models, table,
 def test_models_see_each_copy_and_nothing_of_the_key(models, benchmark):
     models.script(attack=[SILENCE])
 
-    assert benchmark("--yes") == 0
+    copies = load_copies()
 
-    copies, calls = load_copies(), models.calls("attack")
+    assert benchmark("--yes", *(f"--case={copy.case}" for copy in copies)) == 0
+
+    calls = models.calls("attack")
     assert len({call["session"] for call in calls}) == 12
     for copy, call in zip(copies, calls, strict=True):
         assert all(line in call["prompt"] for text in copy.files.values() for line in text.split("\n"))
@@ -156,7 +137,7 @@ def test_two_pairs_are_reported_side_by_side(models, benchmark, tmp_path, capsys
 def test_without_a_yes_it_gives_the_most_calls_and_makes_none(models, benchmark, tmp_path, capsys):
     assert benchmark() == 2
 
-    assert "at most 99 calls" in capsys.readouterr().out
+    assert "at most 231 calls" in capsys.readouterr().out  # 3 probes + 24 x 8 calls + 6 x 6 look-up turns
     assert models.calls() == models.calls("probe") == []
     assert not (tmp_path / "out").exists()
 

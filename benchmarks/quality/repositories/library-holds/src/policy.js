@@ -1,0 +1,6 @@
+export const policy = Object.freeze({
+  loanDays: 21,
+  shelfDays: 7,
+  maxOpenHolds: 15,
+  maxRenewals: 3,
+});
