@@ -1,7 +1,9 @@
 """Measures redaction: what it removes, what it damages, and its CPU time. Run `python -m benchmarks.redaction`."""
 
+import random
 import sysconfig
 import time
+import uuid
 from pathlib import Path
 from pydoc_data.topics import topics
 
@@ -11,8 +13,8 @@ from tests.redaction import second_set, third_set
 from tests.support import planted
 
 SEEDS = range(20)
-SMALL, LARGE = 25_000, 100_000
-SLOWEST_ORDINARY = 1.0  # MB/s
+SMALL, LARGE = 50_000, 200_000
+SLOWEST_ORDINARY, SLOWEST_HOSTILE = 1.0, 0.2  # MB/s
 STEEPEST = 2.0  # cost of a byte in the large text over the small one: 1 is linear, 4 quadratic
 
 # Each is repeated without end: the opening of something that a rule looks for, or something that it finds.
@@ -31,7 +33,39 @@ REPEATS = [
     ),
     *("-----BEGIN PRIVATE KEY-----", "-----BEGIN PRIVATE KEY-----\nVersion:", "a@acme.dev ", "4111 1111 1111 1111 "),
     *("password=Zq9xK7vB2 ", "Zq9xK7vB2mW4jH6pR8tY3 ", "key=Zq9xK7vB2mW4jH6pR8tY3,", "id=Zq9xK7vB2mW4jH6pR8tY3."),
+    *(
+        "pw:",
+        "token: a1\n",
+        "jwt.sign(",
+        "jwt.sign(a,'",
+        "?appid=",
+        "ssh a@b.co ",
+        "a\u200b",
+        "'password',\n",
+        "%40",
+        "1.",
+    ),
 ]
+
+# A heading, and the line that follows it many times.
+DATA = {
+    "service log": ("", "{time} INFO request={uuid} user={email} ip={ip} {path} status=200 took={amount} rev={hash}\n"),
+    "access log": ("", '{ip} - - [{time}] "GET {path}/{uuid}?page={id} HTTP/1.1" 200 {id} "-" "curl/8.5.0"\n'),
+    "JSON log": (
+        "",
+        '{{"ts":"{time}","msg":"token refreshed","session_id":"{uuid}","user":"{email}","ms":{amount}}}\n',
+    ),
+    "SQL seed": (
+        "",
+        "INSERT INTO users (id, name, email, password_hash, balance, created_at) "
+        "VALUES ({id}, '{name}', '{email}', '{bcrypt}', {amount}, '{time}');\n",
+    ),
+    "SQL dump": (
+        "INSERT INTO users (id, email, phone, checksum, created_at) VALUES\n",
+        "({id}, '{email}', '{phone}', '{hash}', '{time}'),\n",
+    ),
+    "CSV": ("id,name,email,phone,balance,checksum,created\n", "{id},{name},{email},{phone},{amount},{hash},{time}\n"),
+}
 
 redactor = Redactor(RedactionConfig())
 
@@ -60,6 +94,31 @@ def survivors(case):
     return [part in text for part in case.substrings]
 
 
+def data_files(size=500_000):
+    """Made-up files in which nearly every line has an address, numbers and a hash."""
+    r = random.Random(0)
+
+    def row(number):
+        name = r.choice(["ana", "bo", "chen", "dev", "emeka"]) + "." + r.choice(["silva", "kim", "novak", "osei"])
+        return {
+            "id": number,
+            "name": name.replace(".", " ").title(),
+            "email": f"{name}{r.randrange(999)}@{r.choice(['acme.dev', 'northwind.co.uk'])}",
+            "phone": f"+1 415 555 {r.randrange(10_000):04}",
+            "time": f"2025-03-{r.randint(1, 28):02}T{r.randrange(24):02}:{r.randrange(60):02}:{r.randrange(60):02}Z",
+            "ip": ".".join(str(r.randrange(256)) for _ in range(4)),
+            "uuid": uuid.UUID(bytes=r.randbytes(16), version=4),
+            "hash": r.randbytes(20).hex(),
+            "bcrypt": "$2b$12$" + "".join(r.choices(planted.ALNUM + "./", k=53)),
+            "amount": f"{r.random() * 9999:.2f}",
+            "path": r.choice(["/v1/orders", "/auth/login", "/account/cards", "/v1/search", "/oauth/token"]),
+        }
+
+    for name, (head, line) in DATA.items():
+        count = size // len(line.format(**row(0)))
+        yield name, head + "".join(line.format(**row(number)) for number in range(count))
+
+
 def main():
     prose = "\n".join(topics.values())
     code = [path.read_text("utf-8") for path in sorted(Path(sysconfig.get_path("stdlib")).glob("*.py"))]
@@ -77,15 +136,19 @@ def main():
         "prose with a finding": speed(prose + "\nWrite to ops@acme.dev."),
         "code": speed(*code),
         "one line": speed(" ".join(code).replace("\n", " ")),
+        **{name: speed(text) for name, text in data_files()},
     }
     print(", ".join(f"{name}: {rate:.1f} MB/s" for name, rate in speeds.items()))
+
+    sentences = [sentence[:200] for sentence in prose.split(". ")[:2000]]
+    print(f"a sentence alone: {seconds(*sentences) / len(sentences) * 1e6:.0f} µs")
 
     rates = {unit: [speed(unit * (size // len(unit))) for size in (SMALL, LARGE)] for unit in REPEATS}
     growth = {unit: small / large for unit, (small, large) in rates.items()}
     slowest, steepest = min(rates, key=lambda unit: rates[unit][1]), max(growth, key=growth.get)
     print(f"{len(rates)} repeats: slowest {slowest!r} at {rates[slowest][1]:.2f} MB/s")
     print(f"steepest {steepest!r}: a byte costs {growth[steepest]:.1f} times as much in a text four times as long")
-    return min(speeds.values()) < SLOWEST_ORDINARY or growth[steepest] > STEEPEST
+    return min(speeds.values()) < SLOWEST_ORDINARY or growth[steepest] > STEEPEST or rates[slowest][1] < SLOWEST_HOSTILE
 
 
 if __name__ == "__main__":

@@ -8,12 +8,17 @@ from tests.support import planted
 SEEDS = range(20)
 
 
+def survivors(redact, case):
+    text = redact(case.text)
+    return [part in text for part in case.substrings]
+
+
 def leaks(redact, cases):
-    return [case.kind for case in cases if any(part in redact(case.text) for part in case.substrings)]
+    return [case.kind for case in cases if any(survivors(redact, case))]
 
 
 def damaged(redact, cases):
-    return [case.kind for case in cases if not all(part in redact(case.text) for part in case.substrings)]
+    return [case.kind for case in cases if not all(survivors(redact, case))]
 
 
 @pytest.mark.parametrize("seed", SEEDS)

@@ -89,5 +89,5 @@ def test_ordinary_text_is_untouched(redact, text):
 
 @pytest.mark.parametrize("module", ["tokenize", "getpass", "netrc", "hmac", "base64", "configparser", "ssl"])
 def test_code_that_is_about_tokens_and_passwords_is_untouched(redact, module):
-    source = inspect.getsource(__import__(module))
-    assert redact(source).count("[REDACTED:") == redact(source).count("[REDACTED:email]")
+    text = redact(inspect.getsource(__import__(module)))
+    assert text.count("[REDACTED:") == text.count("[REDACTED:email]")

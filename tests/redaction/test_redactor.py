@@ -88,10 +88,15 @@ def test_a_failed_scan_gives_no_text_and_quotes_none(redact, monkeypatch):
     assert failure.value.__suppress_context__
 
 
+@pytest.mark.parametrize("filler", ["", "Plain words.\n" * 2000], ids=["short", "long"])
+def test_what_a_mark_uncovers_goes_too(redact, filler):
+    assert redact(f"{filler}ops@acme.dev+442079460123") == f"{filler}[REDACTED:email][REDACTED:phone]"
+
+
 def test_threads_agree(redact):
-    texts = [case.text for case in planted.generate(2)] * 3
+    texts = [case.text for case in planted.generate(2)]
     with ThreadPoolExecutor(4) as pool:
-        assert list(pool.map(redact, texts)) == [redact(text) for text in texts]
+        assert list(pool.map(redact, texts * 3)) == [redact(text) for text in texts] * 3
 
 
 def test_our_detectors_work_as_detect_secrets_plugins():

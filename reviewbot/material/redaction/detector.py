@@ -1,11 +1,11 @@
 """A detect-secrets plugin that also knows where each secret stands."""
 
-from collections.abc import Callable, Generator, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator
 from dataclasses import dataclass
 
 from detect_secrets.plugins.base import BasePlugin
 
-from reviewbot.material.redaction.pattern import Pattern
+from reviewbot.material.redaction.pattern import Match, Pattern
 from reviewbot.material.redaction.spans import MarkKind, Span
 from reviewbot.material.redaction.text import ScannedText, Where
 
@@ -18,13 +18,19 @@ class Rule:
     where: Where
     pattern: Pattern
     accept: Callable[[str], object] = bool
+    anchored: bool = False  # tried only where each range starts, and free to run past its end
 
     def spans(self, text: ScannedText) -> Iterator[Span]:
         for first, last in self.where(text):
-            for match in self.pattern.finditer(text.raw, first, last):
+            for match in self._matches(text.raw, first, last):
                 start, end = match.span(match.lastindex or 0)
                 if self.accept(text.raw[start:end]):
                     yield Span(start, end, self.kind)
+
+    def _matches(self, raw: str, first: int, last: int) -> Iterable[Match]:
+        if not self.anchored:
+            return self.pattern.finditer(raw, first, last)
+        return [match] if (match := self.pattern.match(raw, first)) else []
 
 
 class Detector(BasePlugin):

@@ -5,9 +5,10 @@ import re
 from reviewbot.material.redaction.names import Meaning
 from reviewbot.material.redaction.pattern import Pattern
 from reviewbot.material.redaction.randomness import is_sequence, randomness
-from reviewbot.material.redaction.spans import MarkKind
+from reviewbot.material.redaction.spans import MASK, MarkKind
 from reviewbot.material.redaction.syntax import Bond
-from reviewbot.material.redaction.values import is_code, is_made_up, is_opaque, is_stand_in
+from reviewbot.material.redaction.terms import is_named_for_a_standard, is_term, is_variable
+from reviewbot.material.redaction.values import is_code, is_made_up, is_opaque, is_stand_in, is_word
 
 SECRET_KINDS: dict[Meaning, MarkKind] = {
     "password": "password",
@@ -24,11 +25,14 @@ _ORDINARY = Pattern(
       true|false|yes|off|nil|undefined|unset|empty|blank|default|required|optional|enabled?|disabled?|hidden|masked|auto
     | str|string|text|bytes|bool|boolean|int|integer|number|object|any|unknown|varchar|char|option|value|input|prompt
     | always|never|plain|plaintext|hashed|encrypted|bcrypt|scrypt|generated|random|rotated|missing|invalid|incorrect
-    | test|testing|foo|bar|foobar|same|vault|read|write|env|environment|\d{1,3}[a-z]{0,2}
+    | test|testing|foo|bar|foobar|same|vault|function|symbol|read|write|env|environment|\d{1,3}[a-z]{0,2}
     """,
     any_case=True,
 )
-_SAYS_ITS_NAME = Pattern(r"pass(?:word|wd|wort|phrase|\b)|pwd|secret|token|key|auth|cred|contrase|senha", any_case=True)
+_SAYS_ITS_NAME = Pattern(
+    r"pass(?:word|wd|wort|phrase|\b)|pwd|secret|token|(?<![dm]on|hoc|mic|tur)key(?!board)|auth|cred|contrase|senha",
+    any_case=True,
+)
 _WORDS = Pattern(r"[A-Za-z_.:-]+")
 _IDENTIFIER = Pattern(r"[&*!]?_* (?:[A-Z]?[a-z]+|[A-Z]+) (?:[A-Z][a-z]+|_+[a-z]+\d{0,3}|_\d\d?$)* (?:[A-Z]{2,4})? \??")
 _SENTENCE = Pattern(
@@ -47,11 +51,11 @@ def fits(meaning: Meaning, value: str, bond: Bond) -> bool:
         return bond != "nearby" and bool(re.fullmatch(r"\d{3,8}", value))
     if meaning == "phrase":
         return bool(_PHRASE.fullmatch(value))
-    if len(value) < 4:
+    if len(value) < 4 or MASK in value[:300] or (bond == "mention" and is_word(value)):
         return False
     if is_opaque(value) and (bond == "literal" or not is_code(value)):
         return meaning != "key" or (len(value) >= 16 and not _CACHE_KEY.fullmatch(value))
-    if meaning == "key":
+    if meaning == "key" or is_term(value) or (bond == "expression" and is_variable(value)):
         return False
     if bond == "nearby":
         return bool(_COMPLEX.match(value)) and (_is_token if meaning == "token" else is_made_up)(value)
@@ -77,8 +81,8 @@ def _is_spoken(value: str) -> bool:
     """A numeric code, or unrelated words with hyphens."""
     if value.isdigit():
         return 6 <= len(value) <= 12 and not value.endswith("000")
-    is_term = _SENTENCE.search(value) or _SAYS_ITS_NAME.search(value)
-    return bool(re.fullmatch(r"[a-z]{4,10}(?:-[a-z]{4,10}){2,7}", value)) and not is_term and not is_stand_in(value)
+    is_wording = _SENTENCE.search(value) or _SAYS_ITS_NAME.search(value)
+    return bool(re.fullmatch(r"[a-z]{4,10}(?:-[a-z]{4,10}){2,7}", value)) and not is_wording and not is_stand_in(value)
 
 
 def _is_chosen(value: str, bond: Bond) -> bool:
@@ -92,7 +96,7 @@ def _is_chosen(value: str, bond: Bond) -> bool:
         return bond != "expression" and bool(re.search("super|top.?secret|very", value, re.IGNORECASE))
     if bond == "literal":
         return not re.search(r"\\[dws]|\[[aA0]-[zZ9]", value)
-    if is_code(value):
+    if is_code(value) or is_named_for_a_standard(value):
         return False
     if _IDENTIFIER.fullmatch(value[:100]) and randomness(value) < 4:
         is_a_word = "_" not in value and (value.islower() or len(value) >= 12)

@@ -71,7 +71,7 @@ _NO_SECRET = Pattern(
         |lookup|shard|gpg|pgp|recv|page|next|continuation|pagination|sync|project|issue|s\ 3|socket)\ ?(?:key|token)s?$
     """
 )
-_WORD = re.compile(r"[A-Z]?[a-zñ]+|[A-Z]+(?![a-z])|\d+")
+_WORD = re.compile(r"OAuth|Auth0|[A-Z]?[a-zñ]+|[A-Z]+(?![a-z])|\d+")
 _REST = re.compile(r"(?:[A-Za-z0-9ñ_]|[.-](?=[A-Za-z])){0,40}")
 # Read backwards from a cue: the start of its identifier, then the word before.
 _START = re.compile(r"([\w.-]*)(?: [A-Za-z']+)?", re.ASCII)
@@ -95,7 +95,7 @@ def find_names(text: ScannedText) -> Iterator[Name]:
         lead = _START.match(text.before(cue_start, 40)[::-1])
         assert rest and lead  # both match empty text
         end = rest.end()
-        if number := _NUMBER_FOLLOWS.match(text.raw, end):
+        if text.raw.startswith(" ", end) and (number := _NUMBER_FOLLOWS.match(text.raw, end)):
             end = number.end()
         if found := meaning(text.raw[cue_start - lead.end() : end]):
             yield Name(cue_start - lead.end(1), end, found)

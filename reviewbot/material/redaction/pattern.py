@@ -34,5 +34,8 @@ class Pattern:
     def search(self, text: str) -> Match | None:
         return self._regex.search(text)
 
+    def sub(self, replacement: str, text: str) -> str:
+        return self._regex.sub(replacement, text)
+
     def finditer(self, text: str, start: int = 0, end: int = sys.maxsize) -> Iterator[Match]:
         return self._regex.finditer(text, start, end)

@@ -2,7 +2,7 @@
 
 from reviewbot.material.redaction.names import Meaning
 from reviewbot.material.redaction.pattern import Pattern
-from reviewbot.material.redaction.spans import MarkKind, Span
+from reviewbot.material.redaction.spans import MASK, MarkKind, Span
 
 _MONTH = r"[A-Za-zéûä]{3,10}\.?"
 _DATE = rf"""
@@ -37,6 +37,8 @@ _LABELLED = {
 
 def labelled(meaning: Meaning, raw: str, position: int) -> Span | None:
     """The personal data that starts at `position` or just after, if it has the shape that its label promises."""
+    if raw.startswith(MASK, position):
+        return None
     kind, pattern = _LABELLED[meaning]
     match = pattern.match(raw, position)
     return Span(*match.span(1), kind) if match and match[1].strip("0Xx-. ") else None

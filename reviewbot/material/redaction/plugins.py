@@ -13,6 +13,7 @@ from reviewbot.material.redaction.detectors.password_hashes import PasswordHashD
 from reviewbot.material.redaction.detectors.payments import PaymentDetector
 from reviewbot.material.redaction.detectors.phones import PhoneDetector
 from reviewbot.material.redaction.detectors.random_runs import RandomRunDetector
+from reviewbot.material.redaction.detectors.signing import SigningKeyDetector
 from reviewbot.material.redaction.detectors.stock import StockDetector
 from reviewbot.material.redaction.detectors.tokens import TokenDetector
 from reviewbot.material.redaction.detectors.urls import UrlDetector
@@ -26,6 +27,7 @@ PLUGINS = (
     UrlDetector(),
     HeaderDetector(),
     LoginDetector(),
+    SigningKeyDetector(),
     PasswordHashDetector(),
     KubernetesSecretDetector(),
     NamedValueDetector(),
@@ -40,4 +42,6 @@ PLUGINS = (
 def detect(raw: str) -> Iterator[Span]:
     text = ScannedText(raw)
     for plugin in PLUGINS:
-        yield from plugin.spans(text)
+        for span in plugin.spans(text):
+            text.take(span.start, span.end)
+            yield span

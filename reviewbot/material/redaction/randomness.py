@@ -1,8 +1,7 @@
 """Tells generated characters from written ones. Entropy cannot: at 20 characters, a long name has as much."""
 
-import re
 from functools import lru_cache
-from itertools import pairwise
+from operator import sub
 
 # The letters that commonly follow each letter: 98% of the pairs in the words of Python's standard library.
 _FOLLOWERS = """
@@ -36,6 +35,6 @@ def _evidence(first: str, second: str) -> float:
 
 def is_sequence(value: str) -> bool:
     """An alphabet or a filler, such as `abcdefgh12345678`, `AaBbCcDd` or `xxxxxxxx`."""
-    sample = re.sub(r"[\W_]", "", value[:_SAMPLE]).lower()
-    steps = sum(0 <= ord(second) - ord(first) <= 1 for first, second in pairwise(sample))
-    return steps > 0.72 * len(sample)
+    sample = list(map(ord, filter(str.isalnum, value[:_SAMPLE].lower())))
+    steps = list(map(sub, sample[1:], sample))
+    return steps.count(0) + steps.count(1) > 0.72 * len(sample)

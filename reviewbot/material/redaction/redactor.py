@@ -9,10 +9,11 @@ from reviewbot.errors import DebateError, ReviewbotError
 from reviewbot.material.disclosure import Redaction
 from reviewbot.material.redaction.invisible import spans_as_read
 from reviewbot.material.redaction.own import spellings
-from reviewbot.material.redaction.spans import Span, masked, pieces
+from reviewbot.material.redaction.spans import MARK, Span, masked, pieces
 
 # A mark can uncover a neighbour, such as a number that was glued to a token, so a changed text is scanned again.
 MAX_PASSES = 8
+_NEIGHBOURHOOD = 1000
 
 
 class Redacted(NamedTuple):
@@ -31,12 +32,24 @@ class Redactor:
     def redact(self, text: str) -> Redacted:
         findings: list[Redaction] = []
         for _ in range(MAX_PASSES):
-            found = self._scan(text) if text else []
-            if not found:
+            if found := self._scan(text):
+                text, new = _replace(text, found)
+                findings += new
+            if not found or self._is_settled(text, len(findings)):
                 return Redacted(text, sorted(findings, key=lambda finding: finding.line))
-            text, new = _replace(text, found)
-            findings += new
         raise _failed("each pass uncovered more")
+
+    def _is_settled(self, text: str, marks: int) -> bool:
+        """Where marks are few, a look around each one saves a second scan of the whole."""
+        if self._patterns or marks * 4 * _NEIGHBOURHOOD > len(text):  # a maintainer's pattern may reach any distance
+            return False
+        end = 0
+        for mark in MARK.finditer(text):
+            if mark.end() + _NEIGHBOURHOOD // 2 > end:
+                end = mark.end() + _NEIGHBOURHOOD
+                if self._scan(text[max(0, mark.start() - _NEIGHBOURHOOD) : end]):
+                    return False
+        return True
 
     def _scan(self, text: str) -> list[Span]:
         try:

@@ -1,11 +1,12 @@
 """The ways that a value follows its name: assignment, flag, attribute, header, element or sentence."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Literal, NamedTuple
 
 from reviewbot.material.redaction.names import Name
 from reviewbot.material.redaction.pattern import Pattern
+from reviewbot.material.redaction.terms import is_identifier, is_variable
 from reviewbot.material.redaction.text import Range, ScannedText
 
 # How sure the syntax is that this is the name's value. A `literal` is quoted. A `setting` is bare, as in .env or YAML.
@@ -22,14 +23,15 @@ class ScannedValue(NamedTuple):
 _CLOSE = r"""(?:\\?["'`]|\*\*|[\])]){0,3}"""
 _ASSIGNMENT = Pattern(
     rf"""
+      ":[\ ]?(?=") | =(?=[\w"])  # the commonest, first for speed
       # A separate field holds the value: Kubernetes, XML attributes, property lists, Terraform variables.
-      {_CLOSE} ,? \s{{1,60}} ["']? (?:value|default|content) ["']? [\ ]{{0,20}} [:=] [\ ]{{0,3}}
+    | {_CLOSE} ,? \s{{1,60}} ["']? (?:value|default|content) ["']? [\ ]{{0,20}} [:=] [\ ]{{0,3}}
     | "[\ ]?\{{ (?:[^{{}}]{{0,300}}?\s)? default [\ ]{{0,20}} = [\ ]{{0,3}}
     | </(?:key|name|td|th)> \s{{0,60}} <(?:string|value|td)>
     | ["']? (?:[\ ][\w:]{{1,20}}="[^"\n]{{0,60}}"){{0,3}} > (?:<!\[CDATA\[)?
       (?=[^<>]{{1,300}}<[/\w] | [^<>\s]{{1,300}}>) \s{{0,60}}
       # A fallback for a variable that is not set.
-    | :- | {_CLOSE} [\ ] (?:\|\||\?\?|\?:|or) [\ ] (?=["'])
+    | :- | {_CLOSE} (?<!["'`]) [\ ] (?:\|\||\?\?|\?:|or) [\ ] (?=["'])
       # An operator, perhaps after a type.
     | (?: [\ ]?:[\ ]?[\w&'<>\[\]|.?\ ]{{1,30}}?[\ ] | \[\d{{0,4}}\][\ ]? | [\ ]string[\ ] ) = [\ ]
     | {_CLOSE} [\ \t]{{0,40}} (?: [:?+]= | => | [=!]==? | <- | [=：＝] | %3D | :(?!:) ) (?:\*\*)? [\ \t]{{0,40}}
@@ -56,7 +58,7 @@ _SENTENCE = Pattern(
       (?:(?:\s{{1,8}}(?:{_VERB})\b){{1,4}}:?|:) \s{{1,8}}
       | [\ \t]{{0,60}} (?:\||[-–—]>?[\ ]|→) [\ \t]{{0,60}}
       | [^\x00-\u303f\ufe00-\uffff]{{1,6}} [:：]? [\ ]?  # a few CJK characters
-      | [\ \t]{{0,40}} )
+      | [\ \t]{{1,40}} | (?=[\w\#$@!]) )
     (?:\*\*)?
     """
 )
@@ -74,23 +76,31 @@ _BARE_CHARACTER = r"[!\#-&(-_a-~\u00c0-\u04ff\ufffc]"
 _BARE = Pattern(rf"{_BARE_CHARACTER}{{1,{_LONGEST_BARE}}}")
 _REST_OF_BARE = Pattern(rf"{_BARE_CHARACTER}*? (?: (?=[&,;<\\]) | (?!{_BARE_CHARACTER}) )")
 _NEXT_FIELD = Pattern(
-    r"[;&,][A-Za-z_][\w-]{1,30}= | ;(?:User|Initial|Data)$ | </ | <br | \]\]> | \\[nr](?:$|[A-Z_]+=) | \\$"
+    r"""
+      [;&,][A-Za-z_][\w-]{1,30}= | ;(?:User|Initial|Data)$ | </ | <br | \]\]> | \\[nr](?:$|[A-Z_]+=) | \\$
+    | \]\((?:https?:|\#|\.{0,2}/) | \]\[[a-z]{3}  # the rest of a Markdown link
+    """
 )
 _BARE_PHRASE = Pattern(r"[a-z]{3,12}(?:\ [a-z]{3,12}){3,23}(?=\r?$)")
+_DECLARED = Pattern(r"\b(?:const\ |let\ |var\ |val\ |self\.|this\.) | \$")
 _INI_ENTRY = Pattern(r"^\[[\w\ .-]+\]\r?\n (?:[\w.-]+\ ?=.*\n)* \Z")
 _ENDS_LINE = Pattern(r"""(?: [\ \t]{0,80} (?:\r?$|\#|\\$) | ["'`<] | ;[A-Za-z"'] | &\w )""")
 _REACH = 80
-_STANDS_OUT = Pattern(r"""
-      (?<![\w+/.@\#-]) [\w+/-]{20,200}+ ={0,2}
-    | (?<=[\ =]["'`]) [^\s"'`]{8,40}+ (?=["'`](?!:))
-    | (?<=[\s(]) (?=[^\s\d]{0,30}\d) [\w!@\#$%^&*+-]{8,40}+ (?=[,.)]?(?:\s|$))
-    """)
+_STANDS_OUT = Pattern(
+    r"""
+    (?<!\w) (?=[^\s"'`]{8})
+    (?: (?<![+/.@\#-]) [\w+/-]{20,200}+ ={0,2}
+      | (?<=[\ =]["'`]) [^\s"'`]{8,40}+ (?=["'`](?!:))
+      | (?<=[\s(]) (?=[^\s\d]{0,30}\d) [\w!@\#$%^&*+-]{8,40}+ (?=[,.)]?(?:\s|$)) )
+    """
+)
 _NEW_SUBJECT = Pattern(
     r"""
       [.!?;]\s | ,\s(?!which|that|is\b) | \b(?:in|at|since|by|from|after|before)\W{1,2}$ | 。
         | (?<![:\s])\s*\n\s*(?:\n|[-|"]|\w+\s?[:=]) | ://
     | sha\b | sha-?\d | md5 | hash | commit | digest | checksum | print | \brev | id\b | public | etag
-    | version | request
+    | version | request | \b(?:import|class|func|function|def|var|const|return)\  | && | \|\| | [=!]== | [({]\r?\n
+    | \]\(
     """,
     any_case=True,
 )
@@ -99,19 +109,27 @@ _CONTINUED = Pattern(r"""["']? (?>(?:[\s+,\\]|-[\ ]){1,80}) [bru]?["']? ([\w+/=-
 
 def values_after(text: ScannedText, name: Name) -> Iterator[ScannedValue]:
     """Each reading of what follows the name, the surest first."""
-    raw, lead = text.raw, text.before(name.start, 12)
-    if assignment := _ASSIGNMENT.match(raw, name.end):
+    raw = text.raw
+    assignment = _ASSIGNMENT.match(raw, name.end)
+    lead = "" if assignment else text.before(name.start, 12)
+    if assignment:
         yield from _assigned(text, name, assignment[0], assignment.end())
     elif argument := _ARGUMENT.match(raw, name.end):
         is_pair = lead.endswith(("('", '("')) and raw[name.start : name.end].isupper()
         is_setter = raw[name.end] == "(" and re.search(r"(?:set|with)_?\w+$", text.lower[name.start : name.end])
-        yield from _value_at(raw, argument.end(), "literal" if is_pair or is_setter else "mention", "mention")
+        values = _value_at(raw, argument.end(), "literal" if is_pair or is_setter else "mention", "mention")
+        if "," not in argument[0] or is_pair or raw[name.start] == "-":
+            yield from values
+        else:  # it may be a list of names
+            yield from _unless(is_variable if lead[-2:-1] in ("(", "{") else is_identifier, raw, values)
+            return
     elif (space := _SPACE.match(raw, name.end)) and _is_directive(raw[name.start : name.end], lead):
         yield from _value_at(raw, space.end(), "literal", "expression")
     if not assignment and (sentence := _SENTENCE.match(raw, name.end)) and sentence.end() > name.end:
         is_stated = sentence[0].endswith((" is ", " was ")) and raw.startswith(('"', "“"), sentence.end())
         yield from _value_at(raw, sentence.end(), "literal" if is_stated else "mention", "mention")
-    yield from _nearby(raw, name.end)
+    next_field = raw.find('","', name.end, name.end + _REACH) if assignment else -1
+    yield from _nearby(raw, name.end, next_field + 1 or name.end + _REACH)
 
 
 def full_end(raw: str, value: ScannedValue) -> int:
@@ -146,7 +164,15 @@ def _assigned(text: ScannedText, name: Name, operator: str, start: int) -> Itera
             quoted = bare = "mention"
     if bare == "setting" and not spelled.istitle() and (phrase := _BARE_PHRASE.match(text.raw, start)):
         yield ScannedValue(*phrase.span(), bare)
-    yield from _value_at(text.raw, start, quoted, bare)
+    values = _value_at(text.raw, start, quoted, bare)
+    is_program = operator.strip().endswith(("==", "!=")) or (
+        operator.endswith("= ") and _DECLARED.search(text.before(name.start, 6) + spelled[:5])
+    )
+    yield from _unless(is_identifier, text.raw, values) if is_program and not _QUOTED.match(text.raw, start) else values
+
+
+def _unless(is_name: Callable[[str], bool], raw: str, values: Iterator[ScannedValue]) -> Iterator[ScannedValue]:
+    return (value for value in values if not is_name(raw[value.start : value.end]))
 
 
 def _value_at(raw: str, start: int, if_quoted: Bond, if_bare: Bond) -> Iterator[ScannedValue]:
@@ -166,16 +192,19 @@ def _value_at(raw: str, start: int, if_quoted: Bond, if_bare: Bond) -> Iterator[
 
 def _trimmed(value: str) -> str:
     """Without the next field, or the punctuation of the sentence or code around it."""
+    if value.isalnum():
+        return value
     if field := _NEXT_FIELD.search(value):
         value = value[: field.start()]
     unopened = "".join(close for opening, close in ("()", "[]", "{}", "<>") if opening not in value)
     return value.rstrip(",;.:|" + unopened).removesuffix("**")
 
 
-def _nearby(raw: str, start: int) -> Iterator[ScannedValue]:
+def _nearby(raw: str, start: int, end: int) -> Iterator[ScannedValue]:
     """Long, quoted or numbered words within reach, before the sentence turns to something else."""
-    for word in _STANDS_OUT.finditer(raw, start, start + _REACH):
+    for word in _STANDS_OUT.finditer(raw, start, end):
         if _NEW_SUBJECT.search(raw[start : word.start()]):
             return
-        if whole := _STANDS_OUT.match(raw, word.start()):
+        whole = _STANDS_OUT.match(raw, word.start())
+        if whole and (raw[word.start() - 1] in "\"'`" or not is_variable(whole[0])):
             yield ScannedValue(*whole.span(), "nearby")

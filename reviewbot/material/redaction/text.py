@@ -3,13 +3,31 @@
 import re
 from collections.abc import Callable, Iterable
 from functools import cached_property
+from string import ascii_letters, ascii_lowercase, ascii_uppercase, digits
+
+from reviewbot.material.redaction.pattern import Pattern
 
 Range = tuple[int, int]
 
 _REACH = 500
+_LONG_TEXT = 20_000
 _SIX_DIGITS = re.compile(r"[0-9](?:[ ./()\u00a0\u2010-\u2013-]{0,2}[0-9]){5}")
-_LONG_WORD = re.compile(r"(?<![\w+/=.:%~-])[\w+/=.:%~-]{16,}", re.ASCII)
 _NOT_PLAIN = re.compile(r"[0-9]|[A-Z][a-z]?[A-Z]|[a-z]{16}")
+# What fills logs and holds no token: hashes, UUIDs, times and numbers, with short lower-case names and folders.
+_ROUTINE = re.compile(r"(?>(?:(?:[0-9a-f-]++|[a-z_]{1,15}+|v[0-9]|[0-9-]{10}T[0-9]{2}|[0-9]++Z|)(?:[/=.:+]|\Z))+)")
+
+
+def _table(*classes: tuple[str, str]) -> bytes:
+    """For `bytes.translate`: each character becomes the sign of its class, and any other a full stop."""
+    signs = {ord(member): ord(sign) for members, sign in classes for member in members}
+    return bytes(signs.get(code, ord(".")) for code in range(256))
+
+
+_LAYOUT = _table((digits, "0"), (ascii_uppercase, "A"), (ascii_lowercase, "a"), (" ", " "), ("-", "-"))
+_LETTERS = bytes(code if chr(code) in ascii_lowercase else ord(" ") for code in range(256))
+_IN_A_WORD = _table((ascii_letters + digits + "_+/=.:%~-", "w"))
+_IN_A_NUMBER = _table((digits + " ./()+-", "w"))
+_IN_AN_ADDRESS = _table((ascii_letters + digits + "_.+%'\\?@-", "w"))
 
 
 class ScannedText:
@@ -17,16 +35,35 @@ class ScannedText:
         self.raw = raw
         # The dotted capital I is the one letter that grows when lowered, which would shift every position.
         self.lower = raw.replace("İ", "I").lower()
+        self._taken = bytearray(len(raw))
+
+    def take(self, start: int, end: int) -> None:
+        """Notes a finding, so that a later detector need not weigh the same characters."""
+        self._taken[start:end] = b"\1" * (end - start)
+
+    def is_taken(self, start: int, end: int) -> bool:
+        return self._taken.find(0, start, end) < 0
 
     def find_all(self, cues: Iterable[str]) -> list[Range]:
         """Where the lower-case cues stand, in order. `str.find` is many times quicker than one pattern for them all."""
         found = []
-        for cue in cues:
+        for cue in self._likely(cues):
             start = self.lower.find(cue)
             while start >= 0:
                 found.append((start, start + len(cue)))
                 start = self.lower.find(cue, start + len(cue))
-        return sorted(found)
+        found.sort()
+        return found
+
+    def _likely(self, cues: Iterable[str]) -> Iterable[str]:
+        if len(self.raw) < _LONG_TEXT:
+            return filter(self.lower.__contains__, cues)
+        return (cue for cue in cues if max(re.split("[^a-z]", cue), key=len) in self._vocabulary)
+
+    @cached_property
+    def _vocabulary(self) -> str:
+        """Each run of letters once. In a long text this is far shorter, and shows that most cues are absent."""
+        return b" ".join(set(self.lower.encode("ascii", "replace").translate(_LETTERS).split())).decode()
 
     def line_at(self, position: int) -> Range:
         end = self.raw.find("\n", position)
@@ -60,23 +97,81 @@ class ScannedText:
     @cached_property
     def long_words(self) -> list[Range]:
         """Runs that could hold a token."""
-        return [match.span() for match in _LONG_WORD.finditer(self.raw) if _NOT_PLAIN.search(match[0])]
+        runs = self._runs(_IN_A_WORD, 16)
+        return [run for run in runs if _NOT_PLAIN.search(self.raw, *run) and not _ROUTINE.fullmatch(self.raw, *run)]
+
+    @cached_property
+    def long_numbers(self) -> list[Range]:
+        """Nine digits or more with their punctuation, and the two characters that show where they end."""
+        runs = self._runs(_IN_A_NUMBER, 9)
+        return [(start, end + 2) for start, end in runs if self.layout.count("0", start, end) >= 9]
+
+    @cached_property
+    def addresses(self) -> list[Range]:
+        """Runs with an `@` or its escape in them."""
+        found: list[Range] = []
+        if signs := self.find_all(("@", "%40")):
+            classes = self._ascii.translate(_IN_AN_ADDRESS) + b"."
+            for sign, _ in signs:
+                if not found or sign > found[-1][1]:
+                    found.append((classes.rfind(b".", 0, sign) + 1, classes.find(b".", sign)))
+        return found
+
+    @cached_property
+    def layout(self) -> str:
+        """The text with `0` for each digit, `A` for each capital and `a` for each small letter."""
+        return self._ascii.translate(_LAYOUT).decode()
+
+    @cached_property
+    def _ascii(self) -> bytes:
+        """One byte for each character. A typeset phone number has spaces and dashes of its own."""
+        raw = self.raw.replace("\u00a0", " ")
+        for dash in "\u2010\u2011\u2012\u2013":
+            raw = raw.replace(dash, " ")
+        return raw.encode("ascii", "replace")
+
+    def _runs(self, table: bytes, shortest: int) -> list[Range]:
+        """A pattern that starts with plain text is sought many times quicker than one that starts with a class."""
+        return [run.span() for run in re.finditer(b"w" * shortest + b"+", self._ascii.translate(table))]
 
 
 Where = Callable[[ScannedText], Iterable[Range]]
 
 
 def lines_with(*cues: str) -> Where:
-    return lambda text: text.lines_around(start for start, _ in text.find_all(cues))
+    return lambda text: (found := text.find_all(cues)) and text.lines_around(start for start, _ in found)
+
+
+def lines_matching(source: str) -> Where:
+    """For a sign that is too common to be a cue. Start the pattern with it, as plain text."""
+    pattern = Pattern(source)
+    return lambda text: text.lines_around(match.start() for match in pattern.finditer(text.raw))
+
+
+def lines_laid_out(*layouts: str) -> Where:
+    """See `ScannedText.layout`."""
+    patterns = [re.compile(layout) for layout in layouts]
+    return lambda text: text.lines_around(
+        sorted(match.start() for pattern in patterns for match in pattern.finditer(text.layout))
+    )
+
+
+def cues_at(*cues: str) -> Where:
+    """For an anchored rule."""
+    return lambda text: text.find_all(cues)
 
 
 def texts_with(*cues: str) -> Where:
     """For patterns that cross lines."""
-    return lambda text: [(0, len(text.raw))] if any(cue in text.lower for cue in cues) else []
+    return lambda text: [(0, len(text.raw))] if any(map(text.lower.__contains__, cues)) else []
 
 
 def numeric_lines(text: ScannedText) -> list[Range]:
     return text.numeric_lines
+
+
+def long_numbers(text: ScannedText) -> list[Range]:
+    return text.long_numbers
 
 
 def long_words(text: ScannedText) -> list[Range]:

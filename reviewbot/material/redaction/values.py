@@ -5,27 +5,35 @@ import re
 from reviewbot.material.redaction.pattern import Pattern
 from reviewbot.material.redaction.randomness import is_sequence, randomness
 from reviewbot.material.redaction.spans import MASK
+from reviewbot.material.redaction.terms import is_identifier, is_named_for_a_standard, is_term
 
-_PLACEHOLDER = Pattern(
-    rf"""
-      ^(?: <[^<>]*>? | \[[A-Za-z_\ -]*\]? | \{{[A-Za-z_.\d]*\}} | \([a-z\ ]*\)? | __\w+__ | @[A-Z_.]+@ | \W* )$
-    | (?i: x{{5}} | ^x+$ | [_-]x{{3}} | \.\.\. | … | \*\*\* | ••• | {MASK}
-        | (?<![a-z\d]) (?:your|my_?own|insert|enter|todo|tbd|fixme|fake|here|none|null|n/a) (?![a-z\d])
-        | ^your | example | placeholder | redacted | dummy | sample | change[_-]?(?:me|this|it)
-        | replace[_-]?(?:me|with)
+_BLANK = Pattern(
+    r"(?: <[^<>]*>? | \[[A-Za-z_\ -]*\]? | \{[A-Za-z_.\d]*\} | \([a-z\ ]*\)? | __\w+__ | @[A-Z_.]+@ | \W* | [xX]+ )$"
+)
+# These two read lower case.
+_FILLER = Pattern(r"xxxxx | _xxx | -xxx | \.\.\. | … | \*\*\* | ••• | redacted | example\.(?:com|org|net)")
+_PLACEHOLDER_WORD = Pattern(
+    r"""
+      (?=[yemitfhnpdscr])
+      (?: (?<![a-z\d]) (?:your|my_?own|insert|enter|todo|tbd|fixme|fake|here|none|null|n/a) (?![a-z\d])
+        | ^your | example | placeholder | dummy | sample | change[_-]?(?:me|this|it) | replace[_-]?(?:me|with)
         | not[_-]?(?:a[_-]?)?real )
+    """
+)
+_INTERPOLATION = Pattern(
+    r"""
+      \$\{[\w{\ ] | \{\{[\ .\w-] | \#\{\w+ | <%= | %\(\w+\)[sd] | \$\([\w-]+[\ )] | \{%(?:\ |$)
+    | \{(?:env:\w+|[a-z_][a-z_.\[\]]*(?:![rs]|:s)?)\}
     """
 )
 _REFERENCE = Pattern(
     r"""
-      \$\{[\w{\ ] | \{\{[\ .\w-] | \#\{\w+ | <%= | %\(\w+\)[sd] | ^(?:%[sdvq]\W{0,3})+$ | \$\([\w-]+[\ )]
-        | \{(?:env:\w+|[a-z_][a-z_.\[\]]*(?:![rs])?)\}
-    | ^(?: \$(?:env:)?(?:[A-Z_][A-Z\d_]*|[a-z_]+(?:[A-Z][a-z]+)*|\d)(?:$|[-:/.\[]) | %[A-Za-z_]+%$ | [*&:@][a-z_]+$
-        | ![A-Z][a-z]+[A-Za-z]*$ | !(?:vault|secret|env)$ | ENC[\[(] | \(\([\w./-]+(?:\)\))?$ | os\.environ/
-        | @Microsoft\. | [a-z+]+:// | arn: | urn:
-        | (?:vault|env|file|ssm|secrets?|ref|classpath|keyring|kms):[\w/]
-        | (?:~|\.{1,2})/ | /[a-z._-]+(?:/|$) | [A-Z]:\\ | [a-z_-]{3,}/[a-z\d_-]+(?:/[\w.-]+)*$
-        | [\w./-]+\.(?:pem|key|json|txt|ya?ml|p12|jks|crt|env|py|go|rs|js|ts|md|html|gpg)$ )
+      \$(?:env:)?(?:[A-Z_][A-Z\d_]*|[a-z_]+(?:[A-Z][a-z]+)*|\d)(?:$|[-:/.\[]) | %[A-Za-z_]+%$ | [*&:@][a-z_]+$
+    | (?:%[sdvq]\W{0,3})+$ | ![A-Z][a-z][A-Za-z]*$ | !(?:vault|secret|env)$ | ENC[\[(] | \(\([\w./-]+(?:\)\))?$
+    | os\.environ/ | @Microsoft\. | [a-z+]++:// | arn: | urn:
+    | (?:vault|env|file|ssm|secrets?|ref|classpath|keyring|kms):[\w/]
+    | (?:~|\.{1,2})/ | /[a-z._-]+(?:/|$) | [A-Z]:\\ | [a-z_-]{3,}+/[a-z\d_-]+(?:/[\w.-]+)*$
+    | [\w./-]+\.(?:pem|key|json|txt|ya?ml|p12|jks|crt|env|py|go|rs|js|ts|md|html|gpg)$
     """
 )
 _CONSTANT = Pattern(r"_* [A-Z]+\d{0,3} (?:_+[A-Z]*\d{0,3}[A-Z]?)+")
@@ -38,32 +46,55 @@ _JARGON = Pattern(
     (?<![a-z\d]) (?: (?:sha|md|base|utf|argon|pbkdf|aes|rsa|oauth|[hre]s|ed|x|pkcs|u?int|float|ipv|tls|ssl|http|rfc|iso|
         crc|curve|blake|chacha|ec|v|win|python|fido|pep|kep|cve|line|[a-z]{4,}_v) [_-]? \d+ (?:id|url|[bdi])?
       | k8s | s3 | i18n | e2e | [2m]fa | 1password
-      | \d+-?(?:bits?|bytes?|char\w*|digits?|days?|hours?|min\w*|[kmg]i?b) )
+      | \d+-?(?:bits?|bytes?|char\w*|digits?|days?|hours?|min\w*|legged|factor|[kmg]i?b) )
     (?-i:(?![a-z\d]|[A-Z]{2}[a-z]))
     """,
     any_case=True,
 )
 _CODE = Pattern(
     r"""
-      ^[a-z_]{4,}=[^=] | ^[\w.-]+@v?\d+(?:\.\d+)*$
+      ^&?[a-z_]{4,}=[^=] | ^[\w.-]+@v?\d+(?:\.\d+)*$ | ^0x[\dA-Fa-f]{1,8}$ | ^\d{4}(?:_[a-z]+){2,}$
+    | ^(?: [A-Za-z]{2,}(?:[_-][A-Za-z]+)+ | [A-Z]{3,} | (?:[A-Z][a-z]+){2,} | [a-z]+(?:[A-Z][a-z]+)* | Expires | Path )
+      = (?: \d{1,10}[A-Za-z]{0,3} | [A-Za-z]+ | / ) (?:$|[;,])
     | ^[-+!&*(\[{@]* (?: [a-z_$][a-z_]+\d{0,3} | [A-Z]?[a-z_]*(?:[A-Z][a-z]+\d{0,3})+ | [A-Z_]{2,} | [a-z] | r?\d+ )
       (?: [(\[] | <[A-Za-z&] | (?:\??\.|::|->)[A-Za-z_]+\d{0,3}(?:$|[.(\[!?:_]) )
     """
 )
-_REGEX = Pattern(r"\\[dwsSb.] | \[\^? (?:a-z|A-Z|0-9) | \(\?[:=P] | \.[*+]\??(?:\)|$)")
+_CALL = Pattern(
+    r"""
+    [.(!&*]? [A-Za-z_$][\w$]*+ (?:(?:\??\.|::|->)[A-Za-z_$][\w$]*+){0,6}
+    \( (?: $ | \)(?:$|[.,;)\[]) | [a-z_]{3,}+(?:$|[.,)(\[]) | [a-z]\)$ )
+    """
+)
+_REGEX = Pattern(r"\\[dwsSb.] | \[[\^./]{0,2} (?:a-z|A-Z|0-9) | \(\?[:=P] | \.[*+]\??(?:\)|$)")
 
 
 def is_stand_in(value: str) -> bool:
     """A placeholder, or a pointer to where the secret is kept."""
-    if _REFERENCE.search(value[:300]) or (_CONSTANT.fullmatch(value[:100]) and randomness(value) < 8):
+    start = value[:300]
+    if MASK in start or _REFERENCE.match(start) or _INTERPOLATION.search(start):
         return True
+    if _CONSTANT.fullmatch(value[:100]) and randomness(value) < 8:
+        return True
+    lower = start.lower()
+    says_so = _BLANK.match(start) or _FILLER.search(lower) or (_PLACEHOLDER_WORD.search(lower) and not _is_mixed(start))
     # A long token holds `xxxxx` or `-tbd-` now and then.
-    return bool(_PLACEHOLDER.search(value[:300])) and (randomness(re.sub("[xX]", "", value)) < 18 or MASK in value)
+    return bool(says_so) and randomness(re.sub("[xX]", "", value)) < 18
+
+
+def _is_mixed(value: str) -> bool:
+    """Built to pass a password policy, which nobody does for a placeholder."""
+    if " " in value or "EXAMPLE" in value[-10:]:  # as vendors' manuals end their keys
+        return False
+    rest = re.sub("0?12345?6?7?8?9?0?", "", _JARGON.sub("", value))
+    kinds = sum(bool(re.search(kind, rest)) for kind in ("[a-z]", "[A-Z]", r"\d", "[!@#$%^&*]"))
+    return kinds >= 3 or len(re.findall("[1-9]", rest)) >= 3
 
 
 def is_code(value: str) -> bool:
-    """The start of a call, a subscript, a member or a regular expression."""
-    return bool(_CODE.match(value[:100]) or _REGEX.search(value[:100])) and randomness(value) < 7
+    """The start of a call, a subscript, a member, a setting or a regular expression."""
+    start = value[:100]
+    return bool(_CALL.match(start) or ((_CODE.match(start) or _REGEX.search(start)) and randomness(value) < 7))
 
 
 def is_hex(value: str) -> bool:
@@ -75,7 +106,13 @@ def is_opaque(value: str) -> bool:
     """Hex, a UUID or generated characters: what a machine would issue as a key."""
     if len(value) < 12 or not _OPAQUE.fullmatch(value) or _PUBLIC.match(value) or _TYPE_NAME.fullmatch(value):
         return False
-    return (is_hex(value) or randomness(value) >= 6) and not is_sequence(value) and not is_stand_in(value)
+    if is_hex(value):
+        return not is_sequence(value)
+    return randomness(value) >= 6 and not (is_sequence(value) or is_stand_in(value) or _is_technical(value))
+
+
+def _is_technical(value: str) -> bool:
+    return is_term(value) or is_named_for_a_standard(value)
 
 
 def is_issued(token: str) -> bool:
@@ -95,13 +132,17 @@ def _is_jumbled(value: str) -> bool:
     return len(value) >= 12 and value.isalnum() and len(humps) >= 2 and sum(map(str.isupper, value)) >= 0.4 * len(value)
 
 
+def is_word(value: str) -> bool:
+    return value.isalpha() and value[1:].islower() and randomness(value) < 4
+
+
 def is_made_up(value: str) -> bool:
     """Not a word, a number, a term or code: what a person would choose as a password."""
-    if len(value) < 6 or " " in value or is_stand_in(value) or _PUBLIC.match(value):
+    if len(value) < 6 or " " in value or is_word(value) or is_stand_in(value) or _PUBLIC.match(value):
         return False
-    if is_code(value) or _TYPE_NAME.fullmatch(value) or not re.search("[A-Za-z]", value):
+    if is_code(value) or _TYPE_NAME.fullmatch(value) or not re.search("[A-Za-z]", value) or _is_technical(value):
         return False
-    has_humps = value.isalpha() and len(value) >= 10 and re.search("[a-z][A-Z]", value)
+    has_humps = value.isalpha() and len(value) >= 10 and re.search("[a-z][A-Z]", value) and not is_identifier(value)
     if randomness(value) >= (0 if has_humps else 7) or _is_jumbled(value):
         return not is_sequence(value)
     if re.search(r"\w[!@$%^]+\w|[A-Z].*[!#$%]$", value[:100]):

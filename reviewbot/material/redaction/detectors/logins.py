@@ -2,7 +2,7 @@
 
 from reviewbot.material.redaction.detector import Detector, Rule
 from reviewbot.material.redaction.pattern import Pattern
-from reviewbot.material.redaction.text import lines_with, texts_with
+from reviewbot.material.redaction.text import cues_at, lines_matching, lines_with, texts_with
 from reviewbot.material.redaction.values import is_literal, is_made_up
 
 _WORD = r"""(?: "([^"\n]{1,200})" | '([^'\n]{1,200})' | ([^\s"'`]{1,200}) )"""
@@ -64,8 +64,8 @@ class LoginDetector(Detector):
         Rule(
             "password", lines_with("requirepass", "masterauth", "rootpw", "auth_pass", "snmp-"), _DIRECTIVE, is_literal
         ),
-        Rule("password", lines_with("login", "auth", "credential", "connect"), _CALL, is_made_up),
-        Rule("password", lines_with("login", "log in", "sign in", "cred"), _PAIR, is_made_up),
-        Rule("password", lines_with(" password"), _VALUE_FIRST, is_made_up),
+        Rule("password", cues_at("login", "auth", "credential", "connect"), _CALL, is_made_up, anchored=True),
+        Rule("password", cues_at("login", "log in", "sign in", "cred"), _PAIR, is_made_up, anchored=True),
+        Rule("password", lines_matching(r"\ password(?!\w*_)"), _VALUE_FIRST, is_made_up),
         Rule("password", lines_with("sudo -s", "chpasswd", "--password-stdin"), _PIPED, is_literal),
     )

@@ -13,6 +13,8 @@ from reviewbot.material.redaction.syntax import continuations, full_end, values_
 from reviewbot.material.redaction.text import ScannedText
 from reviewbot.material.redaction.values import is_opaque
 
+_AROUND = 400
+
 
 class NamedValueDetector(Detector):
     secret_type = "Named Value"
@@ -20,11 +22,16 @@ class NamedValueDetector(Detector):
     def spans(self, text: ScannedText) -> Iterator[Span]:
         names = list(find_names(text))
         done = 0
+        barren: set[int] = set()  # surroundings that gave nothing, so that a repeat of them costs little
         for name in names:
-            if name.end > done:
-                for span in _given_to(name, text):
-                    yield span
-                    done = span.end
+            surroundings = hash((min(name.start, _AROUND), text.raw[max(0, name.start - _AROUND) : name.end + _AROUND]))
+            if name.end <= done or surroundings in barren:
+                continue
+            if found := list(_given_to(name, text)):
+                yield from found
+                done = found[-1].end
+            else:
+                barren.add(surroundings)
         yield from _in_columns(text, names)
 
 

@@ -2,7 +2,7 @@
 
 from reviewbot.material.redaction.detector import Detector, Rule
 from reviewbot.material.redaction.pattern import Pattern
-from reviewbot.material.redaction.text import lines_with, long_words, numeric_lines
+from reviewbot.material.redaction.text import lines_laid_out, lines_with, long_numbers
 
 _MONTH_DAY = r"(?:0[1-9]|1[0-2])(?:0[1-9]|[12]\d|3[01])"
 _NUMERIC = Pattern(
@@ -33,9 +33,10 @@ def _has_spanish_letter(number: str) -> bool:
 class NationalIdDetector(Detector):
     secret_type = "National Id"
     rules = (
-        Rule("national-id", numeric_lines, _NUMERIC),
-        Rule("national-id", numeric_lines, _CHINESE),
-        Rule("national-id", numeric_lines, _SPANISH, _has_spanish_letter),
-        Rule("national-id", long_words, _ITALIAN),
+        Rule("national-id", long_numbers, _NUMERIC),
+        Rule("national-id", lines_laid_out("AA000000A", "AA 00 00 00 A", "A0000000A", "0 0A 000"), _NUMERIC),
+        Rule("national-id", long_numbers, _CHINESE),
+        Rule("national-id", lines_laid_out("00000000-?A"), _SPANISH, _has_spanish_letter),
+        Rule("national-id", lines_laid_out("AAAAAA00A00A000A"), _ITALIAN),
         Rule("national-id", lines_with("pan"), _INDIAN),
     )

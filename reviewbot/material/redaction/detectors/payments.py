@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from reviewbot.material.redaction.detector import Detector, Rule
 from reviewbot.material.redaction.pattern import Pattern
 from reviewbot.material.redaction.spans import Span
-from reviewbot.material.redaction.text import ScannedText, numeric_lines
+from reviewbot.material.redaction.text import ScannedText, lines_laid_out, long_numbers
 
 _CARD = Pattern(
     r"""
@@ -17,6 +17,7 @@ _CARD = Pattern(
     """
 )
 _IBAN = Pattern(r"\b [A-Z]{2}\d\d (?: [A-Z\d]{11,30} | (?:\ [A-Z\d]{4}){2,7} (?:\ [A-Z\d]{1,3})? ) \b")
+_IBAN_LINES = lines_laid_out("AA00[A0 ]{11}")
 _SHORTEST_IBAN = 15
 
 
@@ -34,11 +35,11 @@ def _is_iban(written: str) -> bool:
 
 class PaymentDetector(Detector):
     secret_type = "Payment Details"
-    rules = (Rule("card", numeric_lines, _CARD, _passes_luhn),)
+    rules = (Rule("card", long_numbers, _CARD, _passes_luhn),)
 
     def spans(self, text: ScannedText) -> Iterator[Span]:
         yield from super().spans(text)
-        for first, last in text.numeric_lines:
+        for first, last in _IBAN_LINES(text):
             for match in _IBAN.finditer(text.raw, first, last):
                 # The last group may be the next word, such as `BIC` or `EUR`.
                 if iban := next(filter(_is_iban, (match[0], match[0].rpartition(" ")[0])), None):

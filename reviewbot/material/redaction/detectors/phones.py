@@ -2,7 +2,7 @@
 
 from reviewbot.material.redaction.detector import Detector, Rule
 from reviewbot.material.redaction.pattern import Pattern
-from reviewbot.material.redaction.text import numeric_lines
+from reviewbot.material.redaction.text import cues_at, long_numbers
 
 _GAP = r"[\ .\u00a0\u2010-\u2013-]"
 _PHONE = Pattern(
@@ -25,4 +25,4 @@ _CALLED = Pattern(r"\b[Cc]all\ (?:[a-z]{2,4}\ ){0,2} (?!\d{4}-\d\d-) (\d{2,5}(?:
 
 class PhoneDetector(Detector):
     secret_type = "Phone Number"
-    rules = (Rule("phone", numeric_lines, _PHONE), Rule("phone", numeric_lines, _CALLED))
+    rules = (Rule("phone", long_numbers, _PHONE), Rule("phone", cues_at("call "), _CALLED, anchored=True))

@@ -9,7 +9,7 @@ from reviewbot.material.redaction.pattern import Pattern
 from reviewbot.material.redaction.randomness import is_sequence, randomness
 from reviewbot.material.redaction.spans import Span
 from reviewbot.material.redaction.text import ScannedText
-from reviewbot.material.redaction.values import is_stand_in
+from reviewbot.material.redaction.values import is_opaque, is_stand_in
 
 _THRESHOLD = 8
 
@@ -47,6 +47,7 @@ _GRANTS_ACCESS = Pattern(
 _LINK_PARAMETER = Pattern(r"[?&](?:v|list|si|usp|resourcekey|ref|utm_\w+|[fg]b?clid)=$")
 _ASSET = Pattern(r"\.(?:png|jpe?g|gif|svg|webp|mp4|woff2?|css|js)\b")
 _NEXT_LINE = Pattern(r"(?:\r?\n|\\n)[\ \t]{0,80} ([A-Za-z\d+/]++={0,2}) (?=\r?$|\\n|[\"'])")
+_LAST_STRING = Pattern(r"""["'] [\s+\\]{1,80} b?["'] ([\w+/=-]{12,19}) ["']""")  # too short to be a run of its own
 _ARMOUR_END = Pattern(r"(?:\s|\\n){1,80}-+END\ ")
 _JOINED_BEFORE = Pattern(r"[.~][\w.~-]+")  # read backwards
 _JOINED = Pattern(r"(?:[.~:|!$*]|%[23][BDFbdf]) ([\w+/-]*+={0,2})")
@@ -59,6 +60,8 @@ class RandomRunDetector(Detector):
         public = {end for is_secret, lines in armoured(text) if not is_secret for _, end in lines}
         done = 0
         for first, last in text.long_words:
+            if text.is_taken(first, last) and text.raw[last : last + 1] in ("'", '"', ",", ";", " "):
+                continue
             for run in _RUN.finditer(text.raw, first, last):
                 start = (_FOLDERS.match(text.raw, run.start()) or run).end()
                 if start < done or run.end() in public or not _is_random(text.raw[start : run.end()]):
@@ -66,6 +69,8 @@ class RandomRunDetector(Detector):
                 done = _end_of_value(text.raw, start, run.end())
                 if not _is_harmless(text, run.start(), start, run.end()):
                     yield Span(_start_of_value(text, start), done, "random-string")
+                    if (rest := _LAST_STRING.match(text.raw, done)) and is_opaque(rest[1]):
+                        yield Span(*rest.span(1), "random-string")
 
 
 def _is_random(run: str) -> bool:
@@ -76,7 +81,7 @@ def _is_random(run: str) -> bool:
     parts = re.split("[/_-]", weighed)
     if max(map(len, parts)) < 8:
         return False
-    evidence = max(randomness(part) for part in (weighed, *parts) if len(part) >= 16 or part is weighed)
+    evidence = max(randomness(part) for part in {weighed, *parts} if len(part) >= 16 or part == weighed)
     return evidence >= _THRESHOLD and not is_sequence(run) and not is_stand_in(run)
 
 

@@ -2,7 +2,7 @@
 
 from reviewbot.material.redaction.detector import Detector, Rule
 from reviewbot.material.redaction.pattern import Pattern
-from reviewbot.material.redaction.text import lines_with
+from reviewbot.material.redaction.text import lines_matching, lines_with, texts_with
 from reviewbot.material.redaction.values import is_literal, is_made_up, is_opaque
 
 # People leave `@`, `/` and `#` in passwords unescaped, so the password runs to the last `@` before a host.
@@ -29,6 +29,14 @@ _WEBHOOK = Pattern(
     ([\w/@=-]{16,}+)
     """
 )
+# Names that say little elsewhere, but carry a key in a query.
+_QUERY_KEY = Pattern(
+    r"""
+    [?&;] (?i: app_?(?:id|code) | api(?:_?id)? | access | code | ticket | session | subscription | [ast]?k ) =
+    ([\w-]{16,}+)
+    """
+)
+_APP_ID = Pattern(r"""app_?id ["']? \ ?[:=]\ ? ["']? ([\da-f]{32}) \b""", any_case=True)
 
 
 def _holds_a_key(path: str) -> bool:
@@ -38,10 +46,12 @@ def _holds_a_key(path: str) -> bool:
 class UrlDetector(Detector):
     secret_type = "URL Credentials"
     rules = (
-        Rule("password", lines_with("@"), _PASSWORD, is_literal),
-        Rule("token", lines_with("@"), _TOKEN_AS_USER, is_opaque),
+        Rule("password", texts_with("@"), _PASSWORD, is_literal),
+        Rule("token", texts_with("@"), _TOKEN_AS_USER, is_opaque),
         Rule("password", lines_with("@tcp(", "@unix(", "jdbc:oracle", "sqlplus"), _WITHOUT_SCHEME, is_literal),
-        Rule("password", lines_with("@"), _BARE_LOGIN, is_made_up),
+        Rule("password", lines_matching(r"@[a-z][\w.-]{1,200}+[:/]"), _BARE_LOGIN, is_made_up),
+        Rule("secret", texts_with("="), _QUERY_KEY, is_opaque),
+        Rule("secret", lines_with("appid", "app_id"), _APP_ID, is_opaque),
         Rule(
             "webhook",
             lines_with("hook", "hc-ping", "infura", "/reset", "/invite", "/verify", "/magic"),

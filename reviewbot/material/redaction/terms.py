@@ -1,0 +1,71 @@
+"""What designs and code say next to a secret's name: algorithms, products, grammar, settings and identifiers."""
+
+import re
+
+from reviewbot.material.redaction.pattern import Pattern
+from reviewbot.material.redaction.randomness import randomness
+
+_BITS = r"(?:64|96|128|160|192|224|256|384|512|521|768|1024|2048|3072|4096)"
+_STANDARD = rf"""
+    (?i: argon2(?:id|i|d)? | (?:b|s|yes)crypt | pbkdf[12]? | hkdf | [hck]mac | sha-?[123]? | md[45] | blake[23][bs]?
+       | keccak | aes | 3des | gcm | cbc | ctr | ccm | siv | xts | aead | x?(?:chacha|salsa)20 | poly1305 | fernet
+       | rsa(?:ssa|es)? | oaep | pss | pkcs\#?\d\d? | ec(?:dsa|dhe?|ies) | eddsa | (?:ed|x|curve)(?:25519|448) | hpke
+       | (?:secp|prime){_BITS}[krv]1 | (?:[hrep]s|[aps]-?){_BITS}(?:kw|k)? | (?:ml|slh)-(?:dsa|kem) | kyber | dilithium
+       | srp(?:-?6a)? | scram | spake2 | ntlm | kerberos | jw[tesk]s? | paseto | oauth(?:[12]\.\da?|[12])? | oidc | pkce
+       | openid4vc[ip] | dpop | saml2? | fido2 | u2f | webauthn | [th]otp | m?tls(?:v?1\.[0-3])? | x\.?509 | x5[ct]
+       | (?:base|b)(?:32|58|62|64|85)(?:url)? | utf-?(?:8|16) | uuid(?:v?\d)? | csprng | sigv4 )
+    (?:{_BITS})?
+"""
+# In their makers' spelling alone, since `postgres` is a common password.
+_PRODUCT = r"""
+    (?: [A-Z][a-z]{1,10}(?:SQL|DB|MQ|HSM|KMS) | SQLite | Redis | Valkey | Memcached | Keycloak | Auth0 ) (?:\d\d?)?
+"""
+_QUALIFIER = rf"""
+    (?: {_BITS}(?:-?bits?)? | [vV]?\d\d? | (?i: with | and | based | signed | hashed | salted | salt | pepper | encoded
+      | encrypted | derived | wrapped | bound | plus | local | public | random | opaque | hash | key | token ) )
+"""
+_TERM = Pattern(
+    rf"""
+      (?:{_QUALIFIER}[-+/])? (?:{_STANDARD}|{_PRODUCT}) (?: [-+/_.,]? {_STANDARD} | [-+/_.] {_QUALIFIER} ){{0,6}}
+      (?: \( (?:[A-Za-z]{{1,12}}=.*)? )?                                                          # its parameters
+    | \d{{0,3}} \* \d{{0,4}} (?: [(\[].* | [A-Z]{{2,}} | [a-z][a-z-]+ | b64\w+ )                  # ABNF
+    | \d{{0,3}}\*?\d{{1,4}} (?:ALPHA|DIGIT|HEXDIG|OCTET|BIT|[A-Z]{{0,3}}CHAR) | %x[\dA-F]{{2}}[-.][\dA-F]{{2}}
+    | \d{{1,6}}/\d{{0,3}}(?:[smhd]|sec|second|min|minute|hour|day) (?:[/,][a-z\d/,]*)?            # a rate
+    """
+)
+_STANDARD_IN_A_NAME = Pattern(rf"(?: (?<![A-Za-z\d]) | (?<=[a-z\d])(?=[A-Z]) ) {_STANDARD} (?![a-z\d])")
+_WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
+_IDENTIFIER = Pattern(r"[(\[*&!@]* [A-Za-z_$] (?:[A-Za-z_$]|\d(?!\d)){1,80} \]?")
+_SECRET_WORDS = frozenset(
+    ("password", "passwd", "pass", "pwd", "pw", "secret", "token", "key", "auth", "credential", "credentials", "hash")
+)
+
+
+def is_term(value: str) -> bool:
+    """Wholly a technical term, such as `PBKDF2-HMAC-SHA256`, `PostgreSQL` or `1*VSCHAR`."""
+    return len(value) <= 60 and bool(_TERM.fullmatch(value))
+
+
+def is_identifier(value: str) -> bool:
+    """Words and lone digits, such as `confirm2`. A weak password can look the same, so the place must say code."""
+    return bool(_IDENTIFIER.fullmatch(value)) and _are_words(value)
+
+
+def is_variable(value: str) -> bool:
+    """An identifier that says what it holds, such as `newPassword2`, or that only a compiler would choose."""
+    if not is_identifier(value) or value[0].isupper():
+        return False
+    return value.lstrip("(")[0] in "_$" or any(word.lower() in _SECRET_WORDS for word in _WORD.findall(value))
+
+
+def is_named_for_a_standard(value: str) -> bool:
+    """An identifier such as `AsyncOAuth2Client` or `bufferToBase64url`."""
+    if not re.fullmatch(r"[*&]?\w{6,80}", value) or not (standard := _STANDARD_IN_A_NAME.search(value)):
+        return False
+    rest = f"{value[: standard.start()]}_{value[standard.end() :]}"
+    return len(standard[0]) >= 4 and not re.search(r"\d", rest) and _are_words(rest)
+
+
+def _are_words(value: str) -> bool:
+    words = _WORD.findall(value)
+    return sum(len(word) <= 2 for word in words) <= 2 and sum(map(randomness, words)) <= -0.25 * sum(map(len, words))
