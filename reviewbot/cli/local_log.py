@@ -1,17 +1,21 @@
 """The decisions log of the project around the working directory."""
 
+import fcntl
 import os
 import re
-from collections.abc import Iterator
-from contextlib import suppress
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager, suppress
+from datetime import UTC, datetime
 from functools import partial
 from pathlib import Path
 
 from reviewbot.config import Config
 from reviewbot.errors import InputError
-from reviewbot.material.git import Git, GitError
+from reviewbot.material.git import Git, GitError, project_root
 from reviewbot.material.log import ADR_DIR, KNOWN_FOLDERS, LOG4BRAINS, find_log_folder
+from reviewbot.report import decisions
 from reviewbot.report.conventions import MAX_RECORD_BYTES, MAX_WAITING_BRANCHES, WAITING_BRANCHES, LogFolder
+from reviewbot.report.links import Links
 
 
 def log_folder(root: Path, config: Config) -> str:
@@ -23,9 +27,55 @@ def log_folder(root: Path, config: Config) -> str:
     return folder
 
 
-def open_log(root: Path, folder: str) -> LogFolder:
+def _open_log(root: Path, folder: str) -> LogFolder:
     names = [path.name for path in (root / folder).iterdir()] if (root / folder).is_dir() else []
     return LogFolder(folder, names, partial(read_inside, root))
+
+
+def log_file(root: Path, config: Config, debate: decisions.Recordable) -> Path:
+    """The debate's record, or the name that a new one would get now."""
+    folder = log_folder(root, config)
+    log, ours = _open_log(root, folder), Path(decisions.record_path(folder, debate, None)).name
+    name = ours if ours in log.names else log.find(debate.id, debate.title, others=len(log.names))
+    today = datetime.now(UTC).date().isoformat()
+    path = root / folder / (name or log.new_name(ours, today, debate.title, _names_on_other_branches(root, folder)))
+    if path.is_symlink():
+        raise InputError(f"`{path}` is a symlink.", "Move it away.")
+    return path
+
+
+def write_record(
+    path: Path, debate: decisions.Recordable, ids: Collection[str], by: str, root: Path | None = None
+) -> None:
+    root = root or project_root(path.parent)
+    confirmation = decisions.Confirmation(by, datetime.now(UTC))
+    log = _open_log(root, os.path.relpath(path.parent.absolute(), root))
+    text = read_record(path) or decisions.start_record(debate, confirmation, log.layout(path.name))
+    text = decisions.add_to_record(text, debate, ids, confirmation, Links())
+    path.parent.mkdir(parents=True, exist_ok=True)
+    unfinished = path.with_name(".reviewbot-unfinished")  # a full disk or a kill must not cut a record short
+    unfinished.unlink(missing_ok=True)
+    unfinished.write_bytes(text.encode(errors="surrogateescape"))
+    unfinished.replace(path)
+
+
+@contextmanager
+def alone_in(root: Path) -> Iterator[None]:
+    handle = os.open(root, os.O_RDONLY)
+    try:
+        with suppress(OSError):  # some network file systems have no locks
+            fcntl.flock(handle, fcntl.LOCK_EX)
+        yield
+    finally:
+        os.close(handle)
+
+
+def read_record(path: Path) -> str | None:
+    if not path.exists():
+        return None
+    if (text := decisions.record_text(path.read_bytes())) is None:
+        raise InputError(f"`{path}` exists, and is not a text file.", "Move it away.")
+    return text
 
 
 def read_inside(root: Path, path: str) -> bytes | None:
@@ -37,7 +87,7 @@ def read_inside(root: Path, path: str) -> bytes | None:
     return None
 
 
-def names_on_other_branches(root: Path, folder: str) -> Iterator[str]:
+def _names_on_other_branches(root: Path, folder: str) -> Iterator[str]:
     """What the folder holds on the default branch and where records wait, as far as this clone has fetched them."""
     with suppress(GitError):
         git = Git(root)

@@ -1,62 +1,81 @@
 """`reviewbot record`."""
 
 import argparse
-import fcntl
 import getpass
 import json
-import os
-from collections.abc import Collection, Iterator, Sequence
-from contextlib import contextmanager, suppress
-from datetime import UTC, datetime
+from collections.abc import Collection, Sequence
 from pathlib import Path
 
-from reviewbot.cli.local_log import log_folder, names_on_other_branches, open_log
-from reviewbot.cli.project import load_config
+from reviewbot.cli.local_log import alone_in, log_file, read_record, write_record
+from reviewbot.cli.open_items import ask_for_ruling
+from reviewbot.cli.output import save_outcome
+from reviewbot.cli.project import open_setting
 from reviewbot.cli.terminal import Terminal
-from reviewbot.config import Config
-from reviewbot.debate.outcome import Outcome
+from reviewbot.debate.outcome import Item, Outcome
+from reviewbot.debate.rulings import close_items
 from reviewbot.encoding import decode
 from reviewbot.errors import InputError
-from reviewbot.material.branch import Branch
 from reviewbot.material.git import Git, GitError, project_root
 from reviewbot.report import decisions
 from reviewbot.report.links import Links
 from reviewbot.report.templates import render
 from reviewbot.request import parse_items
 
+__all__ = ["MAX_STORED_BYTES", "load_outcome", "log_file", "main", "user_name", "write_record"]
+
 MAX_STORED_BYTES = 50_000_000
+_HOW_TO_DECIDE = "To record an open item, first rule on it with `reviewbot decide`."
 
 
 def main(arguments: argparse.Namespace) -> int:
     terminal, root = Terminal(), project_root(Path.cwd())
-    debate = decisions.recordable(load_outcome(arguments.folder))
-    config = load_config(Branch(root), arguments.config, terminal)
-    path = log_file(root, config, debate)
-    present = decisions.recorded_ids(_read(path) or "")
-    offered = [item for item in _chosen(debate, parse_items(arguments.items)) if item.id not in present]
-    if not offered:
-        terminal.say(f"Already recorded in {path}" if present else "This debate proposed nothing for the log.")
+    outcome, named = load_outcome(arguments.folder), parse_items(arguments.items)
+    stored = _stored_in(arguments.folder)
+    folder = stored.parent if stored.name == "debate.json" else None  # a copy under another name is left as it is
+    with open_setting(arguments.config, terminal) as setting:
+        config, redactor = setting.config, setting.redactor
+    path = log_file(root, config, decisions.recordable(outcome))
+    present = decisions.recorded_ids(read_record(path) or "")
+    _mark_recorded(outcome, present, again=named)
+    may_rule = folder and terminal.interactive and not arguments.yes
+    offered, still_open = _on_offer(outcome, named, bool(may_rule))
+    if not offered and not still_open:
+        _save_marks(folder, present, terminal)
+        terminal.say(f"Already recorded in {path}" if present else _why_nothing(outcome))
         return 0
     if not (arguments.yes or terminal.interactive):
         raise InputError("Recording needs a yes, and there is no terminal to ask at.", "Read the report; add `--yes`.")
 
-    confirmed = []
-    for item in offered:
-        terminal.offer(render("confirmation", item=item, links=Links()))
-        if arguments.yes or terminal.agrees(f"Record {item.id}?"):
-            confirmed.append(item.id)
-    if not confirmed:
-        terminal.say("Nothing was recorded.")
-        return 0
-    with _alone_in(root):  # the number is taken now: the log may have grown while the person read
-        path = log_file(root, config, debate)
-        write_record(path, debate, confirmed, _user_name(root), root)
-    terminal.say(f"Recorded {', '.join(confirmed)} in {path}\nreviewbot has not committed it.")
+    by, written = user_name(root), []
+
+    def record(id: str) -> Path:
+        """At once, so that leaving at a later question loses no yes."""
+        debate = decisions.recordable(outcome)
+        with alone_in(root):  # the number is taken now: the log may have grown while the person read
+            write_record(path := log_file(root, config, debate), debate, [id], by, root)
+            written.append(id)
+            _save_marks(folder, {*present, *written}, terminal)
+        return path
+
+    for decision in offered:
+        terminal.offer(render("confirmation", item=decision, links=Links()))
+        if arguments.yes or terminal.agrees(f"Record {decision.id}?"):
+            path = record(decision.id)
+    for item in still_open:
+        if folder and (closure := ask_for_ruling(item, by, redactor, terminal)):
+            latest = load_outcome(folder)  # another command may have ruled while this one waited
+            for copy in (latest, outcome):
+                close_items(copy, [item.id], closure)
+            save_outcome(latest, folder)
+            if closure.kind == "decided" or item.id in named:
+                path = record(item.id)
+    done = f"Recorded {', '.join(written)} in {path}\nreviewbot has not committed it."
+    terminal.say(done if written else "Nothing was recorded.")
     return 0
 
 
 def load_outcome(folder: Path) -> Outcome:
-    path = folder if folder.suffix == ".json" and folder.is_file() else folder / "debate.json"
+    path = _stored_in(folder)
     if not path.is_file() or path.stat().st_size > MAX_STORED_BYTES:
         raise InputError(f"There is no debate in `{folder}`.", "Name the folder that `reviewbot debate` left.")
     try:
@@ -68,66 +87,55 @@ def load_outcome(folder: Path) -> Outcome:
         raise InputError(f"`{path}` is not a debate that reviewbot wrote.", "Restore it, or debate again.") from None
     if outcome.status != "complete":
         raise InputError("This debate is incomplete, so nothing from it can be recorded.", "Debate again.")
-    if outcome.self_review:
-        raise InputError("This debate was a self-review, so nothing from it can be recorded.", "Add a second vendor.")
     return outcome
 
 
-def log_file(root: Path, config: Config, debate: decisions.Recordable) -> Path:
-    """The debate's record, or the name that a new one would get now."""
-    folder = log_folder(root, config)
-    log, ours = open_log(root, folder), Path(decisions.record_path(folder, debate, None)).name
-    name = ours if ours in log.names else log.find(debate.id, debate.title, others=len(log.names))
-    today = datetime.now(UTC).date().isoformat()
-    path = root / folder / (name or log.new_name(ours, today, debate.title, names_on_other_branches(root, folder)))
-    if path.is_symlink():
-        raise InputError(f"`{path}` is a symlink.", "Move it away.")
-    return path
+def _stored_in(folder: Path) -> Path:
+    return folder if folder.suffix == ".json" and folder.is_file() else folder / "debate.json"
 
 
-def write_record(
-    path: Path, debate: decisions.Recordable, ids: Collection[str], by: str, root: Path | None = None
-) -> None:
-    root = root or project_root(path.parent)
-    confirmation = decisions.Confirmation(by, datetime.now(UTC))
-    log = open_log(root, os.path.relpath(path.parent.absolute(), root))
-    text = _read(path) or decisions.start_record(debate, confirmation, log.layout(path.name))
-    text = decisions.add_to_record(text, debate, ids, confirmation, Links())
-    path.parent.mkdir(parents=True, exist_ok=True)
-    unfinished = path.with_name(".reviewbot-unfinished")  # a full disk or a kill must not cut a record short
-    unfinished.unlink(missing_ok=True)
-    unfinished.write_bytes(text.encode(errors="surrogateescape"))
-    unfinished.replace(path)
+def _mark_recorded(outcome: Outcome, ids: Collection[str], again: Collection[str] = ()) -> bool:
+    """Whether anything changed. One of this debate's own items that the log has lost may be recorded `again`."""
+    before, earlier = [item.recorded for item in outcome.items], {item.id for item in outcome.disclosure.earlier}
+    for item in outcome.items:
+        is_lost = item.id in again and not item.carried and item.id not in earlier
+        item.recorded = item.id in ids or (item.recorded and not is_lost)
+    return before != [item.recorded for item in outcome.items]
 
 
-@contextmanager
-def _alone_in(root: Path) -> Iterator[None]:
-    handle = os.open(root, os.O_RDONLY)
+def _save_marks(folder: Path | None, ids: Collection[str], terminal: Terminal) -> None:
     try:
-        with suppress(OSError):  # some network file systems have no locks
-            fcntl.flock(handle, fcntl.LOCK_EX)
-        yield
-    finally:
-        os.close(handle)
+        if folder and _mark_recorded(outcome := load_outcome(folder), ids):
+            save_outcome(outcome, folder)
+    except OSError as error:
+        terminal.note(f"{folder} cannot be written to ({error.strerror}), so `--after` will not know of the record.")
 
 
-def _chosen(debate: decisions.Recordable, named: Sequence[str]) -> list[decisions.Decision]:
-    ids = [item.id for item in debate.items]
-    if wrong := [id for id in named if id not in ids]:
-        advice = f"Choose from {', '.join(ids)}." if ids else "This debate reached none."
-        raise InputError(f"Only verified consensus can be recorded, and that leaves out {', '.join(wrong)}.", advice)
-    return [item for item in debate.items if (item.id in named if named else item.proposed)]
+def _on_offer(outcome: Outcome, named: Sequence[str], may_rule: bool) -> tuple[list[decisions.Decision], list[Item]]:
+    """The decisions to confirm, and the open items to rule on."""
+    ready = {decision.id: decision for decision in decisions.recordable(outcome).items}
+    still_open = {item.id: item for item in outcome.items if may_rule and not item.recorded and item.id not in ready}
+    recorded = [item.id for item in outcome.items if item.recorded]
+    if outcome.self_review and not (ready or still_open or recorded):
+        cause = "This debate was a self-review, so only what a person decides can be recorded from it."
+        raise InputError(cause, f"Add a second vendor. {_HOW_TO_DECIDE}")
+    if wrong := [id for id in named if id not in (*ready, *still_open, *recorded)]:
+        cause = f"Only verified consensus and people's rulings can be recorded, and that leaves out {', '.join(wrong)}."
+        raise InputError(cause, f"Choose from {', '.join(ready)}. {_HOW_TO_DECIDE}" if ready else _HOW_TO_DECIDE)
+    return (
+        [decision for id, decision in ready.items() if (id in named if named else decision.proposed)],
+        [item for id, item in still_open.items() if id in named or not named],
+    )
 
 
-def _read(path: Path) -> str | None:
-    if not path.exists():
-        return None
-    if (text := decisions.record_text(path.read_bytes())) is None:
-        raise InputError(f"`{path}` exists, and is not a text file.", "Move it away.")
-    return text
+def _why_nothing(outcome: Outcome) -> str:
+    if recorded := ", ".join(item.id for item in outcome.items if item.recorded):
+        return f"Already recorded: {recorded}. This log has no record of this debate; if it was lost, name the items."
+    is_open = any(not item.closed and item.category != "consensus" for item in outcome.items)
+    return f"This debate proposed nothing for the log. {_HOW_TO_DECIDE if is_open else ''}".strip()
 
 
-def _user_name(root: Path) -> str:
+def user_name(root: Path) -> str:
     try:
         return Git(root).ask("config", "user.name") or getpass.getuser()
     except (GitError, KeyError, OSError):

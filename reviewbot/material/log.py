@@ -1,6 +1,7 @@
 """Reading a decisions log: where it is, which of its files are records, and what each says of itself."""
 
 import re
+import unicodedata
 from collections.abc import Callable, Collection, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
@@ -37,7 +38,7 @@ _ABOUT_THE_LOG = re.compile(
     r"(readme|index|backlog|toc|summary|contributing|changelog|license|sidebar|agents|claude)(\..*)?"
 )
 _TEMPLATE_WORDS = {"template", "adr", "madr", "decision", "record", "bare", "minimal", "short", "long", "full"}
-_UNSEEN = re.compile(r"<!--.*?(?:-->|\Z)|^(```|~~~).*?(?:^\1|\Z)|~~[^~\n]+~~", re.MULTILINE | re.DOTALL)
+_UNSEEN = re.compile(r"\x1b\[[\d;]*m|<!--.*?(?:-->|\Z)|^(```|~~~).*?(?:^\1|\Z)|~~[^~\n]+~~", re.MULTILINE | re.DOTALL)
 _HEADING = re.compile(r"^(?:(?:#{1,6}|={1,6}) +(.+)|(\w.*)\n([=*#~^-])\3{2,} *)$", re.MULTILINE)
 _LINK = re.compile(r"\[([^\[\]]*)\]\([^()]*\)|(?:link|xref):[^\s\[]{1,200}\[([^\[\]]*)\]|`([^`<]*) <[^<>]*>`_+")
 _ENDED = r"(?:super[sc]eded|rejected|deprecated|obsoleted?|withdrawn|replaced|retired|abandoned|declined|revoked)"
@@ -104,9 +105,9 @@ def read_entry(path: str, text: str) -> LogEntry:
     """Reads our records, and those of MADR, adr-tools and log4brains, in Markdown, reST or AsciiDoc."""
     text = text[:MAX_READ_CHARACTERS].removeprefix("\ufeff").replace("\r\n", "\n").replace("\xa0", " ")
     ours = re.search(r"(?m)^\W*reviewbot: \d", text)
-    text = _UNSEEN.sub("", text)
+    text = unicodedata.normalize("NFC", _UNSEEN.sub("", text))
     name = path.rpartition("/")[2]
-    title = _as_text(first_heading(text)) or name.rsplit(".", 1)[0]
+    title = _as_text(first_heading(text, path)) or name.rsplit(".", 1)[0]
     stated = [_as_text(line) for line in _stated("status", text).split("\n")]
     ending = next((line for line in stated if _ENDED_STATUS.search(_ABOUT_ANOTHER.sub("", line))), "")
     # The words of a decision that we recorded say nothing of the record's own standing.

@@ -84,13 +84,13 @@ class Confirmation:
 
 
 def decision_of(item: Item) -> Decision | None:
-    """What the log would say of an item. None if it is recorded already, or is neither consensus nor ruled on."""
+    """What the log would say of an item. None if it is recorded already, or is neither ruled on nor whole consensus."""
     closed = item.closed
-    if item.recorded or not (closed or item.category == "consensus"):
+    if item.recorded or not (closed or (item.category == "consensus" and not item.shortened)):
         return None
     if closed and closed.kind == "dismissed":
         wording = closed.text
-    elif closed and item.ruled and item.ruled.ruling == "reject":
+    elif closed and item.rejected:
         wording = closed.text or item.decision or f"No action: {item.title}"
     else:
         wording = (closed and closed.text) or item.decision
@@ -109,13 +109,12 @@ def _arguments(item: Item) -> tuple[list[Argument], list[Argument]]:
     claim = [(item.by.name, item.text)]
     ruling = [(item.ruled.by.name, item.ruled.reason)] if item.ruled else []
     doubts = [(stance.by.name, stance.reason) for stance in item.stances if stance.position != "agree"]
-    rejected = item.ruled is not None and item.ruled.ruling == "reject"
-    if rejected:
+    if item.rejected:
         reasons, dissent = ruling, (claim if item.category != "consensus" else []) + doubts
     else:
         reasons, dissent = claim + ruling, doubts
     if item.closed and item.closed.kind == "dismissed":
-        if not rejected:  # whoever disputes an accepted objection wants more done, not less
+        if not item.rejected:  # whoever disputes an accepted objection wants more done, not less
             reasons, dissent = ([], reasons + doubts) if item.ruled else (doubts, claim)
     elif item.closed and item.closed.text and dissent:  # code cannot tell whose side a person's own words take
         reasons, dissent = [], claim + ruling + doubts

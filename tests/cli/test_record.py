@@ -21,9 +21,62 @@ def test_a_person_confirms_item_by_item(desk):
     screen = desk.sit_down("record", desk.debate().folder)
     screen.answer("Record O1?", "n")
     screen.answer("Record O3?", "y")
+    screen.answer("Your decision on O2", "")
+    screen.answer("Your decision on O4", "s")
 
     assert screen.finish() == 0
     assert "The decision on O3." in desk.log and "The decision on O1." not in desk.log
+
+
+def stored_items(folder):
+    return {item["id"]: item for item in json.loads((folder / "debate.json").read_text())["items"]}
+
+
+def test_a_person_rules_on_the_open_items(desk):
+    folder, key = desk.debate().folder, "ghp_" + "Zq7x" * 3 + "9fK2mW4vB8nR1tY6cH3jD5sL"
+    screen = desk.sit_down("record", folder, "O2", "O4")
+    screen.answer("Your decision on O2", "yes")
+    screen.answer("Your decision on O2", "w")
+    screen.answer("Your decision:", f"Evict {{id}} with {key} for @octocat.")
+    screen.answer("in these words?", "y")
+    screen.answer("Your decision on O4", "a")
+
+    assert screen.finish() == 0
+    assert "### O2. Evict \\{id\\} with \\[REDACTED:" in desk.log and "`@octocat`" in desk.log
+    assert "### O4. The decision on O4." in desk.log and desk.log.count("- Decided by") == 2
+    assert key not in desk.log + "".join(path.read_text() for path in folder.glob("*.*"))
+    assert [(item["category"], item["recorded"]) for item in stored_items(folder).values()] == [
+        ("consensus", False),
+        ("disputed", True),
+        ("consensus", False),
+        ("unresolved", True),
+    ]
+
+
+def test_a_dismissal_is_kept_at_once_and_recorded_only_if_it_is_named(desk):
+    folder = desk.debate().folder
+    desk.run("record", folder, "--yes")
+    screen = desk.sit_down("record", folder)
+    screen.answer("Your decision on O2", "d")
+    screen.answer("Why", "Too rare.")
+    screen.wait_for("Your decision on O4")
+    screen.process.kill()
+    screen.finish()
+
+    assert stored_items(folder)["O2"]["closed"]["text"] == "Too rare."
+    assert "Already recorded" in desk.run("record", folder, "--yes").out and "O2" not in desk.log
+    desk.run("record", folder, "O2", "--yes")
+    assert "Too rare." in desk.log and "- Dismissed by" in desk.log
+
+
+def test_a_record_that_was_lost_is_written_again_only_if_its_items_are_named(desk):
+    folder = desk.debate().folder
+    desk.run("record", folder, "--yes")
+    next(desk.root.glob("docs/decisions/*")).unlink()
+
+    assert "Already recorded: O1, O3." in desk.run("record", folder, "--yes").out and not desk.log
+    desk.run("record", folder, "O1", "--yes")
+    assert "The decision on O1." in desk.log
 
 
 def test_a_record_takes_the_logs_next_free_number_and_keeps_it(desk):

@@ -21,10 +21,10 @@ def test_the_log_is_listed_in_order(desk, capsys):
 
     assert listed(capsys).out.splitlines() == [
         "superseded by 10. Stream  2024-05-06  9. Use queues  doc/adr/9-use-queues.md",
-        "accepted                  no date     10. Stream[31m  doc/adr/10-stream.md",
+        "accepted                  no date     10. Stream  doc/adr/10-stream.md",
     ]
     assert json.loads(listed(capsys, "open café", as_json=True).out) == [
-        {"path": "doc/adr/10-stream.md", "title": "10. Stream[31m", "status": "accepted", "date": "", "binds": True}
+        {"path": "doc/adr/10-stream.md", "title": "10. Stream", "status": "accepted", "date": "", "binds": True}
     ]
     assert "Nothing matches among the 2 records in doc/adr/" in listed(capsys, "cache").out
 

@@ -118,7 +118,8 @@ class LogWriter:
     def _write(self, branch: str, seen: _Seen | None = None) -> None:
         for tries_left in reversed(range(TRIES)):
             try:
-                return self._put(branch, seen or self._look(branch))
+                self._put(branch, seen or self._look(branch))
+                return
             except GitHubError as error:
                 # A ruleset's refusal has the same status as a lost race.
                 if error.status not in (409, 422) or _RULE.search(error.said.replace(self.path, "")) or not tries_left:
