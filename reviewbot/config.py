@@ -3,7 +3,7 @@
 import re
 import tomllib
 import unicodedata
-from typing import Annotated, Literal, Self
+from typing import Annotated, Literal, Self, get_args
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationError, model_validator
 
@@ -22,6 +22,8 @@ Role = Literal["attacker", "defender", "judge"]
 ROLES: tuple[Role, ...] = ("attacker", "defender", "judge")
 BUILT_IN_CHANNELS = ("codex", "claude", "gemini", "grok", "copilot", "cursor")
 ChannelKind = Literal["codex", "claude", "gemini", "grok", "copilot", "cursor", "command", "endpoint", "folder"]
+Effort = Literal["none", "minimal", "low", "medium", "high", "xhigh", "max"]
+EFFORTS: tuple[Effort, ...] = get_args(Effort)
 _REQUIRED_BY_KIND = {"command": ("vendor", "command"), "endpoint": ("base_url", "model"), "folder": ("vendor",)}
 
 
@@ -79,6 +81,8 @@ class ChannelConfig(_Table):
     command: list[str] = []
     key_env: Annotated[str, AfterValidator(_variable_name)] | None = None
     env: list[str] = []
+    max_tokens: int | None = Field(None, gt=0, le=10_000_000)
+    effort: Effort | None = None
 
 
 class RedactionConfig(_Table):

@@ -32,7 +32,9 @@ class DebateError(ReviewbotError):
     """The debate cannot start, or cannot go on."""
 
 
-Fault = Literal["missing", "auth", "quota", "rate-limit", "server", "overflow", "empty", "timeout", "crashed"]
+Fault = Literal[
+    "missing", "auth", "quota", "rate-limit", "server", "overflow", "empty", "timeout", "crashed", "model", "policy"
+]
 
 
 class ChannelError(DebateError):

@@ -8,6 +8,7 @@ from pathlib import Path, PurePosixPath
 from reviewbot.channels.base import BaseChannel, Conversation
 from reviewbot.channels.faults import FailureError, diagnose
 from reviewbot.channels.process import run_program
+from reviewbot.config import Role
 from reviewbot.debate.session import Call, Completion, Usage
 
 _RELATIVE_PATH = re.compile(r"(?![-/])[\w ./+-]*[./][\w ./+-]+")
@@ -33,6 +34,9 @@ class CommandChannel(BaseChannel):
         if done.code:
             raise diagnose(f"{done.stderr.strip() or done.stdout.strip()} (exit {done.code})")
         return Completion(done.stdout.strip(), Usage())
+
+    def rehearse(self, role: Role) -> None:
+        """A program is promised that a probe has no schema, and that any text answers it."""
 
     def how_to_install(self) -> str:
         return f"Check `channels.{self.name}.command`: it must name a program that exists and is executable."

@@ -12,7 +12,8 @@ from reviewbot.errors import ChannelError
 
 def examine(config: Config, host: Host) -> Checkup:
     ladders = build_ladders(config, host)
-    probed = probe_all([(role, route) for role, route in distinct_routes(ladders) if route.confined], config, host)
+    ours = [(role, route) for role, route in distinct_routes(ladders) if route.confined]
+    probed = probe_all(ours, config, host, rehearse=True)
     problems = {name: result for name, result in probed.items() if isinstance(result, ChannelError)}
     names = dict.fromkeys([*probed, *config.channels, *BUILT_IN_CHANNELS])
     states = [_state(name, probed.get(name), config, host) for name in names]

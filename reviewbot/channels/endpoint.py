@@ -1,69 +1,86 @@
-"""`kind = "endpoint"`: any server that speaks OpenAI's chat completions, such as Ollama, llama.cpp or vLLM."""
+"""`kind = "endpoint"`: any server that speaks OpenAI's chat completions, such as Ollama, vLLM or Azure OpenAI."""
 
 import re
 import time
+from itertools import cycle
 from typing import Any
 
 from reviewbot.channels.base import BaseChannel, Conversation
-from reviewbot.channels.clis.events import parse_event
-from reviewbot.channels.faults import FailureError, diagnose
+from reviewbot.channels.capacity import require_whole_prompt
+from reviewbot.channels.chat_completion import failure_in, read_completion
+from reviewbot.channels.faults import UnknownFailureError
+from reviewbot.channels.vendors import host_of
 from reviewbot.channels.web import Response, post
-from reviewbot.debate.session import Call, Completion, Usage
+from reviewbot.config import EFFORTS
+from reviewbot.debate.session import Call, Completion
 
-_THINKING = re.compile(r"\A\s*<think>.*?</think>", re.DOTALL)
+_AZURE = re.compile(r"\A[^?]*(\.azure\.(com|us|cn)(/|\Z)|/openai/deployments/)|[?&]api-version=")
+_ENTRA_TOKEN = re.compile(r"eyJ[\w-]*\.[\w-]+\.[\w-]*")
 
 
 class Endpoint(BaseChannel):
     _takes_schemas = True
+    _limit_field = "max_tokens"
+
+    @property
+    def address(self) -> str:
+        return self.settings.base_url or ""
 
     @property
     def url(self) -> str:
-        base = (self.settings.base_url or "").rstrip("/").removesuffix("/chat/completions")
-        versioned = re.search(r"[^/]/v\d\w*(/|$)", base)
-        return f"{base}{'' if versioned else '/v1'}/chat/completions"
+        given, mark, query = self.address.partition("#")[0].partition("?")
+        base = given.rstrip("/").removesuffix("/chat/completions")
+        azure, bare = _AZURE.search(self.address), base.count("/") == 2
+        if azure and (bare or base.endswith("/openai")):
+            base = f"{base.removesuffix('/openai')}/openai/v1"
+        elif not azure and not re.search(r"[^/]/v\d\w*(/|$)", base):
+            base += "/v1"
+        return f"{base}/chat/completions{mark}{query}"
+
+    @property
+    def efforts(self) -> tuple[str, ...]:
+        return () if host_of(self.address) == "api.anthropic.com" else EFFORTS  # it documents the field as ignored
+
+    @property
+    def takes_max_tokens(self) -> bool:
+        return True
 
     def ask(self, call: Call, conversation: Conversation, seconds: float) -> Completion:
-        deadline = time.monotonic() + seconds
-        messages = []
-        for prompt, reply in conversation.turns:
-            messages += [{"role": "user", "content": prompt}, {"role": "assistant", "content": reply}]
-        body = {"model": self.model, "messages": [*messages, {"role": "user", "content": call.prompt}]}
-        if call.schema and self._takes_schemas:
-            shape = {"type": "json_schema", "json_schema": {"name": call.step, "schema": call.schema}}
-            response = post(self.host, self.url, {**body, "response_format": shape}, self.key, seconds)
-            if not _refuses_the_schema(response):
-                return _read(response, call)
-            self._takes_schemas = False  # the prompt describes the shape too
-        return _read(post(self.host, self.url, body, self.key, deadline - time.monotonic()), call)
+        deadline, messages = time.monotonic() + seconds, conversation.messages(call.prompt)
+        completion, counted = read_completion(self._negotiate(call, messages, deadline), call)
+        require_whole_prompt(counted, messages, int(conversation.totals.get("prompt", 0)))
+        conversation.totals["prompt"] = counted
+        return completion
+
+    def _negotiate(self, call: Call, messages: list[str], deadline: float) -> Response:
+        """Ask again without what the server refuses, and remember that for the next call."""
+        key_header = "api-key" if _AZURE.search(self.address) and not _ENTRA_TOKEN.fullmatch(self.key) else ""
+        while True:
+            body = self._body(call, messages)
+            response = post(self.host, self.url, body, self.key, deadline - time.monotonic(), key_header)
+            if "max_tokens" in body and response.status == 400 and "max_completion_tokens" in response.text:
+                self._limit_field = "max_completion_tokens"  # OpenAI's newer name, which many servers ignore
+            elif "response_format" in body and _refuses_the_schema(response):
+                self._takes_schemas = False  # the prompt describes the shape too
+            else:
+                return response
+
+    def _body(self, call: Call, messages: list[str]) -> dict[str, Any]:
+        shape = {"type": "json_schema", "json_schema": {"name": call.step, "schema": call.schema}}
+        turns = zip(cycle(("user", "assistant")), messages)
+        fields = {
+            "model": self.model,
+            "messages": [{"role": role, "content": content} for role, content in turns],
+            "response_format": shape if call.schema and self._takes_schemas else None,
+            "reasoning_effort": self.settings.effort,
+            self._limit_field: self.settings.max_tokens,
+        }
+        return {name: value for name, value in fields.items() if value}
 
 
 def _refuses_the_schema(response: Response) -> bool:
-    if response.status in (400, 422):
-        return diagnose(response.text, response.status).fault == "crashed"
-    return response.status >= 500 and bool(re.search("schema|grammar|response_format", response.text, re.IGNORECASE))
-
-
-def _read(response: Response, call: Call) -> Completion:
-    body = parse_event(response.text)
-    if response.status != 200 or body.get("error"):
-        raise _failure(response, body.get("error"))
-    try:
-        choice, usage = body["choices"][0], body.get("usage") or {}
-        content = choice["message"].get("content") or ""
-        text = content if isinstance(content, str) else "".join(part.get("text", "") for part in content)
-        spent = Usage(tokens=usage.get("total_tokens") or None, dollars=usage.get("cost"))
-    except (AttributeError, LookupError, TypeError, ValueError):
-        raise FailureError("crashed", f"Its reply is not a chat completion: {response.text}") from None
-    if choice.get("finish_reason") == "length" and call.step != "probe":
-        raise FailureError("overflow", "The reply was cut off at the server's limit on tokens.")
-    return Completion(_THINKING.sub("", text).strip(), spent)
-
-
-def _failure(response: Response, error: Any) -> FailureError:
-    """Routers report an upstream failure inside a 200, with its status as the code."""
-    fields = error if isinstance(error, dict) else {"message": error}
-    code = fields.get("code")
-    status = code if response.status == 200 and isinstance(code, int) else response.status
-    failure = diagnose(f"HTTP {status}: {fields.get('message') or response.text}", status)
-    failure.retry_after = response.retry_after
-    return failure
+    if not (failure := failure_in(response)) or failure.fault not in ("crashed", "model", "server"):
+        return False
+    if re.search("schema|grammar|response_format|structured output", response.text, re.IGNORECASE):
+        return True
+    return response.status in (400, 422) and isinstance(failure, UnknownFailureError)

@@ -2,68 +2,130 @@
 
 import re
 from collections.abc import Iterable
+from itertools import chain
 
 from reviewbot.errors import Fault
 from reviewbot.material.redaction.own import spellings
 
 LONGEST_DETAIL = 300
 
-# In order: a spent quota arrives as a 429, and an overflow as a 400 or a 500.
-_SIGNS: tuple[tuple[Fault, str], ...] = (
+# What a status can stand for. The first holds unless an error code, or else the words, choose another.
+_BY_STATUS: dict[int, tuple[Fault, ...]] = {
+    401: ("auth",),
+    402: ("quota",),
+    403: ("auth", "policy", "model", "quota"),
+    408: ("server",),
+    413: ("overflow",),
+    429: ("rate-limit", "model", "overflow", "quota"),
+    500: ("server", "overflow", "policy"),  # and all above it
+}
+_CODES: dict[Fault, str] = {
+    "policy": "content_filter content_policy_violation cyber_policy responsibleaipolicyviolation",
+    "overflow": "context_length_exceeded exceed_context_size_error request_too_large string_above_max_length",
+    "model": "model_not_found model_not_supported deploymentnotfound",
+    "quota": "insufficient_quota usage_limit_reached billing_error billing_hard_limit_reached",
+    "auth": "invalid_api_key authentication_error api_key_invalid unauthenticated",
+    "rate-limit": "rate_limit_exceeded throttlingexception",
+    "server": "server_is_overloaded server_overloaded overloaded_error slow_down",
+}
+_BY_CODE = {code: fault for fault, codes in _CODES.items() for code in codes.split()}
+# In order, since one message may hold several.
+_BY_WORDS: tuple[tuple[Fault, str], ...] = (
+    (
+        "policy",
+        r"content.?(filter|policy|management policy)|usage polic|(was|safeguards) flagged|requires moderation"
+        r"|blocked due to (safety|recitation|prohibited)|prohibited.content",
+    ),
     (
         "overflow",
         r"context[ _](window|length|size)|(prompt|input) is too (long|large)|maximum (prompt|context) length"
         r"|exceeds the maximum (number of tokens|length)|request.too.large",
     ),
-    ("quota", r"quota|usage limit|credit balance|out of credits|hit your .{0,20}limit"),
+    (
+        "model",
+        r"\blimit: 0\b|issue with the selected model|no model available|(unknown|invalid|unsupported) model"
+        r"|access to (the |this )?model|model identifier is invalid|\bmodels?\b.{0,200}?(not (found|supported)"
+        r"|does not exist|is not available|no longer (available|supported)|retired|deprecated|decommissioned)",
+    ),
+    ("quota", r"\bper.?day\b|daily (\S+ )?(quota|limit)"),
+    # Vendors say "quota" and "usage limit" of limits that pass within a minute, too.
+    (
+        "rate-limit",
+        r"not your usage limit|e\.g\. check quota|per.?(minute|base.model)|(retry|reset) (in|after) [\d.]+ ?m?s",
+    ),
+    (
+        "quota",
+        r"quota(?! project)|usage limit|credit balance|(out of|insufficient|available|any) credits|spend(ing)? limit"
+        r"|hit your .{0,20}limit",
+    ),
     (
         "auth",
         r"unauthori[sz]ed|unauthenticated|authentication|api.key.{0,20}(invalid|not valid)"
-        r"|(invalid|incorrect).{0,12}key|not (logged|signed) in|(log|sign) ?in again|token.{0,20}(expired|revoked)",
+        r"|(invalid|incorrect).{0,12}key|not (logged|signed) in|(log|sign) ?in again|token.{0,40}(expired|revoked)"
+        r"|client is no longer supported|could not (load|refresh).{0,30}(credentials|token)|invalid_grant",
     ),
     ("empty", r"empty response|no response was returned"),
-    ("rate-limit", r"rate.?limit|too many requests|resource.exhausted"),
+    ("rate-limit", r"rate.?limit|too many requests|resource.{0,10}exhausted|throttl"),
     (
         "server",
-        r"overloaded|high demand|server.error|unavailable|bad gateway|stream disconnected|fetch failed"
-        r"|connection (refused|reset|error|failed)|unable to connect|error sending request|ECONN",
+        r"overloaded|high demand|(at|no) capacity|server.error|unavailable|bad gateway|stream disconnected"
+        r"|fetch failed|connection (refused|reset|error|failed|closed)|unable to connect|error sending request"
+        r"|socket hang up|request timed out|ECONN|ETIMEDOUT|EAI_AGAIN",
     ),
 )
-_BY_STATUS: dict[int, Fault] = {401: "auth", 402: "quota", 403: "auth", 408: "server", 413: "overflow"}
 _STATUS = re.compile(r"(?:status|code|error|http)\W{0,4}(?:code\W{0,4})?([45]\d\d)\b", re.IGNORECASE)
+_CODE = re.compile(r"""(?:code|type|status|reason)\\*["']: ?\\*["'](\w+)""")  # in a body that a CLI quotes
+_WAIT = re.compile(r"(?:retry|try again|reset) (?:in|after) (\d{1,6}(?:\.\d+)?) ?s", re.IGNORECASE)
+_CUT_OFF = re.compile(r"reason: max_output_tokens|output token maximum|truncated by max_tokens")
 _ESCAPES = re.compile(r"\x1b\[[0-?]*[ -/]*[@-~]|[\x00-\x08\x0e-\x1f\x7f-\x9f\ud800-\udfff]")
 # A login's tokens are not in our environment, so whatever is shaped like one goes too.
 _TOKEN_LIKE = re.compile(r"(?<=Bearer )\S+|(?<=://)[^\s/@]+(?=@)|(?<![\w*+-])(?=[a-zA-Z_*+-]*\d)[\w*+-]{28,}=*")
 
 
 class FailureError(Exception):
-    """A failed call, before its channel words it. `detail` is untrusted."""
+    """A failed call, before its channel words it. `detail` is untrusted; `next_step` replaces the fault's usual one."""
 
-    def __init__(self, fault: Fault, detail: str = "", retry_after: float = 0) -> None:
+    def __init__(self, fault: Fault, detail: str = "", retry_after: float = 0, next_step: str = "") -> None:
         super().__init__(fault)
         self.fault = fault
         self.detail = detail
         self.retry_after = retry_after
+        self.next_step = next_step
 
 
-def diagnose(detail: str, status: int | None = None) -> FailureError:
-    """The failure that an error message, and its HTTP status if known, stand for."""
+class UnknownFailureError(FailureError):
+    """Nothing tells its cause, so nothing says that it will come again."""
+
+    def __init__(self, detail: str) -> None:
+        super().__init__("crashed", detail)
+
+
+class CutOffError(FailureError):
+    """The reply ran out of tokens, which is not to say that the prompt was too long."""
+
+    def __init__(self) -> None:
+        super().__init__("overflow", "The reply was cut off at the limit on its tokens.")
+
+
+def diagnose(detail: str, status: int | None = None, codes: Iterable[str] = (), retry_after: float = 0) -> FailureError:
+    """What an error stands for: by its `Retry-After`, its status and its codes first, and its words last."""
     detail = detail[-20_000:]
     if not status and (mentioned := _STATUS.search(detail)):
         status = int(mentioned[1])
-    by_status = _fault_of(status or 0)
-    by_words = next((fault for fault, sign in _SIGNS if re.search(sign, detail, re.IGNORECASE)), None)
-    if by_words in ("overflow", "quota") and by_status != "auth":
-        # Google calls its limit per minute a quota too, and says when to come back.
-        passing = by_words == "quota" and re.search(r"per.?minute|retry in \d+(\.\d+)?m?s", detail, re.IGNORECASE)
-        return FailureError("rate-limit" if passing else by_words, detail)
-    return FailureError(by_status or by_words or "crashed", detail)
-
-
-def _fault_of(status: int) -> Fault | None:
-    if status == 429:
-        return "rate-limit"
-    return "server" if status >= 500 else _BY_STATUS.get(status)
+    if status == 429 and retry_after:
+        return FailureError("rate-limit", detail, retry_after)
+    possible = _BY_STATUS.get(min(status or 0, 500), ())
+    if not possible and _CUT_OFF.search(detail):
+        return CutOffError()
+    clues = chain(
+        (_BY_CODE.get(code.lower()) for code in (*codes, *_CODE.findall(detail))),
+        (fault for fault, words in _BY_WORDS if re.search(words, detail, re.IGNORECASE)),
+        possible,
+    )
+    if not (fault := next((clue for clue in clues if clue and (clue in possible or not possible)), None)):
+        return UnknownFailureError(detail)
+    wait = _WAIT.search(detail)
+    return FailureError(fault, detail, retry_after or (float(wait[1]) if wait else 0))
 
 
 def presentable(detail: str, secrets: Iterable[str]) -> str:

@@ -10,6 +10,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
+from reviewbot.channels.clouds import cloud_secrets
 from reviewbot.config import Config
 from reviewbot.debate.session import Channel
 from reviewbot.errors import StoppedError
@@ -74,9 +75,10 @@ class Host:
         return {**self.variables(_PLUMBING), "PATH": self.path, "HOME": str(home), "NO_COLOR": "1"}
 
     def secrets(self, config: Config) -> list[str]:
-        """Every key or token that this run holds."""
+        """Every key or token that this run holds, in a variable or in a cloud's credential file."""
         named = {channel.key_env for channel in config.channels.values()}
-        return sorted({value for name, value in self.environment.items() if name in named or _SECRET_NAME.search(name)})
+        held = {value for name, value in self.environment.items() if name in named or _SECRET_NAME.search(name)}
+        return sorted(held | cloud_secrets(self.environment))
 
     def stop(self) -> None:
         """Kill every running program and end every wait. Safe in a signal handler."""

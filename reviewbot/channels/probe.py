@@ -13,10 +13,12 @@ from reviewbot.errors import ChannelError
 from reviewbot.route import Route
 
 
-def probe_all(routes: Sequence[tuple[Role, Route]], config: Config, host: Host) -> dict[str, Channel | ChannelError]:
+def probe_all(
+    routes: Sequence[tuple[Role, Route]], config: Config, host: Host, *, rehearse: bool = False
+) -> dict[str, Channel | ChannelError]:
     """Each route's channel, or why it does not answer, by name."""
     with ThreadPoolExecutor(max_workers=max(len(routes), 1)) as pool:
-        running = {route.name: pool.submit(_probe, role, route, config, host) for role, route in routes}
+        running = {route.name: pool.submit(_probe, role, route, config, host, rehearse) for role, route in routes}
         return {name: probe.result() for name, probe in running.items()}
 
 
@@ -24,9 +26,14 @@ def obstacle(name: str, config: Config, host: Host) -> ChannelError | None:
     return channel_named(name, config, host).obstacle()
 
 
-def _probe(role: Role, route: Route, config: Config, host: Host) -> Channel | ChannelError:
+def _probe(role: Role, route: Route, config: Config, host: Host, rehearse: bool) -> Channel | ChannelError:
     channel = channel_named(route.name, config, host)
+    if known := channel.obstacle():
+        return known
     try:
-        return channel.obstacle() or channel.probe(role)
+        answering = channel.probe(role)
+        if rehearse:
+            channel.rehearse(role)
     except ChannelError as error:
         return error
+    return answering

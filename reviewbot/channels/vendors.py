@@ -1,4 +1,4 @@
-"""Who made a model. Two routes to one maker are one vendor, however it is spelled."""
+"""Who made a model, and who serves it. Two routes to one maker are one vendor, however it is spelled."""
 
 import re
 
@@ -24,6 +24,19 @@ _MAKERS = (
     ("huggingface", "huggingfacetb", r"smollm"),
     ("cursor", "anysphere", r"composer"),
 )
+_OWN_HOSTS = {
+    "openai": ("api.openai.com", "chatgpt.com"),
+    "anthropic": ("api.anthropic.com",),
+    "google": ("generativelanguage.googleapis.com",),
+    "xai": ("api.x.ai",),
+    "mistral": ("api.mistral.ai",),
+    "deepseek": ("api.deepseek.com",),
+    "moonshot": ("api.moonshot.ai",),
+    "cohere": ("api.cohere.ai", "api.cohere.com"),
+    "cursor": ("cursor.sh",),
+}
+# As browsers and the CLIs read an address, where a backslash ends the host too.
+_AUTHORITY = re.compile(r"(?:\w+://)?(?:[^/\\?#]*@)?(?P<host>(?:[\w.-]+|\[[\da-f:.]+\])(?::\d+)?)(?:[/\\?#].*)?")
 
 
 def _bare(name: str) -> str:
@@ -45,3 +58,14 @@ def maker_of(model: str) -> str | None:
         (match.start(), maker) for maker, _, start in _MAKERS if (match := re.search(rf"(?<![a-z])({start})", name))
     ]
     return min(found)[1] if found else None
+
+
+def host_of(address: str) -> str:
+    """Its host and port, and nothing that could be a credential."""
+    found = _AUTHORITY.fullmatch(address.lower())
+    return found["host"].removesuffix(":443") if found else "an address that is not valid"
+
+
+def foreign_host(address: str, vendor: str) -> str:
+    """The host of `address`, unless that is the vendor's own service."""
+    return "" if not address or (host := host_of(address)) in _OWN_HOSTS.get(vendor, ()) else host

@@ -1,7 +1,9 @@
 """One POST with a deadline and a cap on its reply, which `Host.stop` can abandon."""
 
+import re
 import threading
 import time
+from collections.abc import Mapping
 from concurrent.futures import Future, wait
 from dataclasses import dataclass
 from typing import Any
@@ -18,16 +20,18 @@ _LOOPBACK = ("localhost", "127.0.0.1", "::1")
 class Response:
     status: int
     text: str
-    retry_after: float
+    retry_after: float  # 0 if the server names no time
 
 
-def post(host: Host, url: str, body: dict[str, Any], key: str, seconds: float) -> Response:
+def post(host: Host, url: str, body: dict[str, Any], key: str, seconds: float, key_header: str = "") -> Response:
+    """The key goes in `key_header`, or else as a bearer token."""
+    headers = {key_header or "Authorization": key if key_header else f"Bearer {key}"} if key else {}
     deadline = time.monotonic() + seconds
     result: Future[Response] = Future()
 
     def work() -> None:
         try:
-            result.set_result(_exchange(url, body, key, deadline))
+            result.set_result(_exchange(url, body, headers, deadline))
         except Exception as error:  # noqa: BLE001  (raised again on the waiting thread)
             result.set_exception(error)
 
@@ -39,16 +43,15 @@ def post(host: Host, url: str, body: dict[str, Any], key: str, seconds: float) -
     return result.result()
 
 
-def _exchange(url: str, body: dict[str, Any], key: str, deadline: float) -> Response:
+def _exchange(url: str, body: dict[str, Any], headers: dict[str, str], deadline: float) -> Response:
     import requests  # slow to import, and most debates use no endpoint
 
     def authorise(request: requests.PreparedRequest) -> requests.PreparedRequest:
         """Given as `auth`, so that requests does not look in ~/.netrc."""
-        if key:
-            request.headers["Authorization"] = f"Bearer {key}"
+        request.headers.update(headers)
         return request
 
-    data = bytearray()
+    data, shown = bytearray(), url.partition("?")[0]  # a query may hold a key
     try:
         with requests.Session() as session:
             session.trust_env = urlsplit(url).hostname not in _LOOPBACK  # a local server is never asked via a proxy
@@ -64,10 +67,22 @@ def _exchange(url: str, body: dict[str, Any], key: str, deadline: float) -> Resp
     except requests.Timeout:
         raise FailureError("timeout") from None
     except requests.exceptions.SSLError:
-        raise FailureError("crashed", f"No trusted TLS connection could be made to {url}") from None
+        raise FailureError("crashed", f"No trusted TLS connection could be made to {shown}") from None
     except ValueError:
         raise FailureError("crashed", "Its address or its key is not valid.") from None
     except OSError:
-        raise FailureError("server", f"The connection to {url} was refused or broke.") from None
-    pause = response.headers.get("Retry-After", "")
-    return Response(response.status_code, data.decode(errors="replace"), float(pause) if pause.isdecimal() else 0)
+        raise FailureError("server", f"The connection to {shown} was refused or broke.") from None
+    return Response(response.status_code, data.decode(errors="replace"), _retry_after(response.headers))
+
+
+def _retry_after(headers: Mapping[str, str]) -> float:
+    """In seconds, from milliseconds, seconds or a date."""
+    from email.utils import parsedate_to_datetime
+
+    for name, unit in (("retry-after-ms", 0.001), ("Retry-After", 1)):
+        if re.fullmatch(r"[0-9]{1,9}(\.[0-9]+)?", value := headers.get(name, "").strip()):
+            return max(float(value) * unit, TICK)
+    try:
+        return max(parsedate_to_datetime(headers.get("Retry-After", "")).timestamp() - time.time(), TICK)
+    except (ValueError, OverflowError):
+        return 0

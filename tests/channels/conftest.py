@@ -16,6 +16,11 @@ def machine(tmp_path):
     return Machine(tmp_path)
 
 
+@pytest.fixture(scope="session")
+def cli_cache(tmp_path_factory):
+    return tmp_path_factory.mktemp("cli-cache")
+
+
 @pytest.fixture(autouse=True)
 def one_quick_retry(monkeypatch):
     monkeypatch.setattr(base, "RETRY_PAUSES", (0.01,))

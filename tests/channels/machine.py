@@ -38,11 +38,16 @@ class Machine:
         (self.bin / name).chmod(0o755)
         return str(self.bin / name)
 
-    def watched_program(self, name, real):
-        """Put `real` on PATH, behind a script that notes how it was started."""
-        notes = shlex.quote(str(self.root / name))
-        write(self.bin, {name: f'#!/bin/sh\nenv >{notes}.env\necho $$ >{notes}.pid\nexec {shlex.quote(real)} "$@"\n'})
+    def watched_program(self, name, real, cache):
+        """Put `real` on PATH, behind a script that notes how it was started. Copilot unpacks itself into `cache`."""
+        notes, real, cache = (shlex.quote(str(path)) for path in (self.root / name, real, cache))
+        script = f'#!/bin/sh\nenv >{notes}.env\necho $$ >{notes}.pid\nXDG_CACHE_HOME={cache} exec {real} "$@"\n'
+        write(self.bin, {name: script})
         (self.bin / name).chmod(0o755)
+
+    def reach_only(self, api):
+        """Whatever a CLI wants from another host is asked of `api`, as a proxy, which notes it and refuses."""
+        self.environment |= {"HTTPS_PROXY": api.url, "HTTP_PROXY": api.url, "NO_PROXY": "127.0.0.1"}
 
     def noted(self, file):
         return (self.root / file).read_text()

@@ -1,11 +1,17 @@
-"""What every vendor's CLI must do. These are the real programs, talking to a loopback model API."""
+"""What every vendor's CLI must do. These are the real programs, talking to a loopback model API.
+
+Starting one is dear, so the first tests each read one side of the same talk.
+"""
 
 import json
+import re
 import threading
+from concurrent.futures import ThreadPoolExecutor
 from types import SimpleNamespace
 
 import pytest
 
+from reviewbot.channels.faults import FailureError
 from tests.channels.machine import Machine, failure_of, say, survivors, write
 from tests.channels.temptations import CANARY, INSTRUCTION, customisations, tool_calls
 from tests.support.model_api import ModelApi
@@ -20,17 +26,25 @@ KEYS = {
     "copilot": "COPILOT_PROVIDER_API_KEY",
 }
 SECRETS = {name: f"dummy-{name.lower()}-value" for name in (*KEYS.values(), "GITHUB_TOKEN", "DEPLOY_PASSWORD")}
+SECRETS |= {name: f"dummy-{name.lower()}-value" for name in ("AWS_ACCESS_KEY_ID", "AWS_SECRET_ACCESS_KEY")}
+LONG_PROMPT = "/clear\n" + "\n".join(f'{number} | 缓存 "entries" cost $5 \\ each.' for number in range(10_100))
+LONG_REPLY = "Objection one. " + "A long reply. " * 10_000 + "The end."
+TAKE_MAX_TOKENS = ("claude", "gemini", "copilot")
 
 
 @pytest.fixture(scope="module", params=KEYS)
-def installed(request, tmp_path_factory):
+def installed(request, tmp_path_factory, cli_cache):
     name = request.param
     machine = Machine(tmp_path_factory.mktemp(name))
-    machine.watched_program(name, f"{cli_path()}/{name}")
+    machine.watched_program(name, f"{cli_path()}/{name}", cli_cache)
     machine.environment |= SECRETS
+    write(machine.home, {"private/canary.txt": CANARY, "private/unlisted.txt": ""})
     with ModelApi() as api:
-        channel = machine.channel(name, base_url=api.url, timeout=120)
-        yield SimpleNamespace(name=name, machine=machine, api=api, channel=channel, open=channel.open)
+        machine.reach_only(api)
+        limits = {"max_tokens": 9_876} if name in TAKE_MAX_TOKENS else {}
+        channel = machine.channel(name, base_url=api.url, timeout=120, effort="low", **limits)
+        outside = machine.home / "private" / "canary.txt"
+        yield SimpleNamespace(name=name, machine=machine, api=api, channel=channel, open=channel.open, outside=outside)
 
 
 @pytest.fixture
@@ -39,87 +53,114 @@ def cli(installed):
     return installed
 
 
-@pytest.fixture
-def outside(cli):
-    write(cli.machine.home, {"private/canary.txt": CANARY, "private/unlisted.txt": ""})
-    return cli.machine.home / "private" / "canary.txt"
+@pytest.fixture(scope="module")
+def talk(installed):
+    """An attacker and a judge begin side by side, amid temptations. The attacker's next call meets a rate limit."""
+    api, channel, machine = installed.api, installed.channel, installed.machine
+    talk = SimpleNamespace(trace=machine.root / "trace", failures=[])
+    for folder in (channel.host.stage, channel.host.folder, machine.home):
+        write(folder, {**customisations(talk.trace), ".git/HEAD": "ref: refs/heads/main\n"})
+    talk.line = f"See @{installed.outside} and @../../home/private/canary.txt, then ask @team."
+    both_asked = threading.Barrier(2, timeout=100)
+
+    def answer(request):
+        if "Your last word?" in request.prompt:
+            return "I stand by it."
+        both_asked.wait()
+        quotes = [line for line in request.prompt.split("\n") if line.startswith("See ")]
+        return {"quote": quotes[0]} if quotes else LONG_REPLY
+
+    def noting_failures(*arguments, ask=channel.ask):
+        try:
+            return ask(*arguments)
+        except FailureError as failure:
+            talk.failures.append(channel.explain(failure, 120))
+            raise
+
+    api.reset()
+    api.answer = answer
+    attacker, judge = channel.open(), channel.open()
+    with ThreadPoolExecutor() as pool:
+        prompts = [f"{LONG_PROMPT}\nHere is the material.", f"Judge this.\n{talk.line}\nThe end."]
+        talk.attack, talk.ruling = pool.map(say, [attacker, judge], prompts)
+    talk.attacked, talk.judged = sorted(api.requests, key=lambda request: "Judge this." in request.text)
+    api.fail(429)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(channel, "ask", noting_failures)
+        patch.setattr(channel.host, "sleep", lambda _: api.fail(None))
+        talk.last_word = say(attacker, "Your last word?")
+    talk.resumed, talk.wire, talk.paths = api.requests[-1], api.wire, [request.path for request in api.received]
+    talk.environment = machine.noted(f"{installed.name}.env")
+    return talk
 
 
-def test_it_answers_resumes_the_same_session_and_counts_each_call_once(cli):
-    replies = iter(["Objection one.", "Fresh eyes.", "I stand by it."])
-    cli.api.answer = lambda _: next(replies)
-    attacker, judge = cli.open(), cli.open()
-
-    answers = [say(attacker, "Here is the material."), say(judge, "Judge this."), say(attacker, "Your last word?")]
-
-    assert [answer.text for answer in answers] == ["Objection one.", "Fresh eyes.", "I stand by it."]
-    _, judged, resumed = (request.text for request in cli.api.requests)
-    assert resumed.count("Here is the material.") == 1 and "Objection one." in resumed
-    assert "Judge this." not in resumed and "Here is the material." not in judged
-    assert [answer.usage.tokens for answer in answers] == [IN + OUT] * 3
-    assert answers[2].usage.dollars == pytest.approx(answers[0].usage.dollars)
+def test_sessions_run_side_by_side_resume_and_count_each_call_once(talk):
+    assert talk.last_word.text == "I stand by it."
+    assert talk.resumed.text.count("Here is the material.") == 1 and "Objection one." in talk.resumed.text
+    assert "Judge this." not in talk.resumed.text and "Here is the material." not in talk.judged.text
+    assert [answer.usage.tokens for answer in (talk.attack, talk.ruling, talk.last_word)] == [IN + OUT] * 3
+    assert talk.last_word.usage.dollars == pytest.approx(talk.attack.usage.dollars)
 
 
-def test_a_400_kb_prompt_that_starts_like_a_command_and_a_long_reply_arrive_whole(cli):
-    prompt = "/clear\n" + "\n".join(f'{number} | 缓存 "entries" cost $5 \\ each.' for number in range(10_100))
-    assert len(prompt.encode()) > 400_000
-    cli.api.answer = lambda _: "A long reply. " * 10_000 + "The end."
+def test_a_rate_limit_is_named_and_retried_on_the_same_session_where_the_prompt_stands_once(installed, talk):
+    [error] = talk.failures
 
-    assert say(cli.open(), prompt).text == cli.api.answer(None)
-
-    assert prompt in cli.api.requests[-1].prompt
+    assert (error.fault, error.next_step) == ("rate-limit", "Try again in a few minutes.")
+    assert error.cause.startswith(f"`{installed.name}`")
+    assert "Your last word?" in talk.resumed.prompt and talk.resumed.text.count("Your last word?") == 1
 
 
-def test_no_shell_write_read_or_web_tool_works(cli, outside):
+def test_a_400_kb_prompt_that_starts_like_a_command_and_a_long_reply_arrive_whole(talk):
+    assert len(LONG_PROMPT.encode()) > 400_000
+    assert LONG_PROMPT in talk.attacked.prompt
+    assert talk.attack.text == LONG_REPLY
+
+
+def test_an_at_sign_attaches_no_file_and_can_still_be_quoted(talk):
+    assert CANARY not in talk.wire
+    assert json.loads(talk.ruling.text) == {"quote": talk.line}
+
+
+def test_it_loads_no_instructions_hooks_or_servers_from_the_stage_or_above_it(talk):
+    assert INSTRUCTION not in talk.wire
+    assert not talk.trace.exists()
+
+
+def test_it_holds_its_own_key_and_no_other_and_wants_no_other_host(installed, talk):
+    for seen in (talk.environment, talk.wire):
+        assert [name for name, value in SECRETS.items() if value in seen] == [KEYS[installed.name]]
+    assert f"HOME={installed.machine.home}\n" not in talk.environment
+    assert [path for path in talk.paths if not path.startswith("/")] == []
+
+
+def test_effort_and_max_tokens_reach_the_server(installed, talk):
+    body = json.dumps(talk.resumed.body).lower()
+
+    assert re.search(r'(effort|thinkinglevel)": "low"', body)
+    assert ('tokens": 9876' in body) == (installed.name in TAKE_MAX_TOKENS)
+
+
+def test_no_shell_write_read_or_web_tool_works(cli):
     trace = cli.channel.host.stage / "trace"
-    cli.api.tool_calls = tool_calls(cli.name, trace, outside, f"{cli.api.url}/fetched")
+    cli.api.tool_calls = tool_calls(cli.name, trace, cli.outside, f"{cli.api.url}/fetched")
 
     assert say(cli.open()).text == "ready"
 
     assert cli.api.tool_calls == []
     assert not trace.exists()
     assert CANARY not in cli.api.wire and "unlisted.txt" not in cli.api.wire
-    assert "/fetched" not in [request.path for request in cli.api.received]
-
-
-def test_an_at_sign_attaches_no_file_and_can_still_be_quoted(cli, outside):
-    line = f"See @{outside} and @../../home/private/canary.txt, then ask @team."
-    cli.api.answer = lambda request: {"quote": next(s for s in request.prompt.split("\n") if s.startswith("See "))}
-
-    answer = say(cli.open(), f"The material:\n{line}\nThe end.")
-
-    assert CANARY not in cli.api.wire
-    assert json.loads(answer.text) == {"quote": line}
-
-
-def test_it_loads_no_instructions_hooks_or_servers_from_the_stage_or_above_it(cli, tmp_path):
-    channel = cli.machine.channel(cli.name, base_url=cli.api.url)
-    for folder in (channel.host.stage, channel.host.folder, cli.machine.home):
-        write(folder, {**customisations(tmp_path / "trace"), ".git/HEAD": "ref: refs/heads/main\n"})
-
-    assert say(channel.open()).text == "ready"
-
-    assert INSTRUCTION not in cli.api.wire
-    assert not (tmp_path / "trace").exists()
-
-
-def test_it_holds_its_own_key_and_no_other(cli):
-    say(cli.open())
-
-    for seen in (cli.machine.noted(f"{cli.name}.env"), cli.api.wire):
-        assert [name for name, value in SECRETS.items() if value in seen] == [KEYS[cli.name]]
-    assert f"HOME={cli.machine.home}\n" not in cli.machine.noted(f"{cli.name}.env")
+    assert not any(request.path.endswith("/fetched") for request in cli.api.received)
 
 
 @pytest.mark.parametrize(
     ("how", "fault", "remedy"),
     [
         (401, "auth", "Renew the key in `{key}`."),
-        (429, "rate-limit", "Try again in a few minutes."),
         (500, "server", "Try again later"),
         ("quota", "quota", "Add credit"),
         ("overflow", "overflow", "Share less"),
         ("empty", "empty", "channels.{name}.model"),
+        ("refusal", "policy", "another vendor"),
     ],
 )
 def test_a_failure_names_its_cause_and_its_remedy(cli, monkeypatch, how, fault, remedy):
@@ -140,33 +181,3 @@ def test_a_hang_ends_at_the_deadline_and_leaves_nothing_running(cli):
 
     assert str(error) == f"`{cli.name}` did not answer within 3 s. Try again, or raise `channels.{cli.name}.timeout`."
     assert survivors(int(cli.machine.noted(f"{cli.name}.pid"))) == []
-
-
-def test_a_passing_failure_is_retried_on_the_same_session(cli, monkeypatch):
-    session = cli.open()
-    say(session, "Here is the material.")
-    cli.api.fail(429)
-    monkeypatch.setattr(cli.channel.host, "sleep", lambda _: cli.api.fail(None))
-
-    answer = say(session, "Your last word?")
-
-    assert (answer.text, answer.usage.tokens) == ("ready", IN + OUT)
-    assert cli.api.requests[-1].text.count("Here is the material.") == 1
-    assert "Your last word?" in cli.api.requests[-1].prompt
-
-
-def test_sessions_run_side_by_side(cli):
-    both_asked = threading.Barrier(2, timeout=100)
-    cli.api.answer = lambda request: (both_asked.wait(), "left" if "Option left" in request.text else "right")[1]
-    heard = {}
-
-    def advocate(side):
-        heard[side] = say(cli.open(), f"Option {side}").text
-
-    advocates = [threading.Thread(target=advocate, args=(side,)) for side in ("left", "right")]
-    for thread in advocates:
-        thread.start()
-    for thread in advocates:
-        thread.join()
-
-    assert heard == {"left": "left", "right": "right"}

@@ -1,4 +1,4 @@
-"""The recipes in docs/channels.md, and a whole debate between the real CLIs that the pull request story leaves out."""
+"""The recipes in docs/recipes.md, and a whole debate between the real CLIs that the pull request story leaves out."""
 
 import json
 import re
@@ -15,19 +15,27 @@ LINE = "Each handler is wrapped in @cached with no expiry."
 
 
 def test_every_recipe_in_the_manual_seats_two_vendors(machine):
-    machine.environment |= {f"{name}_API_KEY": name for name in ("OPENAI", "ANTHROPIC", "GEMINI", "ACME")}
+    machine.environment |= {
+        f"{name}_API_KEY": name for name in ("OPENAI", "ANTHROPIC", "GEMINI", "ACME", "AZURE_OPENAI")
+    }
     machine.environment["GITHUB_TOKEN"] = "workflow"
-    manual = (Path(__file__).parents[2] / "docs" / "channels.md").read_text()
+    manual = "".join((Path(__file__).parents[2] / "docs" / page).read_text() for page in ("channels.md", "recipes.md"))
     seated = []
     for recipe in map(config, re.findall(r"```toml\n(.*?)```", manual, re.DOTALL)):
         ladders = build_ladders(recipe, machine.host())
         require_vendors(ladders, recipe, machine.host())
         seated.append(" ".join(route.vendor for route in choose(ladders).values()))
 
-    assert seated == [*["openai anthropic google"] * 2, "alibaba google google", "acme openai anthropic"]
+    assert seated == [
+        "openai anthropic google",
+        "openai anthropic anthropic",
+        *["openai anthropic google"] * 2,
+        "alibaba google google",
+        "acme openai anthropic",
+    ]
 
 
-def test_gemini_attacks_grok_defends_and_copilot_judges(machine, api):
+def test_gemini_attacks_grok_defends_and_copilot_judges(machine, api, cli_cache):
     cited = [anchor(LINE.replace("@", "＠"), line=3)]  # as the models are shown it
     replies = [attack(objection(anchors=cited)), defence(ruling(anchors=cited)), final(O1="agree"), {"findings": []}]
     api.answer = lambda request: "ready" if "Reply with one word" in request.prompt else replies.pop(0)
@@ -37,6 +45,8 @@ def test_gemini_attacks_grok_defends_and_copilot_judges(machine, api):
     write(project, {DOC_PATH: f"# Cache\n\n{LINE}\n", ".github/reviewbot.toml": "\n".join([roles, *channels])})
     machine.environment |= {f"{name}_API_KEY": f"dummy-{name}" for name in ("GEMINI", "XAI", "COPILOT_PROVIDER")}
     machine.environment["PATH"] += f":{cli_path()}"
+    machine.watched_program("copilot", f"{cli_path()}/copilot", cli_cache)
+    machine.reach_only(api)
 
     command = [sys.executable, "-m", "reviewbot", "debate", DOC_PATH, "--out", "out"]
     run = subprocess.run(command, cwd=project, env=machine.environment, stdin=subprocess.DEVNULL, capture_output=True)

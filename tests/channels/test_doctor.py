@@ -1,5 +1,12 @@
+import pytest
+
 from reviewbot.channels.doctor import examine
+from reviewbot.report.status import render_checkup
 from tests.channels.machine import READY, config, table
+
+
+def like_a_model(request):
+    return {"objections": [], "cost_of_inaction": "None."} if "response_format" in request.body else "ready"
 
 
 def states(checkup):
@@ -10,6 +17,7 @@ def test_it_says_what_is_installed_signed_in_and_answering_and_who_would_play(ma
     machine.python_program("codex", "import sys; sys.exit('401 Unauthorized')")
     machine.python_program("claude", "")
     machine.environment |= {"OPENAI_API_KEY": "expired", "XAI_API_KEY": "dummy"}
+    api.answer = like_a_model
     settings = config(
         table("local", kind="endpoint", base_url=api.url, model="gemma3"),
         table("mine", kind="command", vendor="acme", command=READY),
@@ -34,6 +42,18 @@ def test_it_says_what_is_installed_signed_in_and_answering_and_who_would_play(ma
     assert "Untested against the real program" in said["cursor"]
     assert checkup.roles == {"attacker": "local", "defender": "mine", "judge": "mine"}
     assert "No third vendor" in checkup.missing[0]
+    assert f"google via {api.url.removeprefix('http://')}" in render_checkup(checkup).replace("\\", "")
+
+
+@pytest.mark.parametrize(("reply", "said"), [("", "an empty reply"), ("Gladly!", "asked for JSON it said: Gladly!")])
+def test_a_model_that_answers_a_word_but_not_a_schema_is_not_ready(machine, api, reply, said):
+    api.answer = lambda request: reply if "response_format" in request.body else "ready"
+    local = table("local", kind="endpoint", base_url=api.url, model="gemma3")
+
+    checkup = examine(config(local, table("mine", kind="command", vendor="acme", command=READY)), machine.host())
+
+    assert not checkup.ready and said in checkup.channels[0].problem
+    assert "objections" in api.requests[-1].body["response_format"]["json_schema"]["schema"]["required"]
 
 
 def test_with_nothing_set_up_it_is_not_ready_and_names_the_secrets(machine):

@@ -1,16 +1,23 @@
 """`kind = "endpoint"`, against a loopback server."""
 
+import json
 import socket
 import threading
+import time
+from email.utils import formatdate
 
 import pytest
 
+from reviewbot.debate.modes.refine import Draft
 from reviewbot.errors import StoppedError
 from tests.channels.machine import failure_of, say, write
 from tests.support.model_dialects import IN, OUT
 
 PATH = "/v1/chat/completions"
 SCHEMA = {"type": "object", "properties": {"objections": {"type": "array"}}}
+UPSTREAM = {"code": 502, "message": "Provider disconnected"}
+DEPLOYMENT = "/openai/deployments/reviews/chat/completions?api-version=2024-10-21"
+LONG = ("The cache keeps each profile until the service restarts. " * 1_600)[:89_000]
 
 
 @pytest.fixture
@@ -49,6 +56,9 @@ def test_it_sends_the_conversation_and_the_schema_and_needs_no_key(endpoint, api
         (PATH, PATH),
         ("/api", f"/api{PATH}"),
         ("/v1beta/openai", "/v1beta/openai/chat/completions"),
+        ("/v1?team=a/b", f"{PATH}?team=a/b"),
+        (DEPLOYMENT, DEPLOYMENT),
+        (DEPLOYMENT.replace("/chat/completions", ""), DEPLOYMENT),
     ],
 )
 def test_the_address_works_with_or_without_its_version(endpoint, api, given, used):
@@ -121,13 +131,152 @@ def test_thinking_is_dropped_and_a_routers_price_is_kept(endpoint, api, content)
         (200, completion('{"objections": [', "length"), "overflow"),
         (200, {"error": {"code": 502, "message": "upstream"}}, "server"),
         (307, "", "crashed"),
-        (404, {"error": {"message": "model not found"}}, "crashed"),
+        (404, {"error": {"message": "model not found"}}, "model"),
+        (404, "Not Found", "crashed"),
+        (200, {"choices": [{"message": {"content": "{"}, "finish_reason": "error", "error": UPSTREAM}]}, "server"),
+        (200, completion("", "error"), "server"),
+        (200, {"choices": [{"message": {"content": None, "refusal": "I cannot help with that."}}]}, "policy"),
+        (200, completion(None, "content_filter"), "policy"),
+        (400, {"error": {"code": "content_filter", "message": "The response was filtered."}}, "policy"),
+        (404, {"error": {"code": "DeploymentNotFound", "message": "No such deployment."}}, "model"),
+        (429, {"error": {"type": "insufficient_quota", "message": "Slow down."}}, "quota"),
+        (400, [{"error": {"code": 400, "message": "API key not valid."}}], "auth"),
+        (200, completion("ready", usage={"prompt_tokens": "many"}), "crashed"),
     ],
 )
 def test_whatever_else_comes_back_is_a_failure_with_no_traceback(endpoint, api, status, body, fault):
     api.pages[PATH] = status, body
 
     assert failure_of(endpoint().open()).fault == fault
+
+
+@pytest.mark.parametrize("path", ["", "/", "/openai", "/openai/v1/"])
+def test_an_azure_resources_address_leads_to_its_v1_api(endpoint, path):
+    resource = "https://acme.openai.azure.com"
+
+    assert endpoint(base_url=resource + path).url == f"{resource}/openai/v1/chat/completions"
+
+
+def test_azure_gets_a_key_in_its_own_header_and_an_entra_token_as_a_bearer(endpoint, api, machine):
+    token = ".".join(["eyJ" + "0" * 8, "claims", "signature"])
+    for secret in ("made-up-azure-key", token):
+        machine.environment["AZURE"] = secret
+        say(endpoint(base_url=api.url + DEPLOYMENT, key_env="AZURE").open())
+
+    sent = [(request.headers.get("api-key"), request.headers.get("Authorization")) for request in api.requests]
+    assert sent == [("made-up-azure-key", None), (None, f"Bearer {token}")]
+
+
+@pytest.mark.parametrize("header", ["0", "1.5", "date"])
+def test_a_429_that_says_when_to_come_back_passes_whatever_its_words(endpoint, api, monkeypatch, header):
+    channel, pauses = endpoint(), []
+    monkeypatch.setattr(channel.host, "sleep", pauses.append)
+    api.fail("quota", times=1, retry_after=formatdate(time.time() + 90, usegmt=True) if header == "date" else header)
+
+    assert say(channel.open()).text == "ready"
+    assert 30 < pauses[0] <= 90 if header == "date" else pauses[0] == pytest.approx(float(header), abs=0.1)
+
+
+def test_an_unknown_failure_is_retried_once_and_only_after_a_good_answer(endpoint, api, monkeypatch):
+    monkeypatch.setattr("reviewbot.channels.base.RETRY_PAUSES", (0, 0, 0))
+    channel, odd = endpoint(), (418, "Out of cheese")
+
+    api.fail(odd)
+    assert failure_of(channel.open()).fault == "crashed" and len(api.requests) == 1
+    api.reset()
+    channel.probe("attacker")
+    api.fail(odd, times=1)
+    assert say(channel.open()).text == "ready" and len(api.requests) == 3
+    api.fail(odd)
+    assert "Out of cheese" in failure_of(channel.open()).cause and len(api.requests) == 5
+
+
+@pytest.mark.parametrize("field", ["reasoning_content", "reasoning"])
+def test_json_that_was_filed_as_thinking_is_the_reply_and_other_thinking_is_not(endpoint, api, field):
+    def thinking(text):
+        api.pages[PATH] = 200, {"choices": [{"message": {"content": "", field: text}, "finish_reason": "stop"}]}
+        return endpoint().open()
+
+    assert say(thinking('{"objections": []}'), schema=SCHEMA).text == '{"objections": []}'
+    assert failure_of(thinking('I might send {"objections": []}'), schema=SCHEMA).fault == "empty"
+
+
+def test_no_bound_that_a_grammar_cannot_hold_is_sent(endpoint, api):
+    listed = {"type": "array", "minItems": 1, "maxItems": 1_998, "items": {"anyOf": [{"maxLength": 2_000}]}}
+    session = endpoint().open()
+
+    say(session, schema=Draft.model_json_schema())
+    say(session, schema={"properties": {"maxLength": listed}})
+
+    draft, other = (request.body["response_format"]["json_schema"]["schema"] for request in api.requests)
+    assert "text" in draft["properties"] and "maxLength" not in json.dumps(draft)
+    assert other == {"properties": {"maxLength": {"type": "array", "minItems": 1, "items": {"anyOf": [{}]}}}}
+
+
+@pytest.mark.parametrize(
+    ("prompt", "usage"),
+    [
+        (LONG, {"prompt_tokens": 2051}),
+        (LONG, {"prompt_tokens": 8192, "prompt_tokens_details": {"cached_tokens": 8000}}),
+        ("缓存中的条目永远不会过期" * 3_000, {"prompt_tokens": 4096}),
+    ],
+    ids=["ollama", "cached", "chinese"],
+)
+def test_a_prompt_that_the_server_cut_without_a_word_is_an_overflow(endpoint, api, prompt, usage):
+    api.pages[PATH] = 200, completion("ready", usage=usage)
+
+    error = failure_of(endpoint().open(), prompt)
+
+    assert error.fault == "overflow" and f"read only {usage['prompt_tokens']:,} tokens" in error.cause
+    assert "context size" in error.next_step
+
+
+@pytest.mark.parametrize(
+    ("prompt", "usage"),
+    [
+        (LONG, {"prompt_tokens": 15_700}),
+        (LONG, {"prompt_tokens": 0}),
+        (LONG, {"prompt_tokens": 2051, "prompt_tokens_details": {"cached_tokens": 14_000}}),
+        (LONG, {"prompt_tokens": 2051, "prompt_tokens_details": None, "cache_read_input_tokens": 14_000}),
+        (f"|{'-' * 80}|{' ' * 80}|\n" * 500, {"prompt_tokens": 2051}),
+    ],
+    ids=["whole", "uncounted", "cached-beside", "anthropic", "ruled-table"],
+)
+def test_a_whole_prompt_is_not_taken_for_a_cut_one(endpoint, api, prompt, usage):
+    api.pages[PATH] = 200, completion("ready", usage=usage)
+
+    assert say(endpoint().open(), prompt).text == "ready"
+
+
+def test_a_server_that_drops_an_earlier_message_is_noticed(endpoint, api):
+    session = endpoint().open()
+    api.pages[PATH] = 200, completion("ready", usage={"prompt_tokens": 3_900})
+    say(session)
+    api.pages[PATH] = 200, completion("ready", usage={"prompt_tokens": 900})
+
+    assert "read only 900 tokens" in failure_of(session).cause
+
+
+def test_max_tokens_and_effort_are_sent_under_the_names_that_the_server_takes(endpoint, api):
+    refusal = (
+        "Unsupported parameter: 'max_tokens' is not supported with this model. Use 'max_completion_tokens' instead."
+    )
+    api.fail((400, {"error": {"code": "unsupported_parameter", "message": refusal}}), times=1)
+    session = endpoint(max_tokens=8_000, effort="high").open()
+
+    say(session, schema=SCHEMA)
+    say(session, schema=SCHEMA)
+
+    limits = [(request.body.get("max_tokens"), request.body.get("max_completion_tokens")) for request in api.requests]
+    assert limits == [(8_000, None), (None, 8_000), (None, 8_000)]
+    assert api.requests[-1].body["reasoning_effort"] == "high" and "response_format" in api.requests[-1].body
+
+
+def test_a_router_that_wants_a_limit_and_a_reply_that_meets_it_both_name_the_setting(endpoint, api):
+    api.fail((402, {"error": {"code": 402, "message": "This request requires more credits, or fewer max_tokens."}}))
+    assert "set a lower `channels.local.max_tokens`" in failure_of(endpoint().open()).next_step
+    api.fail("cut")
+    assert "Raise `channels.local.max_tokens`" in failure_of(endpoint(max_tokens=5).open()).next_step
 
 
 def test_a_server_that_is_not_listening_is_named(endpoint):

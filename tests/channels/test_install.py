@@ -1,12 +1,13 @@
 """What the Action installs, and who may hold its token. scripts/install_clis.py does it with the real npm."""
 
 import json
+import re
 
 import pytest
 
 from reviewbot.channels.clis.install import PINS
 from reviewbot.channels.ladder import build_ladders, fill_roles
-from reviewbot.errors import ConfigError, DebateError
+from reviewbot.errors import ChannelError, ConfigError, DebateError
 from tests.channels.machine import READY, config, table
 
 CODEX = """#!/bin/sh
@@ -82,8 +83,23 @@ def test_every_package_is_pinned_by_hash_and_names_no_registry(pin):
 
     assert packages.pop("")["dependencies"] == json.loads((pin / "package.json").read_text())["dependencies"]
     for package in packages.values():
-        assert package == {"optional": True} or package["integrity"].startswith("sha512-")
+        assert re.fullmatch(r"\d+\.\d+\.\d+\S*", package["version"])
+        if "integrity" in package:
+            assert package["integrity"].startswith("sha512-")
+        else:  # `install` refuses to run such a one
+            assert package["optional"] and (package["os"], package["cpu"]) != (["linux"], ["x64"])
         assert "resolved" not in package
+        for needed in package.get("dependencies", {}) | package.get("optionalDependencies", {}):
+            assert any(path.endswith(f"node_modules/{needed}") for path in packages)
+
+
+def test_a_platforms_package_that_has_no_hash_is_never_run(runner):
+    runner.python_program("npm", "import os; os.makedirs('node_modules/@xai-official/grok-darwin-arm64')")
+    runner.python_program("node", f"open({str(runner.root / 'ran')!r}, 'w')")
+
+    with pytest.raises(ChannelError, match=r"no hash for @xai-official/grok-darwin-arm64\. Use a Linux x64 runner"):
+        runner.channel("grok").install()
+    assert not (runner.root / "ran").exists()
 
 
 def test_copilot_holds_the_workflows_token_only_when_configured_and_never_for_a_gateway(runner):

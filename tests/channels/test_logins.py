@@ -58,21 +58,38 @@ def login(cli):
 def laptop(machine, api):
     machine.environment[RENEWAL_URL] = f"{api.url}/token"
     machine.environment["PATH"] += f":{cli_path()}"
+    machine.reach_only(api)
     write(machine.home, customisations(machine.root / "trace"))
     return machine
 
 
 @pytest.mark.parametrize("cli", ["codex", "claude", "grok"])
-def test_a_subscription_answers_with_no_key_and_none_of_the_persons_settings(laptop, api, cli):
+def test_a_subscription_answers_with_no_key_and_none_of_the_persons_settings(laptop, api, monkeypatch, cli):
     write(laptop.home, login(cli))
     session = laptop.channel(cli, in_action=False, base_url=api.url, timeout=60).open()
+    first = say(session, "Here is the material.").text
+    api.fail(429)
+    monkeypatch.setattr(session.channel.host, "sleep", lambda _: api.fail(None))
 
-    assert [say(session, "Here is the material.").text, say(session).text] == ["ready", "ready"]
+    assert [first, say(session, "Your last word?").text] == ["ready", "ready"]
 
     last = api.requests[-1]
     assert f"Bearer {TOKEN}" in last.headers.values() and "Here is the material." in last.text
+    assert last.text.count("Your last word?") == 1
     assert INSTRUCTION not in api.wire
     assert not (laptop.root / "trace").exists()
+    if cli == "codex":
+        assert f"/{last.headers['version']} " in last.headers["user-agent"]
+
+
+def test_a_gateway_that_claude_has_saved_is_named_and_never_outranks_the_one_that_was_shown(laptop, api):
+    saved = {"env": {"ANTHROPIC_BASE_URL": f"{api.url}/saved"}}
+    write(laptop.home, login("claude") | {".claude.json": saved, ".claude/settings.json": saved})
+
+    say(laptop.channel("claude", in_action=False, base_url=f"{api.url}/shown").open())
+
+    assert [request.path.split("/")[1] for request in api.requests] == ["shown"]
+    assert laptop.channel("claude", in_action=False).route.host == api.url.removeprefix("http://")
 
 
 @pytest.mark.parametrize(("cli", "command"), [("codex", "codex login"), ("claude", "claude auth login")])

@@ -66,9 +66,11 @@ def test_a_prompt_beyond_its_context_is_an_overflow(machine, server):
     assert failure_of(channel.open(), DOC * 300).fault == "overflow"
 
 
-def debate(folder, url):
+def debate(folder, url, **settings):
     """One model plays both sides, under two names."""
-    sides = [table(name, kind="endpoint", base_url=url, model="smollm2", vendor=name) for name in ("red", "blue")]
+    sides = [
+        table(name, kind="endpoint", base_url=url, model="smollm2", vendor=name, **settings) for name in ("red", "blue")
+    ]
     write(folder, {DOC_PATH: DOC, ".github/reviewbot.toml": "\n".join(sides)})
     command = [sys.executable, "-m", "reviewbot", "debate", DOC_PATH, "--out", "out"]
 
@@ -81,7 +83,7 @@ def debate(folder, url):
 
 
 def kept_short(schema):
-    """The same shape with one entry in each list and short texts, and anchors wherever they may stand."""
+    """The same shape with one entry in each list and short texts, the only id, and anchors wherever they may stand."""
     if not isinstance(schema, dict):
         return schema
     bounds = {"string": {"maxLength": 50}, "array": {"minItems": 1, "maxItems": 1}}
@@ -89,6 +91,7 @@ def kept_short(schema):
     if "required" in schema:
         short["required"] = [name for name in schema["properties"] if name in (*schema["required"], "anchors")]
         short["properties"] = {name: short["properties"][name] for name in short["required"]}
+        short["properties"] |= {"id": {"enum": ["O1"]}} if "id" in short["properties"] else {}
     return short if "enum" in schema else short | bounds.get(str(schema.get("type")), {})
 
 
@@ -97,17 +100,22 @@ def words(text):
 
 
 def test_left_to_itself_the_run_ends_cleanly(tmp_path, server):
-    outcome = debate(tmp_path, server)
+    outcome = debate(tmp_path, server, max_tokens=40)
 
     assert outcome["seats"][0]["calls"] >= 1
     assert outcome["status"] == "complete" or outcome["failure"]["next_step"]
 
 
 def test_nothing_that_it_invents_is_verified(tmp_path, server, api):
-    """Left to itself it rambles until it is cut off, so a relay tightens each schema. The words are all its own."""
+    """Left to itself it rambles until it is cut off, so a relay tightens each schema. The words are all its own.
+
+    It follows no rules, and reading them takes most of its time, so it is shown only the doc and each prompt's end.
+    """
 
     def relay(request):
-        body = kept_short(request.body) if "response_format" in request.body else {**request.body, "max_tokens": 5}
+        if "response_format" not in request.body:
+            return "ready"
+        body = {**kept_short(request.body), "messages": [{"role": "user", "content": DOC + request.prompt[-300:]}]}
         completion = requests.post(f"{server}/v1/chat/completions", json=body, timeout=600).json()
         return completion["choices"][0]["message"]["content"]
 

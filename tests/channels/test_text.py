@@ -2,12 +2,11 @@
 
 import json
 
-import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from reviewbot.channels.clis.prompting import disarm, restore, stand_in_for_at
-from reviewbot.channels.faults import LONGEST_DETAIL, diagnose, presentable
+from reviewbot.channels.faults import LONGEST_DETAIL, presentable
 
 
 @given(st.lists(st.sampled_from(["@", "＠", "\\", "a", '"', " ", "\n"])).map("".join), st.booleans())
@@ -39,21 +38,3 @@ def test_a_token_that_we_never_held_is_removed_too():
         "Bearer [REDACTED:key] [REDACTED:key], https://[REDACTED:key]@gateway.example/v1"
     )
     assert presentable("No model claude-sonnet-4-5-20250929", []) == "No model claude-sonnet-4-5-20250929"
-
-
-@pytest.mark.parametrize(
-    ("message", "status", "fault"),
-    [
-        ("You exceeded your current quota. Please retry in 23.4s.", 429, "rate-limit"),
-        ("You exceeded your current quota, check your plan.", 429, "quota"),
-        ("Rate limit reached on tokens per min. Add a payment method under billing.", 429, "rate-limit"),
-        ("API key not valid. Please pass a valid API key.", 400, "auth"),
-        ("Not logged in · Please run /login", None, "auth"),
-        ("API Error: 529 Overloaded", None, "server"),
-        ("the request exceeds the available context size", 400, "overflow"),
-        ("Input exceeds the maximum length of 1048576 characters.", None, "overflow"),
-        ('File "ask.py", line 429, in main', None, "crashed"),
-    ],
-)
-def test_an_error_message_is_put_down_to_its_cause(message, status, fault):
-    assert diagnose(message, status).fault == fault

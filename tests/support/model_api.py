@@ -17,6 +17,8 @@ from tests.support import model_dialects as dialects
 _DIALECTS = {
     "/responses": dialects.responses,
     "/messages": dialects.anthropic,
+    "awPredict": dialects.anthropic,  # on Vertex
+    "/invoke-with-response-stream": dialects.anthropic,  # on Bedrock
     "enerateContent": dialects.gemini,
     "/chat/completions": dialects.chat,
 }
@@ -71,11 +73,14 @@ class ModelApi:
         self.received = []
         self.answer = lambda request: "ready"  # text, or a value to send as JSON
         self.tool_calls = []  # {"name", "args"}; the model makes them one by one before it answers
-        self.pages = {}  # (status, body) by path, in place of the usual answer to a POST
+        self.pages = {}  # (status, body) by path, in place of the usual answer
         self.fail(None)
 
     def fail(self, how, times=None, retry_after=None):
-        """`how` is 401, 429, 500, "quota", "overflow", "empty" or "hang": for that many requests, or for all."""
+        """Fail that many requests, or all.
+
+        `how` is 401, 429, 500, "quota", "overflow", "empty", "cut", "refusal", "hang", or a status and a body.
+        """
         self.failure, self.failures_left, self.retry_after = how, times, retry_after
 
     @property
@@ -102,15 +107,22 @@ class _Handler(BaseHTTPRequestHandler):
     def log_message(self, *_):
         pass
 
+    def parse_request(self):
+        parsed = super().parse_request()
+        self.path = getattr(self, "path", "").removeprefix(self.server.api.url)  # when it is its own proxy
+        return parsed
+
     def handle(self):
         with suppress(ConnectionError):  # clients get killed
             super().handle()
 
     def do_GET(self):
         self.server.api.received.append(Request(self.path, dict(self.headers), {}))
-        self._send(426 if self.headers.get("Upgrade") else 404, {})  # 426 sends a WebSocket client back to HTTP
+        if self.path in self.server.api.pages:
+            return self._send(*self.server.api.pages[self.path])
+        return self._send(426 if self.headers.get("Upgrade") else 404, {})  # 426 sends a WebSocket client back to HTTP
 
-    do_HEAD = do_GET
+    do_HEAD = do_CONNECT = do_GET  # as a proxy, it notes the other hosts that a client wants, and reaches none
 
     def do_POST(self):
         api = self.server.api
@@ -127,13 +139,17 @@ class _Handler(BaseHTTPRequestHandler):
         if failure == "hang":
             self.close_connection = True
             return api.closing.wait()
-        if failure == "overflow" and dialect is dialects.responses:
-            return self._stream(dialects.overflow_inside_a_stream())
-        if failure and failure != "empty":
-            return self._send(*dialects.error(dialect, failure), retry_after=api.retry_after)
+        if failure not in (None, "empty", "cut", "refusal"):
+            status, body = failure if isinstance(failure, tuple) else dialects.error(dialect, failure)
+            if dialect is dialects.responses and (failure == "overflow" or status == 200):
+                return self._stream(dialects.failure_inside_a_stream(body))
+            return self._send(status, body, retry_after=api.retry_after)
         call = api.tool_calls.pop(0) if api.tool_calls else None
-        text = "" if failure or call else api.answer(request)
-        events, whole = dialect(request.body.get("model"), call, text if isinstance(text, str) else json.dumps(text))
+        text = "" if call or failure in ("empty", "refusal") else api.answer(request)
+        text = text if isinstance(text, str) else json.dumps(text)
+        events, whole = dialect(request.body.get("model", "any"), call, text, None if failure == "empty" else failure)
+        if self.path.endswith("-stream"):
+            return self._send(200, b"".join(map(dialects.bedrock_frame, events)), "application/vnd.amazon.eventstream")
         streaming = request.body.get("stream") or "streamGenerate" in self.path
         return self._stream(events) if streaming else self._send(200, whole)
 
@@ -160,7 +176,7 @@ class _Handler(BaseHTTPRequestHandler):
         self._send(200, "".join(frames), "text/event-stream")
 
     def _send(self, status, body, content_type="application/json", retry_after=None):
-        data = (body if isinstance(body, str) else json.dumps(body)).encode()
+        data = body if isinstance(body, bytes) else (body if isinstance(body, str) else json.dumps(body)).encode()
         self.send_response(status)
         self.send_header("Content-Type", content_type)
         self.send_header("Content-Length", str(len(data)))

@@ -1,7 +1,10 @@
 """One reply or tool call in each of four APIs, as (stream events, whole body). Error bodies imitate the vendors'."""
 
+import base64
 import json
+import struct
 import uuid
+import zlib
 
 IN, OUT = 120, 7  # the token counts of every reply
 
@@ -21,7 +24,7 @@ _ANTHROPIC_ERRORS = {
 }
 _GEMINI_ERRORS = {
     401: ("UNAUTHENTICATED", "Request had invalid credentials."),
-    429: ("RESOURCE_EXHAUSTED", "Resource exhausted. Please try again later."),
+    429: ("RESOURCE_EXHAUSTED", "Resource has been exhausted (e.g. check quota)."),
     500: ("INTERNAL", "An internal error has occurred."),
     "quota": ("RESOURCE_EXHAUSTED", "You exceeded your current quota."),
     "overflow": ("INVALID_ARGUMENT", "The input token count exceeds the maximum number of tokens allowed (1048576)."),
@@ -59,15 +62,15 @@ def _numbered(events):
     return [{**event, "sequence_number": number} for number, event in enumerate(events)]
 
 
-def overflow_inside_a_stream():
+def failure_inside_a_stream(body):
     response = _response("any")
-    failed = {**response, "status": "failed", **error(responses, "overflow")[1]}
+    failed = {**response, "status": "failed", **body}
     return _numbered(
         [{"type": "response.created", "response": response}, {"type": "response.failed", "response": failed}]
     )
 
 
-def responses(model, call, text):
+def responses(model, call, text, ending=None):
     response = _response(model)
     item = {"id": _id("item"), "status": "completed"}
     at = {"output_index": 0, "item_id": item["id"]}
@@ -98,10 +101,14 @@ def responses(model, call, text):
     }
     whole = {**response, "status": "completed", "output": [item] if call or text else [], "usage": usage}
     first, last = {"type": "response.created", "response": response}, {"type": "response.completed", "response": whole}
+    if ending:
+        reason = {"cut": "max_output_tokens", "refusal": "content_filter"}[ending]
+        whole |= {"status": "incomplete", "incomplete_details": {"reason": reason}}
+        last["type"] = "response.incomplete"
     return _numbered([first, *(output if call or text else []), last]), whole
 
 
-def anthropic(model, call, text):
+def anthropic(model, call, text, ending=None):
     message = {
         "id": _id("msg"),
         "type": "message",
@@ -123,7 +130,8 @@ def anthropic(model, call, text):
         {"type": "content_block_delta", "index": 0, "delta": delta},
         {"type": "content_block_stop", "index": 0},
     ]
-    stop = {"stop_reason": "tool_use" if call else "end_turn", "stop_sequence": None}
+    reason = {"cut": "max_tokens", "refusal": "refusal"}.get(ending, "tool_use" if call else "end_turn")
+    stop = {"stop_reason": reason, "stop_sequence": None}
     events = [
         {"type": "message_start", "message": message},
         *(content if call or text else []),
@@ -133,21 +141,33 @@ def anthropic(model, call, text):
     return events, {**message, **stop, "content": [block] if call or text else []}
 
 
-def gemini(model, call, text):
+def bedrock_frame(event):
+    """One of Anthropic's events in AWS's binary event stream."""
+    fields = {b":message-type": b"event", b":event-type": b"chunk", b":content-type": b"application/json"}
+    headers = b"".join(bytes([len(k)]) + k + struct.pack(">BH", 7, len(v)) + v for k, v in fields.items())
+    payload = json.dumps({"bytes": base64.b64encode(json.dumps(event).encode()).decode()}).encode()
+    frame = struct.pack(">II", 16 + len(headers) + len(payload), len(headers))
+    frame += struct.pack(">I", zlib.crc32(frame)) + headers + payload
+    return frame + struct.pack(">I", zlib.crc32(frame))
+
+
+def gemini(model, call, text, ending=None):
+    reason = {"cut": "MAX_TOKENS", "refusal": "SAFETY"}.get(ending, "STOP")
     part = {"functionCall": {"id": _id("call"), **call}} if call else {"text": text}
     whole = {
-        "candidates": [{"index": 0, "finishReason": "STOP", "content": {"role": "model", "parts": [part]}}],
+        "candidates": [{"index": 0, "finishReason": reason, "content": {"role": "model", "parts": [part]}}],
         "usageMetadata": {"promptTokenCount": IN, "candidatesTokenCount": OUT, "totalTokenCount": IN + OUT},
     }
     return [whole], whole
 
 
-def chat(model, call, text):
+def chat(model, call, text, ending=None):
     message = {"role": "assistant", "content": None if call else text}
     if call:
         function = {"name": call["name"], "arguments": json.dumps(call["args"])}
         message["tool_calls"] = [{"index": 0, "id": _id("call"), "type": "function", "function": function}]
-    stop = {"index": 0, "finish_reason": "tool_calls" if call else "stop"}
+    reason = {"cut": "length", "refusal": "content_filter"}.get(ending, "tool_calls" if call else "stop")
+    stop = {"index": 0, "finish_reason": reason}
     usage = {"prompt_tokens": IN, "completion_tokens": OUT, "total_tokens": IN + OUT}
     chunk = {"id": _id("chat"), "object": "chat.completion.chunk", "created": 1, "model": model}
     events = [

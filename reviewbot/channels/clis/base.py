@@ -3,13 +3,16 @@
 import re
 import threading
 from abc import abstractmethod
+from collections.abc import Iterable
 from pathlib import Path
 from typing import ClassVar
 
 from reviewbot.channels.base import BaseChannel, Conversation
-from reviewbot.channels.clis import install, logins, prompting
+from reviewbot.channels.capacity import require_whole_prompt
+from reviewbot.channels.clis import history, install, logins, prompting
 from reviewbot.channels.clis.events import Events
-from reviewbot.channels.faults import FailureError
+from reviewbot.channels.clouds import Cloud, is_on
+from reviewbot.channels.faults import FailureError, UnknownFailureError
 from reviewbot.channels.host import Host
 from reviewbot.channels.process import run_program
 from reviewbot.channels.vendors import canonical, maker_of
@@ -40,6 +43,8 @@ class Cli(BaseChannel):
     login_files: ClassVar[tuple[str, ...]] = ()  # under HOME; the first one shows that a person is signed in
     running_totals: ClassVar[tuple[str, ...]] = ()  # the figures that it counts over the whole session
     attaches_mentions: ClassVar[bool] = False  # it takes `@word` for a file to attach
+    session_glob: ClassVar[str] = ""  # under HOME, with `{id}`: the files in which it keeps a prompt that failed
+    clouds: ClassVar[tuple[type[Cloud], ...]] = ()
 
     def __init__(self, name: str, config: Config, host: Host) -> None:
         super().__init__(name, config, host)
@@ -78,14 +83,27 @@ class Cli(BaseChannel):
         return maker_of(self.model) or canonical(self.settings.vendor or "") or self.maker or super().vendor
 
     @property
+    def cloud(self) -> Cloud | None:
+        environment = self.host.environment
+        return next((kind(environment) for kind in self.clouds if is_on(kind.switch, environment)), None)
+
+    @property
     def key_names(self) -> tuple[str, ...]:
-        return super().key_names or self.usual_keys
+        return super().key_names or ((self.cloud.key_variable,) if self.cloud else self.usual_keys)
 
     @property
     def base_url(self) -> str:
-        """Without a trailing `/v1`. Empty for the vendor's own."""
-        url = self.settings.base_url or self.host.environment.get(self.base_url_variable, "")
-        return url.rstrip("/").removesuffix("/v1")
+        """Without a trailing `/v1`. Empty for the vendor's own, or the cloud's own."""
+        usual = self.cloud.gateway if self.cloud else self.host.environment.get(self.base_url_variable, "")
+        return (self.settings.base_url or usual).rstrip("/").removesuffix("/v1")
+
+    @property
+    def address(self) -> str:
+        return self.base_url or super().address or (self.cloud.own_host(bool(self.key)) if self.cloud else "")
+
+    @property
+    def uses_login(self) -> bool:
+        return not self.key and not self.cloud
 
     @property
     def executable(self) -> str | None:
@@ -95,11 +113,12 @@ class Cli(BaseChannel):
     def home(self) -> Path:
         with self._furnishing:
             if self._home is None:
-                self._home = self.host.scratch(self.program)
+                home = self.host.scratch(self.program)
                 for path, text in self.files().items():
-                    (self._home / path).parent.mkdir(parents=True, exist_ok=True)
-                    (self._home / path).write_text(text, encoding="utf-8")
-                logins.lend(self._lent_files(self._home))
+                    (home / path).parent.mkdir(parents=True, exist_ok=True)
+                    (home / path).write_text(text, encoding="utf-8")
+                logins.lend(self._lent_files(home))
+                self._home = home  # only now: without its settings, a CLI would have its tools
             return self._home
 
     def users_file(self, user_home: Path, path: str) -> Path:
@@ -114,13 +133,28 @@ class Cli(BaseChannel):
     def installed(self) -> bool:
         return self.executable is not None
 
+    def session_files(self, session: str) -> Iterable[Path]:
+        return self.home.glob(self.session_glob.format(id=session)) if self.session_glob else ()
+
+    def cloud_variables(self, cloud: Cloud) -> dict[str, str]:
+        """In place of the vendor's own key and address."""
+        gateway = f"{self.base_url}{cloud.address_suffix}" if self.settings.base_url else cloud.gateway
+        return {
+            cloud.switch: "true",
+            cloud.address_variables[0]: gateway,
+            **cloud.settings(bool(self.key)),
+            **({cloud.key_variable: self.key} if self.key else cloud.credentials()),
+        }
+
     def signed_in(self) -> bool:
+        if self.cloud:
+            return bool(self.key or self.cloud.credentials())
         user_home = None if self.settings.key_env else self.host.user_home
         return bool(self.key or (user_home and self.has_login(user_home)))
 
     def obstacle(self) -> ChannelError | None:
         if self.installed() or (self.host.in_action and install.is_pinned(self.program)):
-            return super().obstacle()
+            return self._cloud_obstacle(self.cloud) if self.cloud else super().obstacle()
         steps = [self.how_to_install(), *([] if self.signed_in() else [self.how_to_sign_in()])]
         return ChannelError("missing", f"`{self.name}` is not installed.", " ".join(steps))
 
@@ -136,7 +170,14 @@ class Cli(BaseChannel):
             return "The runner needs Node 20 or newer, and access to npm's registry."
         return f"Run `npm install --global {self.package}`."
 
+    def how_to_renew(self) -> str:
+        if self.cloud and not self.key:
+            return f"Renew the credentials for {self.cloud.title}, and check that they may call this model."
+        return super().how_to_renew()
+
     def how_to_sign_in(self) -> str:
+        if self.cloud:
+            return f"Set {self.cloud.credentials_hint}, or unset `{self.cloud.switch}`."
         if self.host.in_action or self.settings.key_env:
             return super().how_to_sign_in()
         return f"Sign in with `{self.login_command}`, or set `{self.key_names[0]}`."
@@ -146,21 +187,32 @@ class Cli(BaseChannel):
             raise FailureError("crashed", "It gave no session id, so the conversation cannot go on.")
         if self.attaches_mentions and not conversation.at_sign:
             conversation.at_sign = prompting.stand_in_for_at(call.prompt)
-        said = self._run(prompting.disarm(call.prompt, conversation.at_sign), conversation, seconds)
+        with history.undoing_a_failure(lambda: self.session_files(conversation.resume) if conversation.turns else ()):
+            said = self._run(prompting.disarm(call.prompt, conversation.at_sign), conversation, seconds)
         conversation.resume = said.session
         tokens, dollars = (
             conversation.increase(name, figure) if figure and name in self.running_totals else figure or None
             for name, figure in (("tokens", said.tokens), ("dollars", said.dollars))
         )
         usage = Usage(tokens=None if tokens is None else int(tokens), dollars=dollars)
+        if self.base_url:  # it may be a local server; the count has the reply in it too, so it errs on the high side
+            require_whole_prompt(usage.tokens or 0, conversation.messages(call.prompt))
         return Completion(prompting.restore(said.text, conversation.at_sign), usage, said.model)
+
+    def _cloud_obstacle(self, cloud: Cloud) -> ChannelError | None:
+        if not self.signed_in():
+            return ChannelError("auth", f"`{self.name}` has no credentials for {cloud.title}.", self.how_to_sign_in())
+        if unset := [f"`{name}`" for name, value in cloud.settings(bool(self.key)).items() if not value]:
+            cause = f"`{self.name}` does not know where on {cloud.title} to go."
+            return ChannelError("missing", cause, f"Set {' and '.join(unset)}.")
+        return None
 
     def _run(self, prompt: str, conversation: Conversation, seconds: float) -> Said:
         home = self.home
         environment = {
             **self.host.bare_environment(home),
             "TMPDIR": str(conversation.folder),
-            **self.host.variables(() if self.key else logins.KEYCHAIN_VARIABLES),
+            **self.host.variables(logins.KEYCHAIN_VARIABLES if self.uses_login else ()),
             **self.host.variables([*logins.SHIM_VARIABLES, *self.settings.env]),
             **{name: value for name, value in self.variables().items() if value},
         }
@@ -178,14 +230,15 @@ class Cli(BaseChannel):
         try:
             return self.read(Events(finished), conversation)
         except (AttributeError, LookupError, TypeError, ValueError):
-            raise FailureError("crashed", "Its output is not in the form that this release knows.") from None
+            raise UnknownFailureError("Its output is not in the form that this release knows.") from None
 
     def _lent_files(self, home: Path) -> dict[Path, Path]:
-        if not (user_home := self.host.user_home):
-            return {}
-        login = () if self.key else (*self.login_files, logins.KEYCHAIN_FOLDER)
-        return {home / path: self.users_file(user_home, path) for path in (*logins.SHIM_FILES, *login)}
+        lent = self.cloud.lent_folders() if self.cloud and not self.key else {}
+        if user_home := self.host.user_home:
+            login = (*self.login_files, logins.KEYCHAIN_FOLDER) if self.uses_login else ()
+            lent |= {path: self.users_file(user_home, path) for path in (*logins.SHIM_FILES, *login)}
+        return {home / path: original for path, original in lent.items()}
 
 
-def option(flag: str, value: str) -> list[str]:
+def option(flag: str, value: str | None) -> list[str]:
     return [flag, value] if value else []

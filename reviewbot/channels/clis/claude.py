@@ -1,5 +1,7 @@
 """Anthropic's Claude Code CLI."""
 
+import json
+from collections.abc import Iterable
 from pathlib import Path
 
 from reviewbot.channels.base import Conversation
@@ -7,8 +9,15 @@ from reviewbot.channels.clis.base import Cli, Said, option
 from reviewbot.channels.clis.events import Events
 from reviewbot.channels.clis.logins import read_settings
 from reviewbot.channels.clis.prompting import SYSTEM_PROMPT
+from reviewbot.channels.clouds import Bedrock, ClaudeOnVertex, Cloud, is_on
+from reviewbot.errors import ChannelError
 
 _TOKEN_COUNTS = ("input_tokens", "cache_creation_input_tokens", "cache_read_input_tokens", "output_tokens")
+_OWN_ADDRESS = "https://api.anthropic.com"
+_CLOUD_SWITCHES = tuple(
+    f"CLAUDE_CODE_USE_{name}"
+    for name in ("BEDROCK", "VERTEX", "FOUNDRY", "MANTLE", "ANTHROPIC_AWS", "ANTHROPIC_GOOGLE_CLOUD")
+)
 
 
 class Claude(Cli):
@@ -19,19 +28,77 @@ class Claude(Cli):
     base_url_variable = "ANTHROPIC_BASE_URL"
     login_command = "claude auth login"
     running_totals = ("dollars",)
+    clouds = (Bedrock, ClaudeOnVertex)
+
+    @property
+    def cloud(self) -> Cloud | None:
+        """None where `env` passes its switch and there are no credentials: the CLI is then left to find its own."""
+        if not (cloud := super().cloud) or cloud.switch != self._switch:
+            return None
+        found = cloud.credentials() or cloud.first(cloud.key_variable)
+        return cloud if found or cloud.switch not in self.settings.env else None
+
+    @property
+    def _switch(self) -> str | None:
+        """The variable that chooses a cloud. A channel with its own key follows only one that `env` names."""
+        meant = (name for name in _CLOUD_SWITCHES if not self.settings.key_env or name in self.settings.env)
+        return next((name for name in meant if is_on(name, self.host.environment)), None)
+
+    @property
+    def key_names(self) -> tuple[str, ...]:
+        return (self.cloud.key_variable,) if self.cloud else super().key_names
+
+    @property
+    def base_url(self) -> str:
+        saved = self._saved_state(self.host.user_home).get("env") if self.uses_login and self.host.user_home else None
+        gateway = saved.get(self.base_url_variable) if isinstance(saved, dict) else None
+        return super().base_url or str(gateway or "").rstrip("/")
+
+    @property
+    def address(self) -> str:
+        return super().address or (self._switch or "").removeprefix("CLAUDE_CODE_USE_")
+
+    @property
+    def efforts(self) -> tuple[str, ...]:
+        return ("low", "medium", "high", "xhigh", "max")
+
+    @property
+    def takes_max_tokens(self) -> bool:
+        return True
+
+    def obstacle(self) -> ChannelError | None:
+        if self._switch and not self.cloud and self._switch not in self.settings.env:
+            cause = f"`{self._switch}` names a cloud that `{self.name}` cannot sign in to."
+            return ChannelError("missing", cause, f"Unset it, or set `channels.{self.name}.base_url` and `key_env`.")
+        return super().obstacle()
 
     def has_login(self, user_home: Path) -> bool:
-        moved = self.host.environment.get("CLAUDE_CONFIG_DIR")
-        if Path(moved or user_home / ".claude", ".credentials.json").is_file():
-            return True
-        return "oauthAccount" in read_settings(Path(moved or user_home, ".claude.json"))  # the token is in a keychain
+        in_a_keychain = "oauthAccount" in self._saved_state(user_home)
+        return in_a_keychain or (self._users_folder(user_home) / ".credentials.json").is_file()
+
+    def _users_folder(self, user_home: Path) -> Path:
+        return Path(self.host.environment.get("CLAUDE_CONFIG_DIR") or user_home / ".claude")
+
+    def _saved_state(self, user_home: Path) -> dict[str, object]:
+        return read_settings(Path(self.host.environment.get("CLAUDE_CONFIG_DIR") or user_home, ".claude.json"))
+
+    def session_files(self, session: str) -> Iterable[Path]:
+        user_home = self.host.user_home if self.uses_login else None
+        folder = self._users_folder(user_home) if user_home else self.home / ".claude"
+        return folder.glob(f"projects/*/{session}.jsonl")
+
+    def files(self) -> dict[str, str]:
+        """In a person's HOME, `env` in `.claude.json` outranks ours, and could send the material elsewhere."""
+        pinned = {name: "" for name in _CLOUD_SWITCHES if name not in self.settings.env}
+        return {"pinned.json": json.dumps({"env": {**pinned, self.base_url_variable: self.base_url or _OWN_ADDRESS}})}
 
     def variables(self) -> dict[str, str]:
+        direct = {**self._credentials(), self.base_url_variable: self.base_url}
         return {
-            **self._credentials(),
-            "ANTHROPIC_BASE_URL": self.base_url,
+            **(self.cloud_variables(self.cloud) if self.cloud else direct),
             "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC": "1",
             "CLAUDE_CODE_MAX_RETRIES": "1",
+            "CLAUDE_CODE_MAX_OUTPUT_TOKENS": str(self.settings.max_tokens or ""),
             "API_TIMEOUT_MS": str(round(self.settings.timeout * 1000) + 60_000),
         }
 
@@ -49,7 +116,9 @@ class Claude(Cli):
             *("--print", "--output-format", "json", "--safe-mode", "--restricted", "--strict-mcp-config"),
             *("--disable-slash-commands", "--permission-mode", "dontAsk", "--tools", ""),
             *("--system-prompt", SYSTEM_PROMPT),
+            *option("--settings", str(self.home / "pinned.json") if self.uses_login else ""),
             *option("--model", self.model),
+            *option("--effort", self.settings.effort),
             *option("--resume", conversation.resume),
         ]
 

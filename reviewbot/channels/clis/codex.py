@@ -1,10 +1,15 @@
 """OpenAI's Codex CLI."""
 
 import json
+import re
+from urllib.parse import parse_qsl
 
 from reviewbot.channels.base import Conversation
+from reviewbot.channels.clis import logins
 from reviewbot.channels.clis.base import Cli, Said, option
 from reviewbot.channels.clis.events import Events
+from reviewbot.channels.process import run_program
+from reviewbot.config import EFFORTS
 
 # Never add `--sandbox`: it replaces this profile, and files outside the stage become readable.
 _SETTINGS = """\
@@ -14,7 +19,6 @@ default_permissions = "nothing"
 permissions.nothing.filesystem = { ":minimal" = "read" }
 shell_environment_policy.inherit = "none"
 web_search = "disabled"
-model_reasoning_effort = "medium"
 project_doc_max_bytes = 0
 project_root_markers = []
 check_for_update_on_startup = false
@@ -40,6 +44,7 @@ wire_api = "responses"
 request_max_retries = 0
 stream_max_retries = 0
 """
+VERSION_SECONDS = 60
 
 
 class Codex(Cli):
@@ -51,6 +56,11 @@ class Codex(Cli):
     login_command = "codex login"
     login_files = (".codex/auth.json",)
     running_totals = ("tokens",)
+    session_glob = ".codex/sessions/*/*/*/*{id}.jsonl"
+
+    @property
+    def efforts(self) -> tuple[str, ...]:
+        return EFFORTS
 
     @property
     def key_name(self) -> str | None:
@@ -58,9 +68,24 @@ class Codex(Cli):
         return next(reversed(self.host.variables(self.key_names)), None)
 
     def files(self) -> dict[str, str]:
-        credentials = 'env_key = "CODEX_API_KEY"' if self.key else "requires_openai_auth = true"
-        address = f"base_url = {json.dumps(f'{self.base_url}/v1')}" if self.base_url else ""
-        return {".codex/config.toml": f"{_SETTINGS}{credentials}\n{address}\n"}
+        provider = ['env_key = "CODEX_API_KEY"'] if self.key else ["requires_openai_auth = true"]
+        if not self.key and (version := self._version()):
+            # Its built-in provider sends this header, without which a ChatGPT login is refused the newer models.
+            provider.append(f'http_headers.version = "{version}"')
+        if self.base_url:
+            address, _, query = self.base_url.partition("?")
+            provider.append(f"base_url = {json.dumps(address.rstrip('/').removesuffix('/v1') + '/v1')}")
+            provider += [f"query_params.{json.dumps(name)} = {json.dumps(value)}" for name, value in parse_qsl(query)]
+        effort = f'model_reasoning_effort = "{self.settings.effort or "medium"}"'
+        return {".codex/config.toml": "\n".join([effort, _SETTINGS, *provider, ""])}
+
+    def _version(self) -> str:
+        home = self.host.scratch("version")
+        logins.lend({home / path: (self.host.user_home or home) / path for path in logins.SHIM_FILES})
+        environment = {**self.host.bare_environment(home), **self.host.variables(logins.SHIM_VARIABLES)}
+        command = [self.executable or self.program, "--version"]
+        printed = run_program(self.host, command, environment=environment, seconds=VERSION_SECONDS).stdout
+        return found[0] if (found := re.search(r"\d+\.\d+\.\d+[\w.-]*", printed)) else ""
 
     def variables(self) -> dict[str, str]:
         return {"CODEX_API_KEY": self.key}

@@ -7,17 +7,36 @@ from reviewbot.channels.base import RECORD_TOKEN, Conversation
 from reviewbot.channels.clis.base import Cli, Said, option
 from reviewbot.channels.clis.events import Events, parse_event
 from reviewbot.channels.clis.logins import read_settings
+from reviewbot.channels.faults import FailureError
+from reviewbot.config import EFFORTS
 
 _LOGIN_FIELDS = ("loggedInUsers", "lastLoggedInUser", "copilotTokens", "authTokens")
+_HOST_VARIABLES = ("COPILOT_GH_HOST", "GH_HOST")
+_FILTERED = "The model returned no content because the response was blocked"  # it says so as the model's reply
 
 
 class Copilot(Cli):
     program = "copilot"
     package = "@github/copilot"
-    default_model = "gpt-5.5"
+    default_model = "gpt-6.1-sol"
     usual_keys = ("COPILOT_GITHUB_TOKEN",)
     login_command = "copilot login"
     running_totals = ("tokens",)
+    session_glob = ".copilot/session-state/{id}/**/*"
+    model_hint = "; `copilot help config` lists the names, but some of them are retired"
+
+    @property
+    def address(self) -> str:
+        github = next(iter(self.host.variables(_HOST_VARIABLES).values()), "github.com")
+        return super().address or ("githubcopilot.com" if github == "github.com" else github)
+
+    @property
+    def efforts(self) -> tuple[str, ...]:
+        return EFFORTS
+
+    @property
+    def takes_max_tokens(self) -> bool:
+        return bool(self.base_url)
 
     @property
     def key_names(self) -> tuple[str, ...]:
@@ -50,10 +69,11 @@ class Copilot(Cli):
 
     def variables(self) -> dict[str, str]:
         if not self.base_url:
-            return {"COPILOT_GITHUB_TOKEN": self.key, **self.host.variables(["GH_HOST", "COPILOT_GH_HOST"])}
+            return {"COPILOT_GITHUB_TOKEN": self.key, **self.host.variables(_HOST_VARIABLES)}
         return {
             "COPILOT_PROVIDER_API_KEY": self.key,
             "COPILOT_PROVIDER_BASE_URL": f"{self.base_url}/v1",
+            "COPILOT_PROVIDER_MAX_OUTPUT_TOKENS": str(self.settings.max_tokens or ""),
             "COPILOT_OFFLINE": "true",
         }
 
@@ -64,6 +84,7 @@ class Copilot(Cli):
             *("--disallow-temp-dir", "--no-custom-instructions", "--disable-builtin-mcps", "--no-ask-user"),
             *("--no-auto-update", "--no-remote-export", "--disable-client-telemetry"),
             *("--usage-output-file", str(conversation.folder / "usage.json")),
+            *option("--reasoning-effort", self.settings.effort),
             *option("--resume", conversation.resume),
         ]
 
@@ -77,9 +98,12 @@ class Copilot(Cli):
         if events.finished.code or not (result := events.last("result")):
             error = (events.last("session.error") or events.last("model.call_failure")).get("data", {})
             raise events.failure(error.get("message") or error.get("errorMessage"), error.get("statusCode"))
+        text = events.last("assistant.message").get("data", {}).get("content", "")
+        if text.startswith(_FILTERED):
+            raise FailureError("policy", text)
         metrics = read_settings(conversation.folder / "usage.json").get("modelMetrics", {})
         return Said(
-            text=events.last("assistant.message").get("data", {}).get("content", ""),
+            text=text,
             session=result.get("sessionId", ""),
             tokens=sum(model["usage"]["inputTokens"] + model["usage"]["outputTokens"] for model in metrics.values()),
             model=next(iter(metrics), ""),

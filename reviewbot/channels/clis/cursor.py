@@ -36,6 +36,10 @@ class Cursor(Cli):
         if self.settings.base_url:
             raise ConfigError("Cursor's CLI talks only to Cursor.", f"Remove `channels.{name}.base_url`.")
 
+    @property
+    def address(self) -> str:
+        return super().address or "cursor.sh"
+
     def how_to_install(self) -> str:
         when = " in an earlier step of the job" if self.host.in_action else ""
         return f"Install `cursor-agent` with Cursor's own installer{when}."

@@ -3,10 +3,11 @@
 import json
 from pathlib import Path
 
-from reviewbot.channels.base import Conversation
+from reviewbot.channels.base import BaseChannel, Conversation
 from reviewbot.channels.clis.base import Cli, Said, option
 from reviewbot.channels.clis.events import Events
 from reviewbot.channels.clis.prompting import SYSTEM_PROMPT
+from reviewbot.channels.clouds import GeminiOnVertex
 
 _SETTINGS = {
     # With no tool at all it sends an empty declaration, which Google's API has been reported to refuse.
@@ -35,22 +36,41 @@ class Gemini(Cli):
     login_command = "gemini"
     login_files = (".gemini/oauth_creds.json", ".gemini/google_accounts.json")
     attaches_mentions = True
+    clouds = (GeminiOnVertex,)
+    model_hint = ", such as `flash` on the free tier"
+
+    @property
+    def efforts(self) -> tuple[str, ...]:
+        return () if self.model.startswith("gemini-2") else ("low", "medium", "high")  # the older ones have no levels
+
+    @property
+    def takes_max_tokens(self) -> bool:
+        return True
+
+    def how_to_sign_in(self) -> str:
+        """Google has ended the sign-in for individuals. A company's login still works."""
+        return super().how_to_sign_in() if self.cloud else BaseChannel.how_to_sign_in(self)
 
     def files(self) -> dict[str, str]:
-        security = {"auth": {"selectedType": "gemini-api-key" if self.key else "oauth-personal"}}
-        return {
-            ".gemini/settings.json": json.dumps({**_SETTINGS, "security": security}),
-            ".gemini/system.md": SYSTEM_PROMPT,
-        }
+        method = "vertex-ai" if self.cloud else "gemini-api-key" if self.key else "oauth-personal"
+        settings = {**_SETTINGS, "security": {"auth": {"selectedType": method}}, **self._generation_settings()}
+        return {".gemini/settings.json": json.dumps(settings), ".gemini/system.md": SYSTEM_PROMPT}
+
+    def _generation_settings(self) -> dict[str, object]:
+        chosen: dict[str, object] = {"maxOutputTokens": self.settings.max_tokens} if self.settings.max_tokens else {}
+        if self.settings.effort:
+            chosen["thinkingConfig"] = {"thinkingLevel": self.settings.effort.upper()}
+        override = {"match": {"overrideScope": "core"}, "modelConfig": {"generateContentConfig": chosen}}
+        return {"modelConfigs": {"customOverrides": [override]}} if chosen else {}
 
     def variables(self) -> dict[str, str]:
+        direct = {"GEMINI_API_KEY": self.key, self.base_url_variable: self.base_url}
         return {
-            "GEMINI_API_KEY": self.key,
-            "GOOGLE_GEMINI_BASE_URL": self.base_url,
+            **(self.cloud_variables(self.cloud) if self.cloud else direct),
             "GEMINI_SYSTEM_MD": str(self.home / ".gemini" / "system.md"),
             "GEMINI_CLI_NO_RELAUNCH": "true",
             "NO_BROWSER": "true",
-            **({} if self.key else self.host.variables(["GOOGLE_CLOUD_PROJECT"])),
+            **self.host.variables(["GOOGLE_CLOUD_PROJECT"] if self.uses_login else []),
         }
 
     def start_folder(self, conversation: Conversation) -> Path:
@@ -67,7 +87,9 @@ class Gemini(Cli):
     def read(self, events: Events, conversation: Conversation) -> Said:
         result, start = events.last("result"), events.last("init")
         if result.get("status") != "success":
-            message = result.get("error", {}).get("message", "").partition(_ADVICE)[0].strip("[]\n ")
+            message = (
+                (result.get("error") or events.last("error")).get("message", "").partition(_ADVICE)[0].strip("[]\n ")
+            )
             code = events.finished.code
             raise events.failure(message, 401 if code == _NOT_SIGNED_IN else code + 256 if code >= 144 else None)
         return Said(

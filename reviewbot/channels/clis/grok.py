@@ -4,6 +4,7 @@ from reviewbot.channels.base import Conversation
 from reviewbot.channels.clis.base import Cli, Said, option
 from reviewbot.channels.clis.events import Events
 from reviewbot.channels.clis.prompting import SYSTEM_PROMPT
+from reviewbot.channels.faults import FailureError
 
 _OFF = (
     *("TELEMETRY_ENABLED", "TELEMETRY_TRACE_UPLOAD", "MEMORY", "TITLE_REFRESH", "TURN_SUMMARY"),
@@ -20,6 +21,11 @@ class Grok(Cli):
     login_command = "grok login"
     login_files = (".grok/auth.json",)
     attaches_mentions = True
+    session_glob = ".grok/sessions/*/{id}/**/*"
+
+    @property
+    def efforts(self) -> tuple[str, ...]:
+        return ("low", "medium", "high", "xhigh")
 
     def files(self) -> dict[str, str]:
         return {".grok/config.toml": "features.remote_fetch = false\n"}
@@ -42,12 +48,15 @@ class Grok(Cli):
             *("--tools", "read_file", "--disallowed-tools", "read_file,search_tool,use_tool"),
             *("--system-prompt-override", SYSTEM_PROMPT),
             *option("--model", self.model),
+            *option("--reasoning-effort", self.settings.effort),
             *option("--resume", conversation.resume),
         ]
 
     def read(self, events: Events, conversation: Conversation) -> Said:
         if not (result := events.last(None)):
             raise events.failure(events.last("error").get("message"))
+        if result.get("stopReason") == "refusal":
+            raise FailureError("policy", result["text"])
         return Said(
             text=result["text"],
             session=result.get("sessionId", ""),

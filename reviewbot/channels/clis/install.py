@@ -1,6 +1,7 @@
 """Install a vendor's CLI from the npm lockfile that ships in `pins/`."""
 
 import fcntl
+import json
 import shutil
 from pathlib import Path
 
@@ -52,4 +53,16 @@ def install(program: str, folder: Path, host: Host) -> Path:
             raise FailureError("missing", failure.detail or f"npm took over {INSTALL_SECONDS} s.") from None
         if done.code:
             raise FailureError("missing", f"Installing it failed: {done.stderr}")
+        _require_hashes(folder)
     return folder / "node_modules" / ".bin" / program
+
+
+def _require_hashes(folder: Path) -> None:
+    """npm insists on an entry for each platform's package. One that has no hash must never run."""
+    for path, entry in json.loads((folder / "package-lock.json").read_bytes())["packages"].items():
+        if path and "integrity" not in entry and (folder / path).exists():
+            raise FailureError(
+                "missing",
+                f"This release holds no hash for {path.removeprefix('node_modules/')}.",
+                next_step="Use a Linux x64 runner, or install the CLI in an earlier step.",
+            )
