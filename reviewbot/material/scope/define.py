@@ -12,7 +12,7 @@ from reviewbot.material.scope.shelf import HIDDEN, Matches, Page, Shelf, fold
 
 _NOTE_BYTES = 900
 _LONGEST_OPENING = 250
-_MOST_IN_A_FILE = 50
+_MOST_IN_A_FILE = 300
 _OTHERS_LISTED = 10
 _NAME = re.compile(r"(?:\w+ )*[$@]?((?:[\w$-]+(?:\.|::|#|->|\\|/)\$?)*)([\w$-]+[?!]?)(?:\(.*\))?")
 
@@ -95,7 +95,7 @@ def _openings(path: str, text: str, name: str) -> Iterator[tuple[int, Strength]]
         start = text.rfind("\n", 0, found.start()) + 1
         line = f"{text[start : found.end()]}\n"[:_LONGEST_OPENING].partition(HIDDEN)[0]
         strengths = (s for s, pattern in language.openings if compiled(pattern, name, language.any_case).match(line))
-        if strength := next(strengths, None):
+        if strength := max(strengths, default=None):
             index, position = index + text.count("\n", position, start), start
             yield index, strength
 

@@ -31,16 +31,19 @@ class Language(NamedTuple):
     preamble: str  # a line that belongs to the definition below it
     brackets: bool = True  # whether they balance
     any_case: bool = False
+    type_above: bool = False  # whether a function's type may have a line of its own
 
 
-_QUOTED = r""""(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'"""
+# An escaped quote opens nothing, or a line full of them would be scanned once for each.
+_STRING = r'(?<!\\)"(?:[^"\\\n]|\\.)*"'
+_QUOTED = rf"{_STRING}|(?<!\\)'(?:[^'\\\n]|\\.)*'"
 _CHARACTER = r"'(?:[^'\\\n]|\\[^\n][^'\n]{0,8})'"
 _TRIPLE = r'"""[\s\S]*?(?:"""|\Z)'
 _SLASHES = r"//[^\n]*|/\*[\s\S]*?(?:\*/|\Z)"
 _HASH = r"(?<![^\s])#[^\n]*"
-_HEREDOC = r"""<<[<~-]?['"]?(?P<tag>[A-Z_]{2,})\b[^\n]*(?:\n[\s\S]*?\n[ \t]*(?P=tag)\b|\n[\s\S]*)"""
+_HEREDOC = r"""<<[<~-]?['"]?(?P<tag>[A-Z_]{2,})\b[\s\S]*?(?:\n[ \t]*(?P=tag)\b|\Z)"""
 _REGEX = r"(?<=[=(,:] )/(?:[^/\\\n]|\\.){1,200}/|(?<=\()/(?:[^/\\\n]|\\.){1,200}/"
-_C_NOT_CODE = rf'{_SLASHES}|{_TRIPLE}|"(?:[^"\\\n]|\\.)*"|{_CHARACTER}'
+_C_NOT_CODE = f"{_SLASHES}|{_TRIPLE}|{_STRING}|{_CHARACTER}"
 _C_PREAMBLE = r"//|/?\*|@\w|#\[|\[[A-Z\[]|template ?<"
 
 _END = r"[^\w$]"
@@ -50,11 +53,13 @@ _KEYWORDS = (
     "class|interface|enum|struct|union|trait|protocol|record|object|actor|namespace|module|mod|type|typealias|"
     r"function|func|fun|fn|def|defp|defmodule|macro_rules!|message|service|rpc|sub|@interface"
 )
-_DECLARED = rf"\s*{_WORDS}(?:{_KEYWORDS})[ \t*&]+(?:<[^\n(]*> )?(?:[\w<>?, ]+\.)*@@[^\w$.]"
+_DECLARED = rf"\s*{_WORDS}(?:{_KEYWORDS})[ \t*&]+(?:<[^\n(]*> )?(?:[\w<>?*, ]+\.)*@@[^\w$.]"
 _VALUE = rf"\s*{_WORDS}(?:const|static|val|var|let)[ \t]+(?:mut |ref )?@@\s*[:=;\n]"
-_TYPED = rf"\s*{_NO_STATEMENT}[\w@\[][\w$@:<>,.?*&\[\] \t]*(?<![,:])(?:[ \t*&]|(?:[ \t*&]\w+(?:<[^\n<>]*>)?)?::~?)"
+_TYPED = (
+    rf"\s*{_NO_STATEMENT}(?:::)?[\w@\[][\w$@:<>,.?*&\[\] \t]*(?<![,:])(?:[ \t*&]|(?:[ \t*&]\w+(?:<[^\n<>]*>)?)?::~?)"
+)
 _BARE = r"\s*(?:(?:async|static|get|set|public|private|protected|override|abstract) )*[*#]?@@\??(?:<[^\n(]*>)?"
-_METHOD = rf"{_BARE}\((?:[^\n]*\{{[ \t}}]*|[^\n;]*\):[^\n]*|)\n"
+_METHOD = rf"{_BARE} ?\((?:[^\n]*\{{[ \t}}]*|[^\n;]*\):[^\n]*|)\n"
 _FIELD = rf"\s*{_WORDS}#?@@[?!]?\s*(?::[^:]|=[^=]|[,(]\s*\n)"
 
 _S = Strength
@@ -73,18 +78,18 @@ _SCRIPT = Language(
         (_S.DECLARED, rf"[^\n]*[=(] ?(?:async )?function\*? +@@{_END}"),
         (_S.DECLARED, r"\s*(?:[\w$]+\.)+@@ = (?:async )?(?:function\W|class\W|\([^\n]*=>)"),
         (_S.VALUE, rf"(?:export |declare )*(?:const|let|var) +@@{_END}|(?:[\w$]+\.)+@@ = "),
-        (_S.BARE, _METHOD),
+        (_S.BARE, rf"{_METHOD}|{_BARE}\((?:\w+ )*\w+\??: "),
         (_S.BARE, rf"\s*{_WORDS}#?@@(?: =|:) (?:async )?(?:function\W|[(<][^\n]*=>)"),
         (_S.MEMBER, rf"{_FIELD}|\s*this\.@@ = "),
     ],
-    rf"{_SLASHES}|`(?:[^`\\]|\\[\s\S])*`|{_QUOTED}|{_REGEX}",
+    rf"{_SLASHES}|(?<!\\)`(?:[^`\\]|\\[\s\S])*`|{_QUOTED}|{_REGEX}",
     _C_PREAMBLE,
 )
 _GO = Language(
     [
         (_S.DECLARED, rf"(?:func (?:\([^()\n]*\) )?|\s*type )@@{_END}|\t@@ (?:struct|interface) ?\{{"),
         (_S.VALUE, rf"(?:const|var) (?:\w+, )*@@{_END}|\t@@(?: +[\w.*\[\]]+)? += "),
-        (_S.MEMBER, r"\t+@@(?:\s*\n| +[\w*\[/])"),
+        (_S.MEMBER, r"\t+(?:const |var )?@@(?:\s*\n| +[\w*\[/=])"),
     ],
     rf"`[^`]*`|{_C_NOT_CODE}",
     r"//|/?\*",
@@ -119,6 +124,7 @@ _C = Language(  # also C++, Java and C#, where a type comes first
     ],
     _C_NOT_CODE,
     _C_PREAMBLE,
+    type_above=True,
 )
 _PHP = Language(
     [
@@ -159,7 +165,7 @@ SQL = Language(
     r"--|/?\*",
     any_case=True,
 )
-_SETTINGS = Language([(_S.MEMBER, r"""\s*["']?@@["']?\s*[:=]""")], rf'{_HASH}|"(?:[^"\\\n]|\\.)*"', r"#")
+_SETTINGS = Language([(_S.MEMBER, r"""\s*["']?@@["']?\s*[:=]""")], f"{_HASH}|{_STRING}", r"#")
 
 _SUFFIXES = (
     (_PYTHON, "py pyi pyx bzl"),

@@ -11,7 +11,7 @@ from reviewbot.material.redaction import Redactor
 from reviewbot.material.scope import limits
 from reviewbot.material.scope.define import define
 from reviewbot.material.scope.globs import comparable, inside
-from reviewbot.material.scope.loading import Loader, Offered
+from reviewbot.material.scope.loading import EDITED, Loader, Offered
 from reviewbot.material.scope.names import plain
 from reviewbot.material.scope.outline import outline
 from reviewbot.material.scope.search import search
@@ -49,7 +49,8 @@ class Library:
         self.records = [read_entry(page.name, page.text) for page in pages if page]
 
     def map(self) -> str:
-        return outline(self._shelf, self.paths(), self._changed, limits.MAP_BYTES) or "The scope holds no file."
+        shown = outline(self._shelf, self.paths(), self._changed, limits.MAP_BYTES) or "The scope holds no file."
+        return f"{shown}\nLeft out, as they {EDITED}: {self.left_out[EDITED]:,}." if self.left_out[EDITED] else shown
 
     def answer(self, lookup: Lookup, sent: Mapping[str, Collection[int]], room: int) -> Found:
         """`sent` holds the numbers of the lines that each file has sent. The same arguments give the same answer."""

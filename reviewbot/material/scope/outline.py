@@ -25,6 +25,10 @@ def outline(shelf: Shelf, names: Collection[str], changed: Collection[str], most
         for folder in _folders_above(name):
             worth[folder] += worth[name]
             below[folder] += 1
+    seen: Counter[str] = Counter()
+    for name in sorted(names, key=lambda name: (-worth[name], name)):  # or one crowded folder would fill the map
+        worth[name] /= 1 + seen[_folder(name)] / 10
+        seen[_folder(name)] += 1
     # A folder that only leads to one other says nothing that the other's row does not.
     passages = {_folder(folder) for folder in below if folder and below[folder] == below[_folder(folder)]}
 

@@ -88,8 +88,8 @@ class Shelf:
     ) -> "Matches":
         """The files whose redacted text has a score, which by default is how often it holds the folded `needle`.
 
-        `score` gets a name and a text. It must give nothing to a text without `needle`, and never more to a masked
-        text than to the raw one.
+        `score` gets the name and text of a file that holds `needle`. It must never give more to the masked text than
+        to the raw one.
         """
 
         def at_most(name: str) -> int:
@@ -99,7 +99,8 @@ class Shelf:
         def exactly(name: str) -> int:
             if (page := self.page(name)) is None:
                 return 0
-            return fold(page.masked).count(needle) if score is None else score(name, page.masked)
+            folded = fold(page.masked)
+            return folded.count(needle) if score is None else needle in folded and score(name, page.masked)
 
         return Matches(self, names, weight, at_most, exactly)
 
