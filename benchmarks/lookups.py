@@ -92,8 +92,8 @@ def main():
         folder = standard_library(Path(scratch, "library"))
         baseline, real = min(grep(folder) for _ in range(RUNS)), best_look(folder)
         print(
-            f"standard library, {real['files']:,} files: {real['total']:.2f} s, of which {real['searches']:.2f} s are the "
-            f"searches; git grep: {baseline:.2f} s; {real['total'] / baseline:.1f} times; {real['megabytes']:.0f} MB"
+            f"standard library, {real['files']:,} files: {real['total']:.2f} s, of which {real['searches']:.2f} s "
+            f"search; git grep: {baseline:.2f} s; {real['total'] / baseline:.1f} times; {real['megabytes']:.0f} MB"
         )
         few, many = (best_look(made_up(Path(scratch, str(count)), count)) for count in (FEW_FILES, 10 * FEW_FILES))
     growth = many["total"] / few["total"]

@@ -28,13 +28,21 @@ Matcher = Callable[[str], bool]
 
 def matcher(globs: Iterable[str], key: str) -> Matcher:
     """Whether a path matches `globs`, read as in .gitignore but in any case. `key` is their configuration key."""
+    lines = [_composed(glob).lower() for glob in globs]
     try:
-        spec = GitIgnoreSpec.from_lines(_composed(glob).lower() for glob in globs)
+        spec = GitIgnoreSpec.from_lines(lines)
     except (ValueError, re.error) as error:
         raise ConfigError(
             f"`{key}` holds a glob that cannot be read ({error}).", "Write it as in .gitignore."
         ) from None
-    return lambda path: spec.match_file(_composed(path).lower())
+    # Trying every glob is slow, and most paths lack the plain text that each glob needs.
+    cue = re.compile("|".join(re.escape(_plain_part(line)) for line in lines))
+
+    def matches(path: str) -> bool:
+        path = _composed(path).lower()
+        return bool(lines and cue.search(path)) and spec.match_file(path)
+
+    return matches
 
 
 def deny_list(extra: Iterable[str]) -> Matcher:
@@ -108,6 +116,11 @@ def _nearest(source: Source, path: str, paths: Iterable[str]) -> str:
 
 def _shared(one: str, other: str) -> int:
     return len(posixpath.commonprefix([one, other]))
+
+
+def _plain_part(glob: str) -> str:
+    """Text that every path holds which `glob` matches."""
+    return "" if re.search(r"[\[\\]", glob) else max(re.split(r"[*?/!\s]", glob), key=len)
 
 
 def _composed(text: str) -> str:

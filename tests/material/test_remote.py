@@ -5,8 +5,8 @@ import pytest
 
 from reviewbot.errors import DebateError
 from reviewbot.material.git import Remote
-from reviewbot.material.sources import WorkingTree
-from tests.material.projects import DESIGN, DOC, sent
+from reviewbot.material.sources import Commits, WorkingTree
+from tests.material.projects import DESIGN, DOC, Checkout, sent
 from tests.support.github.storage import Entry
 
 
@@ -69,6 +69,28 @@ def test_files_as_the_merge_base_has_them(project):
 
 def test_outside_a_repository_there_is_no_base(tmp_path):
     assert WorkingTree(tmp_path).read_base([DOC]) == {}
+
+
+@pytest.mark.parametrize(("ours", "theirs"), [("sha256", "sha1"), ("sha1", "sha256")])
+def test_the_remote_decides_the_object_format(ours, theirs, tmp_path, monkeypatch):
+    monkeypatch.setenv("GIT_DEFAULT_HASH", theirs)
+    origin = Checkout(tmp_path / "origin")
+    origin.git("config", "uploadpack.allowFilter", "true")
+    origin.change({"src/cache.py": "ttl = 0\n"}, {"src/cache.py": "ttl = 60\n", DOC: DESIGN})
+    base, head = origin.git("rev-parse", "main", "proposal").split()
+    assert len(head) == {"sha1": 40, "sha256": 64}[theirs]
+    (tmp_path / "gitconfig").write_text(f"[init]\ndefaultObjectFormat = {ours}\n")
+    monkeypatch.setenv("GIT_CONFIG_GLOBAL", str(tmp_path / "gitconfig"))
+    # git before 2.47 ignores that setting, so a wrapper says the same in the way that it knows.
+    wrapper = tmp_path / "bin" / "git"
+    wrapper.parent.mkdir()
+    wrapper.write_text(
+        f'#!/bin/sh\n[ "$1" = init ] && export GIT_DEFAULT_HASH={ours}\nexec {shutil.which("git")} "$@"\n'
+    )
+    wrapper.chmod(0o755)
+    monkeypatch.setenv("PATH", f"{wrapper.parent}{os.pathsep}{os.environ['PATH']}")
+    for source in (Commits(Remote(origin.folder.as_uri(), "", tmp_path / "fetched"), base, head), origin.source()):
+        assert sent(origin.gather(diff=(), source=source))["src/cache.py"] == "-| ttl = 0\n1+| ttl = 60"
 
 
 def test_the_token_is_never_stored_or_shown(pull, hub, tmp_path):

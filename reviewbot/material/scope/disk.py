@@ -1,7 +1,6 @@
 """The working tree's files as they stood when the scope was offered, so that a later edit is never served."""
 
 import os
-import posixpath
 import stat
 import time
 from functools import cache
@@ -23,14 +22,14 @@ class Disk:
 
     def listing(self) -> dict[str, Entry]:
         """What git lists and the disk has, as the disk has it."""
-        is_direct = cache(lambda folder: os.path.realpath(f"{self._root}/{folder}") == self._at(folder))
+        is_direct = cache(lambda folder: (self._tree.root / folder).resolve() == self._tree.root / folder)
         entries, started = {}, time.time_ns()
         for path, entry in self._tree.listing().items():
             try:
-                self._seen[path] = seen = os.lstat(self._at(path))
+                self._seen[path] = seen = os.lstat(f"{self._root}/{path}")
             except OSError:
                 continue
-            if stat.S_ISLNK(seen.st_mode) or not is_direct(posixpath.dirname(path)):
+            if stat.S_ISLNK(seen.st_mode) or not is_direct(path.rpartition("/")[0]):
                 entries[path] = Entry(path, "symlink")
             elif entry.kind == "submodule":
                 entries[path] = entry
@@ -60,16 +59,19 @@ class Disk:
         except OSError:
             return None
         # The id alone would not do: git's copy differs from the disk's where it converts line ends.
-        is_same = _stamp(now) == _stamp(self._seen[entry.path]) or self._tree.blob_id(data) == entry.blob
-        return data if is_same else None
-
-    def _at(self, path: str) -> str:
-        return os.path.normpath(f"{self._root}/{path}")
+        if _stamp(now) == _stamp(self._seen[entry.path]):
+            return data
+        return data if now.st_size == len(data) and self._tree.blob_id(data) == entry.blob else None
 
     def _read(self, path: str, most: int) -> tuple[bytes, os.stat_result]:
-        with os.fdopen(os.open(self._at(path), os.O_RDONLY | os.O_NOFOLLOW | os.O_NONBLOCK), "rb") as file:
-            data = file.read(min(most, self.size(path) + 1)) or b""
-            return data, os.fstat(file.fileno())
+        descriptor = os.open(f"{self._root}/{path}", os.O_RDONLY | os.O_NOFOLLOW | os.O_NONBLOCK)
+        try:
+            data, wanted = b"", min(most, self.size(path))
+            while len(data) < wanted and (more := os.read(descriptor, wanted - len(data))):
+                data += more
+            return data, os.fstat(descriptor)
+        finally:
+            os.close(descriptor)
 
 
 def _stamp(status: os.stat_result) -> tuple[int, ...]:

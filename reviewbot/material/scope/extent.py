@@ -89,9 +89,10 @@ class Code:
             elif _indent(line) == margin and _CLOSER.match(stripped):
                 if not stripped.endswith(("{", "(", "[", ":", *_UNFINISHED)) and stripped[0] not in ")>":
                     return at
+            elif stripped in _VISIBILITIES and header.startswith(("class", "module")):
+                pass
             elif _indent(line) <= margin and not is_open and not _GOES_ON.match(stripped):
-                if not (stripped in _VISIBILITIES and header.startswith(("class", "module"))):
-                    break
+                break
             last = at
         return last
 

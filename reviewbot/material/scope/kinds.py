@@ -4,7 +4,7 @@ import re
 from enum import IntEnum
 
 _BINARY_SUFFIXES = (
-    "png jpg jpeg gif bmp ico icns webp avif heic tif tiff psd pdf doc docx xls xlsx ppt pptx odt ods odp "
+    "png jpg jpeg gif bmp ico icns webp avif heic tif tiff psd pdf rtf doc docx xls xlsx ppt pptx odt ods odp "
     "mp3 mp4 m4a mov avi mkv webm wav ogg flac ttf otf woff woff2 eot zip gz tgz bz2 xz zst 7z rar tar jar war aar apk "
     "whl egg gem nupkg deb rpm dmg iso exe dll so dylib a o class pyc pyo pyd wasm bin sqlite sqlite3 parquet avro "
     "npy npz pkl pickle onnx safetensors gguf h5 ds_store"

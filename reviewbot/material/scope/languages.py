@@ -155,10 +155,11 @@ _SHELL = Language(
     r"#(?!!)",
     brackets=False,
 )
+_SQL_NAME = r"""(?:["`\[]?\w+["`\]]?\.)*["`\[]?@@["`\]]?[\s(;]"""
 SQL = Language(
     [
-        (_S.DECLARED, r"""\s*create\s+(?:[\w=@`]+\s+){1,8}(?:["`\[]?\w+["`\]]?\.)*["`\[]?@@["`\]]?[\s(;]"""),
-        (_S.BARE, r"""\s*alter\s+table\s+(?:if exists |only )*(?:["`\[]?\w+["`\]]?\.)*["`\[]?@@["`\]]?\s"""),
+        (_S.DECLARED, rf"\s*create\s+(?:(?!on\s)[\w=@`]+\s+){{1,8}}{_SQL_NAME}"),
+        (_S.BARE, rf"\s*(?:alter\s+table|create\s[^\n]*\son)\s+(?:if exists |only )*{_SQL_NAME}"),
         (_S.MEMBER, r"""\s+["`\[]?@@["`\]]?[ \t]+\w"""),
     ],
     r"--[^\n]*|/\*[\s\S]*?(?:\*/|\Z)|(?P<tag>\$\w*\$)[\s\S]*?(?:(?P=tag)|\Z)|'[^']*'",

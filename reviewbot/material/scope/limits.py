@@ -23,7 +23,7 @@ MAX_HITS = 20
 MAX_HIT_BYTES = 6_000
 MAX_DEFINITIONS = 3
 # Redaction is the slow part, so a search ends once its hits come from this much text, or this many files.
-ENOUGH_BYTES = 250_000
+ENOUGH_BYTES = 200_000
 MAX_MATCHED_BYTES = 2_000_000
 MAX_MATCHED_FILES = 40
 

@@ -5,6 +5,7 @@ import posixpath
 import re
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator
+from functools import cache
 
 from reviewbot.material.scope.kinds import Tier
 from reviewbot.material.scope.shelf import Shelf
@@ -12,59 +13,60 @@ from reviewbot.material.scope.shelf import Shelf
 _LEGEND = "A row is a folder, with its files and their lengths in lines. * marks a file that this change touches."
 _WORTH = {Tier.SOURCE: 1.0, Tier.TEST: 0.1, Tier.DOC: 0.1, Tier.OTHER: 0.01}
 _LONG_ENOUGH = 500  # lines past these make a file no more telling
-_MORE = ", +{:,} more"
+_FEW_AT_THE_TOP = 40
+_ENDING_BYTES = 150
 
 
 def outline(shelf: Shelf, names: Collection[str], changed: Collection[str], most: int, top: str = "") -> str:
     """Changed files first, then whatever holds the most source. If `top` is a folder, what is directly in it leads."""
     worth: defaultdict[str, float] = defaultdict(float)
     below: Counter[str] = Counter()
-    direct: Counter[str] = Counter(map(_folder, names))
+    direct: defaultdict[str, list[str]] = defaultdict(list)
     for name in sorted(names):
-        worth[name] = (min(shelf.lengths[name], _LONG_ENOUGH) + 1) * _WORTH[shelf.tiers[name]]
-        for folder in _folders_above(name):
-            worth[folder] += worth[name]
-            below[folder] += 1
-    seen: Counter[str] = Counter()
-    for name in sorted(names, key=lambda name: (-worth[name], name)):  # or one crowded folder would fill the map
-        worth[name] /= 1 + seen[_folder(name)] / 10
-        seen[_folder(name)] += 1
+        direct[_folder(name)].append(name)
+    for folder, files in direct.items():
+        weighed = sorted(
+            (-min(shelf.lengths[name] + 1, _LONG_ENOUGH) * _WORTH[shelf.tiers[name]], name) for name in files
+        )
+        # Each further file counts for less, or one crowded folder would fill the map.
+        worth.update((name, -weight / (1 + rank / 10)) for rank, (weight, name) in enumerate(weighed))
+        total = sum(worth[name] for _, name in weighed)
+        for above in _up_from(folder):
+            worth[above] += total
+            below[above] += len(files)
     # A folder that only leads to one other says nothing that the other's row does not.
     passages = {_folder(folder) for folder in below if folder and below[folder] == below[_folder(folder)]}
 
     def heading(folder: str) -> str:
         return f"{_quoted(folder) or '(top)'} ({below[folder]:,} file{'' if below[folder] == 1 else 's'})"
 
+    @cache
     def entry(name: str) -> str:
         return f"{_quoted(posixpath.basename(name))}{'*' if name in changed else ''} {shelf.lengths[name]}"
 
     def urgency(path: str) -> tuple[bool, float, str]:
-        is_near = _folder(path) == top and (bool(top) or path in below or direct[""] <= 40)
+        is_near = _folder(path) == top and (bool(top) or path in below or len(direct[""]) <= _FEW_AT_THE_TOP)
         return not is_near, -worth[path], path
 
-    rows: dict[str, list[str]] = {}
-    left = most - len(_LEGEND) - 100
-    touched = sorted((name for name in names if name in changed), key=urgency)
-    listed: set[str] = set()
-    for paths, floor in ((touched, left * 2 // 3), (sorted([*names, *below.keys() - passages], key=urgency), 0)):
-        for path in paths:
-            folder = path if path in below else _folder(path)
-            cost = 0 if folder in rows else len(heading(folder).encode()) + 1
-            if path not in below:
-                cost += len(entry(path).encode()) + 2
-                cost += len(_MORE.format(direct[folder])) if not rows.get(folder) and direct[folder] > 1 else 0
-            if path in listed or cost > left - floor:
-                continue
-            rows.setdefault(folder, []).extend([] if path in below else [path])
-            left -= cost
-            listed.add(path)
-            if path not in below and len(rows[folder]) == direct[folder] > 1:
-                left += len(_MORE.format(direct[folder]))
+    def row(folder: str, files: Collection[str]) -> str:
+        more = f", +{len(direct[folder]) - len(files):,} more" if 0 < len(files) < len(direct[folder]) else ""
+        return heading(folder) + (": " if files else "") + ", ".join(map(entry, sorted(files))) + more
 
-    lines = [_LEGEND] if rows else []
-    for folder, files in sorted(rows.items()):
-        more = _MORE.format(direct[folder] - len(files)) if 0 < len(files) < direct[folder] else ""
-        lines.append(heading(folder) + (": " if files else "") + ", ".join(map(entry, sorted(files))) + more)
+    rows: dict[str, set[str]] = {}
+    sizes: Counter[str] = Counter()
+    left = most - len(_LEGEND) - _ENDING_BYTES
+    touched = [name for name in names if name in changed]
+    for paths, kept in ((touched, left * 2 // 3), ([*names, *below.keys() - passages], 0)):
+        for path in sorted(paths, key=urgency):
+            folder = path if path in below else _folder(path)
+            named = rows.get(folder, set()) | ({path} - {folder})
+            size = len(row(folder, named).encode()) + 1
+            if size - sizes[folder] > left - kept:
+                break
+            left -= size - sizes[folder]
+            rows[folder], sizes[folder] = named, size
+
+    lines = [_LEGEND, *(row(folder, rows[folder]) for folder in sorted(rows))] if rows else []
     if unnamed := len(names) - sum(map(len, rows.values())):
         lines.append(f"{unnamed:,} of {len(names):,} files are not named here. List a folder, or a glob, to see more.")
     return "\n".join(lines)
@@ -75,10 +77,10 @@ def _folder(path: str) -> str:
     return path[: path.rfind("/", 0, -1) + 1]
 
 
-def _folders_above(path: str) -> Iterator[str]:
-    while path:
-        path = _folder(path)
-        yield path
+def _up_from(folder: str) -> Iterator[str]:
+    yield folder
+    while folder:
+        yield (folder := _folder(folder))
 
 
 def _quoted(name: str) -> str:

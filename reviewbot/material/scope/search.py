@@ -13,6 +13,7 @@ from reviewbot.material.scope.shelf import HIDDEN, Page, Shelf, fold
 _NOTE_BYTES = 1_500
 _FAIR_SHARE = 4  # hits that each file gets before any file gets more
 _LONGEST_CONTEXT = 200
+_MOST_WEIGHED = 200
 _IMPORT = re.compile(r"\s*(import|from|using|use|require|#include)\b")
 _COMMENT = re.compile(r"\s*(#|//|/?\*|--)")
 _DECLARES = re.compile(r"\b(def|class|func|fn|fun|function|interface|struct|enum|type|const|table) +$", re.IGNORECASE)
@@ -26,13 +27,13 @@ class _File(NamedTuple):
 def search(shelf: Shelf, names: Sequence[str], text: str, sent: Mapping[str, Collection[int]], room: int) -> Found:
     if MARK.search(text):
         raise BadLookupError("Redaction marks match nothing. Search for the text beside one.")
-    needle = fold(text)
+    folded = text.casefold()
 
     def weight(name: str) -> float:
         """A file that is named after the text, or dense with it, is likely about it."""
-        return (4 if needle in fold(name.rpartition("/")[2]) else 1) / math.sqrt(shelf.lengths[name] + 100)
+        return (4 if folded in name.rpartition("/")[2].casefold() else 1) / math.sqrt(shelf.lengths[name] + 100)
 
-    matches = shelf.matches(names, needle, weight)
+    matches = shelf.matches(names, fold(text), weight)
     files: list[_File] = []
     hit_count = size = 0
     for page in matches:
@@ -48,11 +49,11 @@ def search(shelf: Shelf, names: Sequence[str], text: str, sent: Mapping[str, Col
     serving = Serving(sent, room, _NOTE_BYTES)
     shown: dict[Page, set[int]] = {file.page: set() for file in files}
     for page, number in _spread(shelf, files):
-        column = MARK.sub(lambda mark: HIDDEN * len(mark[0]), page.lines[number - 1]).casefold().find(text.casefold())
+        column = MARK.sub(lambda mark: HIDDEN * len(mark[0]), page.lines[number - 1]).casefold().find(folded)
         near = [n for n in (number - 1, number + 1) if 0 < n <= len(page.lines)]
         context = [n for n in near if 0 < len(page.lines[n - 1]) <= _LONGEST_CONTEXT]
-        if serving.was_sent(page, number) or serving.add(page, [number, *context], column):
-            shown[page].update([number, *context] if not serving.was_sent(page, number) else [])
+        if not serving.was_sent(page, number) and serving.add(page, [number, *context], column):
+            shown[page].update([number, *context])
     summary = f"{_count(hit_count, 'hit')} in {_count(len(files), 'file')}."
     if matches.has_more():
         summary += ' Other files match too, and were not counted: narrow the search with "in" or a longer text.'
@@ -69,7 +70,7 @@ def _hits(page: Page, text: str) -> list[int]:
 
     lines, needle = page.masked.split("\n"), fold(text)
     numbers = [number for number, line in enumerate(fold(page.masked).split(b"\n"), 1) if needle in line]
-    return sorted(numbers, key=dullness)
+    return sorted(numbers[:_MOST_WEIGHED], key=dullness) + numbers[_MOST_WEIGHED:]
 
 
 def _spread(shelf: Shelf, files: Sequence[_File]) -> Iterator[tuple[Page, int]]:
