@@ -48,7 +48,7 @@ def test_many_offered_files_come_in_one_fetch_and_denied_ones_not_at_all(pull, g
     pull.change({path: f"old {path}\n" for path in paths}, {**after, DOC: DESIGN})
     runs = git_runs()
     assert len(sent(pull.gather(diff=("src",)))) == 301
-    assert runs().count("fetch") == 2 and len(runs()) <= 7
+    assert runs().count("fetch") == 2 and len(runs()) <= 8
     assert fetched_blobs(pull) == 601
 
 

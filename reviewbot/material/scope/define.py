@@ -108,14 +108,18 @@ def _definitions(page: Page, name: str, owner: str) -> Iterator[_Definition]:
     mentions = compiled(r"(?<![\w$])@@(?![\w$])", owner, language.any_case)
     in_module = _squeezed(owner) in map(_squeezed, re.split(r"[/.]", page.name)[-3:])
     openings = [opening for opening in _openings(page.name, page.masked, name) if code.is_code(opening[0])]
+    unread = 3 * len(page.lines)
     for index, strength in sorted(openings, key=lambda opening: -opening[1])[:_MOST_IN_A_FILE]:
-        last = code.last(index)
+        if unread < 0:  # where brackets never close, every definition runs to the end of the file
+            return
+        first, last = code.first(index), code.last(index)
+        unread -= last - first
         is_signature = "(" in page.lines[index] and code.ends_statement(last) and not code.has_body(index, last)
-        around = list(code.around(index))
+        around = list(code.around(index)) if owner else []
         before = page.lines[index][: page.lines[index].rfind(name)]
         is_owned = not owner or any(map(mentions.search, [before, *around])) or (in_module and not around)
         is_weak = is_signature and strength != Strength.VALUE and "typedef" not in before and "define" not in before
-        yield _Definition(page, code.first(index) + 1, last + 1, Strength.MEMBER if is_weak else strength, is_owned)
+        yield _Definition(page, first + 1, last + 1, Strength.MEMBER if is_weak else strength, is_owned)
 
 
 def _squeezed(word: str) -> str:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import cached_property
 
 from reviewbot.material.scope.languages import SQL, Language, compiled
 from reviewbot.material.stage import split_lines
@@ -41,13 +42,22 @@ class Code:
 
     def around(self, index: int) -> Iterator[str]:
         """The lines that open the blocks around this one, from the inside out."""
-        margin = _indent(self._lines[index])
-        while margin and index:
-            index -= 1
-            line = self._lines[index]
-            if _indent(line) < margin and self.is_code(index) and not _OPENS_NO_BLOCK.match(line.lstrip()):
-                margin = _indent(line)
-                yield line
+        while index in self._parents:
+            index = self._parents[index]
+            yield self._lines[index]
+
+    @cached_property
+    def _parents(self) -> dict[int, int]:
+        parents = {}
+        blocks: list[tuple[int, int]] = []  # those that are open, as indentation and line
+        for index, line in enumerate(self._lines):
+            if self.is_code(index) and not _OPENS_NO_BLOCK.match(line.lstrip()):
+                while blocks and blocks[-1][0] >= _indent(line):
+                    blocks.pop()
+                if blocks:
+                    parents[index] = blocks[-1][1]
+                blocks.append((_indent(line), index))
+        return parents
 
     def first(self, index: int) -> int:
         """With its decorators and doc comment, and in C the type on the line above or the body of a `} name;`."""
