@@ -13,7 +13,7 @@ from tests.redaction import second_set, third_set
 from tests.support import planted
 
 SEEDS = range(20)
-SMALL, LARGE = 50_000, 200_000
+SMALL, LARGE = 25_000, 100_000
 SLOWEST_ORDINARY, SLOWEST_HOSTILE = 1.0, 0.2  # MB/s
 STEEPEST = 2.0  # cost of a byte in the large text over the small one: 1 is linear, 4 quadratic
 
@@ -55,6 +55,7 @@ DATA = {
         "",
         '{{"ts":"{time}","msg":"token refreshed","session_id":"{uuid}","user":"{email}","ms":{amount}}}\n',
     ),
+    "audit log": ("", "{time} level=info event=login user={email} from={ip} request={uuid} device={random}\n"),
     "SQL seed": (
         "",
         "INSERT INTO users (id, name, email, password_hash, balance, created_at) "
@@ -78,7 +79,7 @@ def seconds(*texts):
 
 
 def speed(*texts):
-    return sum(len(text.encode()) for text in texts) / 1e6 / min(seconds(*texts) for _ in range(2))
+    return sum(len(text.encode()) for text in texts) / 1e6 / min(seconds(*texts) for _ in range(3))
 
 
 def accuracy(cases):
@@ -110,6 +111,7 @@ def data_files(size=500_000):
             "uuid": uuid.UUID(bytes=r.randbytes(16), version=4),
             "hash": r.randbytes(20).hex(),
             "bcrypt": "$2b$12$" + "".join(r.choices(planted.ALNUM + "./", k=53)),
+            "random": "".join(r.choices(planted.ALNUM, k=24)),
             "amount": f"{r.random() * 9999:.2f}",
             "path": r.choice(["/v1/orders", "/auth/login", "/account/cards", "/v1/search", "/oauth/token"]),
         }
@@ -147,6 +149,7 @@ def main():
     growth = {unit: small / large for unit, (small, large) in rates.items()}
     slowest, steepest = min(rates, key=lambda unit: rates[unit][1]), max(growth, key=growth.get)
     print(f"{len(rates)} repeats: slowest {slowest!r} at {rates[slowest][1]:.2f} MB/s")
+    print(f"1 MB of 'token:': {seconds('token:' * 166_667):.1f} s")
     print(f"steepest {steepest!r}: a byte costs {growth[steepest]:.1f} times as much in a text four times as long")
     return min(speeds.values()) < SLOWEST_ORDINARY or growth[steepest] > STEEPEST or rates[slowest][1] < SLOWEST_HOSTILE
 

@@ -6,6 +6,16 @@ import re
 HEX = random.Random(2).randbytes(16).hex()
 
 KEPT = [
+    '{"msg":"token refreshed","trace":"' + HEX + '"}',
+    "Password: PBKDF2WithHmacSHA256",
+    "Password: NIST-800-63B",
+    "密码加密：SM4-CBC",
+    "access-token = b64token",
+    "Session cookie: `Domain=app2.acme.io`",
+    "string password2 = confirm2;",
+    "git remote add prod dokku@apps.acme.io:shop",
+    'Object.assign(target, "Falcon47!x")',
+    'client_secret = "sample_client_secret_value"',
     "Password: Argon2id",
     "Password: PBKDF2-HMAC-SHA256",
     "password: argon2id",
@@ -120,6 +130,16 @@ KEPT = [
 
 # What stands between « and » goes. A § is a key in hex.
 REMOVED = [
+    '{"name":"apiKey","value":"«§»"}',
+    "rsync problems go to «ops@acme.dev»: they know",
+    "app.use(session({ resave: false, secret: '«keyboard cat»' }))",
+    'sign(payload, "«Falcon47!x»")',
+    'jwt.sign(payload, process.env.S || "«Falcon47!x»")',
+    'jwt.encode(payload, algorithm="HS256", key="«Falcon47!x»")',
+    "const secret = new TextEncoder().encode('«Falcon47!x»')",
+    "new SignJWT({}).sign(new TextEncoder().encode('«Falcon47!x»'))",
+    'password = "«ExampleFalconRiver»"',
+    'password = "«Redis12»"',
     'jwt.sign({ id: user.id }, "«shhhhh-dont-tell»")',
     "jwt.sign({ id: user.id, role: 'admin' }, '«keyboard cat»', { expiresIn: '1h' })",
     'jwt.sign(\n  { sub: id(user) },\n  "«§»",\n)',

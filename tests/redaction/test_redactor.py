@@ -1,5 +1,6 @@
 """What holds whatever the rules are: configuration, our own keys, line numbers, and failing safely."""
 
+import ast
 import base64
 import re
 import socket
@@ -127,6 +128,15 @@ def test_lines_hold_and_a_second_scan_changes_nothing(text):
     pairs = zip(text.split("\n"), once.split("\n"), strict=True)
     changed = {number for number, (before, after) in enumerate(pairs, 1) if before != after}
     assert changed == {finding.line for finding in findings}
+
+
+def test_no_f_string_eats_the_count_of_a_repeat():
+    sources = Path(plugins.__file__).parent.rglob("*.py")
+    nodes = (node for path in sources for node in ast.walk(ast.parse(path.read_text())))
+    fields = [node.value for node in nodes if isinstance(node, ast.FormattedValue)]
+
+    assert fields
+    assert [ast.unparse(field) for field in fields if isinstance(field, ast.Constant | ast.Tuple)] == []
 
 
 def test_no_pattern_has_a_possessive_group_which_early_python_3_11_gets_wrong():

@@ -7,7 +7,7 @@ from reviewbot.material.redaction.pattern import Pattern
 from reviewbot.material.redaction.randomness import is_sequence, randomness
 from reviewbot.material.redaction.spans import MASK, MarkKind
 from reviewbot.material.redaction.syntax import Bond
-from reviewbot.material.redaction.terms import is_named_for_a_standard, is_term, is_variable
+from reviewbot.material.redaction.terms import is_technical, is_term, is_variable
 from reviewbot.material.redaction.values import is_code, is_made_up, is_opaque, is_stand_in, is_word
 
 SECRET_KINDS: dict[Meaning, MarkKind] = {
@@ -96,7 +96,7 @@ def _is_chosen(value: str, bond: Bond) -> bool:
         return bond != "expression" and bool(re.search("super|top.?secret|very", value, re.IGNORECASE))
     if bond == "literal":
         return not re.search(r"\\[dws]|\[[aA0]-[zZ9]", value)
-    if is_code(value) or is_named_for_a_standard(value):
+    if is_code(value) or is_technical(value):
         return False
     if _IDENTIFIER.fullmatch(value[:100]) and randomness(value) < 4:
         is_a_word = "_" not in value and (value.islower() or len(value) >= 12)

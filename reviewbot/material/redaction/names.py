@@ -92,7 +92,7 @@ def find_names(text: ScannedText) -> Iterator[Name]:
             yield Name(cue_start, cue_end, foreign)
             continue
         rest = _REST.match(text.raw, cue_end)
-        lead = _START.match(text.before(cue_start, 40)[::-1])
+        lead = _START.match(text.raw[max(0, cue_start - 40) : cue_start][::-1])
         assert rest and lead  # both match empty text
         end = rest.end()
         if text.raw.startswith(" ", end) and (number := _NUMBER_FOLLOWS.match(text.raw, end)):

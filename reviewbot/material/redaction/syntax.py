@@ -6,6 +6,7 @@ from typing import Literal, NamedTuple
 
 from reviewbot.material.redaction.names import Name
 from reviewbot.material.redaction.pattern import Pattern
+from reviewbot.material.redaction.spans import MASK
 from reviewbot.material.redaction.terms import is_identifier, is_variable
 from reviewbot.material.redaction.text import Range, ScannedText
 
@@ -38,11 +39,13 @@ _ASSIGNMENT = Pattern(
     """,
     any_case=True,
 )
+_PROSE_GOES_ON = Pattern(r"""\ [a-z]++ (?: [,.)] | \ [a-z] | "[,}] )""")  # far quicker to rule out
 # What may stand between an operator and its value: a line break, a YAML block or list, a bracket or a wrapper.
 _LEAD_IN = Pattern(
     r"""
       (?: [|>][-+]? | <<[-~]?["']?[A-Z]{1,20}["']? ) \r?\n [\ \t]{0,80}
-    | (?: \[\]byte\( | (?:new[\ ])?[\w.:]{0,20}(?:Secret|Str|from)\w{0,12}\( | [(\[] | \\\r?\n ) \s{0,80} (?=[bru]?["'])
+    | (?: \[\]byte\( | new\ TextEncoder\(\)\.encode\(
+        | (?:new[\ ])?[\w.:]{0,20}(?:Secret|Str|from)\w{0,12}\( | [(\[] | \\\r?\n ) \s{0,80} (?=[bru]?["'])
     | (?P<below> \r?\n [\ \t]{1,80} (?:-[\ ])? )
     | (?:&\w{1,30}|!!\w{1,10})[\ ]
     """
@@ -78,11 +81,12 @@ _REST_OF_BARE = Pattern(rf"{_BARE_CHARACTER}*? (?: (?=[&,;<\\]) | (?!{_BARE_CHAR
 _NEXT_FIELD = Pattern(
     r"""
       [;&,][A-Za-z_][\w-]{1,30}= | ;(?:User|Initial|Data)$ | </ | <br | \]\]> | \\[nr](?:$|[A-Z_]+=) | \\$
-    | \]\((?:https?:|\#|\.{0,2}/) | \]\[[a-z]{3}  # the rest of a Markdown link
+    | \]\((?:https?:|\#|[a-z.]{0,20}/) | \]\[[a-z]{3}  # the rest of a Markdown link
     """
 )
 _BARE_PHRASE = Pattern(r"[a-z]{3,12}(?:\ [a-z]{3,12}){3,23}(?=\r?$)")
 _DECLARED = Pattern(r"\b(?:const\ |let\ |var\ |val\ |self\.|this\.) | \$")
+_STATEMENT_END = Pattern(r"\w{1,80};\r?$")
 _INI_ENTRY = Pattern(r"^\[[\w\ .-]+\]\r?\n (?:[\w.-]+\ ?=.*\n)* \Z")
 _ENDS_LINE = Pattern(r"""(?: [\ \t]{0,80} (?:\r?$|\#|\\$) | ["'`<] | ;[A-Za-z"'] | &\w )""")
 _REACH = 80
@@ -94,13 +98,14 @@ _STANDS_OUT = Pattern(
       | (?<=[\s(]) (?=[^\s\d]{0,30}\d) [\w!@\#$%^&*+-]{8,40}+ (?=[,.)]?(?:\s|$)) )
     """
 )
+_OTHER_JSON_FIELD = Pattern(r'"," (?!val|default|content|data|text) \w{1,30}+ ":')
 _NEW_SUBJECT = Pattern(
     r"""
       [.!?;]\s | ,\s(?!which|that|is\b) | \b(?:in|at|since|by|from|after|before)\W{1,2}$ | 。
         | (?<![:\s])\s*\n\s*(?:\n|[-|"]|\w+\s?[:=]) | ://
     | sha\b | sha-?\d | md5 | hash | commit | digest | checksum | print | \brev | id\b | public | etag
     | version | request | \b(?:import|class|func|function|def|var|const|return)\  | && | \|\| | [=!]== | [({]\r?\n
-    | \]\(
+    | \]\( | \bh1:
     """,
     any_case=True,
 )
@@ -110,10 +115,11 @@ _CONTINUED = Pattern(r"""["']? (?>(?:[\s+,\\]|-[\ ]){1,80}) [bru]?["']? ([\w+/=-
 def values_after(text: ScannedText, name: Name) -> Iterator[ScannedValue]:
     """Each reading of what follows the name, the surest first."""
     raw = text.raw
-    assignment = _ASSIGNMENT.match(raw, name.end)
+    assignment = None if _PROSE_GOES_ON.match(raw, name.end) else _ASSIGNMENT.match(raw, name.end)
     lead = "" if assignment else text.before(name.start, 12)
     if assignment:
-        yield from _assigned(text, name, assignment[0], assignment.end())
+        if not raw.startswith((MASK, '"' + MASK), assignment.end()):
+            yield from _assigned(text, name, assignment[0], assignment.end())
     elif argument := _ARGUMENT.match(raw, name.end):
         is_pair = lead.endswith(("('", '("')) and raw[name.start : name.end].isupper()
         is_setter = raw[name.end] == "(" and re.search(r"(?:set|with)_?\w+$", text.lower[name.start : name.end])
@@ -122,14 +128,12 @@ def values_after(text: ScannedText, name: Name) -> Iterator[ScannedValue]:
             yield from values
         else:  # it may be a list of names
             yield from _unless(is_variable if lead[-2:-1] in ("(", "{") else is_identifier, raw, values)
-            return
     elif (space := _SPACE.match(raw, name.end)) and _is_directive(raw[name.start : name.end], lead):
         yield from _value_at(raw, space.end(), "literal", "expression")
     if not assignment and (sentence := _SENTENCE.match(raw, name.end)) and sentence.end() > name.end:
         is_stated = sentence[0].endswith((" is ", " was ")) and raw.startswith(('"', "“"), sentence.end())
         yield from _value_at(raw, sentence.end(), "literal" if is_stated else "mention", "mention")
-    next_field = raw.find('","', name.end, name.end + _REACH) if assignment else -1
-    yield from _nearby(raw, name.end, next_field + 1 or name.end + _REACH)
+    yield from _nearby(raw, name.end)
 
 
 def full_end(raw: str, value: ScannedValue) -> int:
@@ -166,7 +170,8 @@ def _assigned(text: ScannedText, name: Name, operator: str, start: int) -> Itera
         yield ScannedValue(*phrase.span(), bare)
     values = _value_at(text.raw, start, quoted, bare)
     is_program = operator.strip().endswith(("==", "!=")) or (
-        operator.endswith("= ") and _DECLARED.search(text.before(name.start, 6) + spelled[:5])
+        operator.endswith("= ")
+        and (_DECLARED.search(text.before(name.start, 6) + spelled[:5]) or _STATEMENT_END.match(text.raw, start))
     )
     yield from _unless(is_identifier, text.raw, values) if is_program and not _QUOTED.match(text.raw, start) else values
 
@@ -200,9 +205,10 @@ def _trimmed(value: str) -> str:
     return value.rstrip(",;.:|" + unopened).removesuffix("**")
 
 
-def _nearby(raw: str, start: int, end: int) -> Iterator[ScannedValue]:
+def _nearby(raw: str, start: int) -> Iterator[ScannedValue]:
     """Long, quoted or numbered words within reach, before the sentence turns to something else."""
-    for word in _STANDS_OUT.finditer(raw, start, end):
+    field = next(_OTHER_JSON_FIELD.finditer(raw, start, start + _REACH), None)
+    for word in _STANDS_OUT.finditer(raw, start, field.start() + 1 if field else start + _REACH):
         if _NEW_SUBJECT.search(raw[start : word.start()]):
             return
         whole = _STANDS_OUT.match(raw, word.start())

@@ -13,12 +13,14 @@ _STANDARD = rf"""
        | (?:secp|prime){_BITS}[krv]1 | (?:[hrep]s|[aps]-?){_BITS}(?:kw|k)? | (?:ml|slh)-(?:dsa|kem) | kyber | dilithium
        | srp(?:-?6a)? | scram | spake2 | ntlm | kerberos | jw[tesk]s? | paseto | oauth(?:[12]\.\da?|[12])? | oidc | pkce
        | openid4vc[ip] | dpop | saml2? | fido2 | u2f | webauthn | [th]otp | m?tls(?:v?1\.[0-3])? | x\.?509 | x5[ct]
-       | (?:base|b)(?:32|58|62|64|85)(?:url)? | utf-?(?:8|16) | uuid(?:v?\d)? | csprng | sigv4 )
+       | (?:base|b)(?:32|58|62|64|85)(?:url)? | utf-?(?:8|16) | uuid(?:v?\d)? | csprng | sigv4
+       | sm[234] | zxcvbn | rfc-?\d{{4}} | (?:nist|fips)(?:-?sp)?-?\d{{3}}(?:-\d{{1,3}}[a-d]?)? )
     (?:{_BITS})?
 """
 # In their makers' spelling alone, since `postgres` is a common password.
 _PRODUCT = r"""
-    (?: [A-Z][a-z]{1,10}(?:SQL|DB|MQ|HSM|KMS) | SQLite | Redis | Valkey | Memcached | Keycloak | Auth0 ) (?:\d\d?)?
+    (?: [A-Z][a-z]{1,10}(?:SQL|DB|MQ|HSM|KMS) | Keycloak ) (?:\d\d?)?
+    | (?: SQLite | Redis | Valkey | Memcached | Cassandra | Elasticsearch | OpenSearch | Kafka ) \d? | Auth0
 """
 _QUALIFIER = rf"""
     (?: {_BITS}(?:-?bits?)? | [vV]?\d\d? | (?i: with | and | based | signed | hashed | salted | salt | pepper | encoded
@@ -26,10 +28,13 @@ _QUALIFIER = rf"""
 """
 _TERM = Pattern(
     rf"""
-      (?:{_QUALIFIER}[-+/])? (?:{_STANDARD}|{_PRODUCT}) (?: [-+/_.,]? {_STANDARD} | [-+/_.] {_QUALIFIER} ){{0,6}}
+      (?:{_QUALIFIER}[-+/])? (?:{_STANDARD}|{_PRODUCT})
+      (?: (?:[-+/_.,]|[Ww]ith)? {_STANDARD} | [-+/_.] {_QUALIFIER} ){{0,6}}
       (?: \( (?:[A-Za-z]{{1,12}}=.*)? )?                                                          # its parameters
     | \d{{0,3}} \* \d{{0,4}} (?: [(\[].* | [A-Z]{{2,}} | [a-z][a-z-]+ | b64\w+ )                  # ABNF
     | \d{{0,3}}\*?\d{{1,4}} (?:ALPHA|DIGIT|HEXDIG|OCTET|BIT|[A-Z]{{0,3}}CHAR) | %x[\dA-F]{{2}}[-.][\dA-F]{{2}}
+    | b64token | token68 | 0x[\dA-Fa-f]{{2}}(?:\.\.|-)0x[\dA-Fa-f]{{2}}
+    | __(?:Host|Secure)-[A-Za-z_.-]+\d? | (?:Domain|Path)=[a-z\d./-]+                             # a cookie
     | \d{{1,6}}/\d{{0,3}}(?:[smhd]|sec|second|min|minute|hour|day) (?:[/,][a-z\d/,]*)?            # a rate
     """
 )
@@ -46,6 +51,10 @@ def is_term(value: str) -> bool:
     return len(value) <= 60 and bool(_TERM.fullmatch(value))
 
 
+def is_technical(value: str) -> bool:
+    return is_term(value) or _is_named_for_a_standard(value)
+
+
 def is_identifier(value: str) -> bool:
     """Words and lone digits, such as `confirm2`. A weak password can look the same, so the place must say code."""
     return bool(_IDENTIFIER.fullmatch(value)) and _are_words(value)
@@ -58,7 +67,7 @@ def is_variable(value: str) -> bool:
     return value.lstrip("(")[0] in "_$" or any(word.lower() in _SECRET_WORDS for word in _WORD.findall(value))
 
 
-def is_named_for_a_standard(value: str) -> bool:
+def _is_named_for_a_standard(value: str) -> bool:
     """An identifier such as `AsyncOAuth2Client` or `bufferToBase64url`."""
     if not re.fullmatch(r"[*&]?\w{6,80}", value) or not (standard := _STANDARD_IN_A_NAME.search(value)):
         return False

@@ -5,7 +5,7 @@ import re
 from reviewbot.material.redaction.pattern import Pattern
 from reviewbot.material.redaction.randomness import is_sequence, randomness
 from reviewbot.material.redaction.spans import MASK
-from reviewbot.material.redaction.terms import is_identifier, is_named_for_a_standard, is_term
+from reviewbot.material.redaction.terms import is_identifier, is_technical
 
 _BLANK = Pattern(
     r"(?: <[^<>]*>? | \[[A-Za-z_\ -]*\]? | \{[A-Za-z_.\d]*\} | \([a-z\ ]*\)? | __\w+__ | @[A-Z_.]+@ | \W* | [xX]+ )$"
@@ -19,6 +19,13 @@ _PLACEHOLDER_WORD = Pattern(
         | ^your | example | placeholder | dummy | sample | change[_-]?(?:me|this|it) | replace[_-]?(?:me|with)
         | not[_-]?(?:a[_-]?)?real )
     """
+)
+_STOCK_WORD = Pattern(
+    r"""
+    ample|pass|secret|token|key|auth|cred|value|string|your|here|this|that|only|just|some|test|user|admin|client|access
+    |refresh|data|service|server|account|session|sign|private|long|random|change|replace|config|local|hook
+    """,
+    any_case=True,
 )
 _INTERPOLATION = Pattern(
     r"""
@@ -64,6 +71,7 @@ _CALL = Pattern(
     r"""
     [.(!&*]? [A-Za-z_$][\w$]*+ (?:(?:\??\.|::|->)[A-Za-z_$][\w$]*+){0,6}
     \( (?: $ | \)(?:$|[.,;)\[]) | [a-z_]{3,}+(?:$|[.,)(\[]) | [a-z]\)$ )
+    | \{"[a-z_]+":
     """
 )
 _REGEX = Pattern(r"\\[dwsSb.] | \[[\^./]{0,2} (?:a-z|A-Z|0-9) | \(\?[:=P] | \.[*+]\??(?:\)|$)")
@@ -77,18 +85,23 @@ def is_stand_in(value: str) -> bool:
     if _CONSTANT.fullmatch(value[:100]) and randomness(value) < 8:
         return True
     lower = start.lower()
-    says_so = _BLANK.match(start) or _FILLER.search(lower) or (_PLACEHOLDER_WORD.search(lower) and not _is_mixed(start))
+    says_so = (
+        _BLANK.match(start) or _FILLER.search(lower) or (_PLACEHOLDER_WORD.search(lower) and not _looks_real(start))
+    )
     # A long token holds `xxxxx` or `-tbd-` now and then.
     return bool(says_so) and randomness(re.sub("[xX]", "", value)) < 18
 
 
-def _is_mixed(value: str) -> bool:
-    """Built to pass a password policy, which nobody does for a placeholder."""
+def _looks_real(value: str) -> bool:
+    """Built to pass a password policy, or with words of its own. Nobody does that for a placeholder."""
     if " " in value or "EXAMPLE" in value[-10:]:  # as vendors' manuals end their keys
         return False
     rest = re.sub("0?12345?6?7?8?9?0?", "", _JARGON.sub("", value))
     kinds = sum(bool(re.search(kind, rest)) for kind in ("[a-z]", "[A-Z]", r"\d", "[!@#$%^&*]"))
-    return kinds >= 3 or len(re.findall("[1-9]", rest)) >= 3
+    if kinds >= 3 or len(re.findall("[1-9]", rest)) >= 3:
+        return True
+    own_words = [word for word in re.findall("[A-Z]?[a-z]{3,}", rest) if not _STOCK_WORD.search(word)]
+    return len(own_words) >= 2 and bool(re.search("[Ee]xample|[Ss]ample", value)) and "." not in value
 
 
 def is_code(value: str) -> bool:
@@ -108,11 +121,7 @@ def is_opaque(value: str) -> bool:
         return False
     if is_hex(value):
         return not is_sequence(value)
-    return randomness(value) >= 6 and not (is_sequence(value) or is_stand_in(value) or _is_technical(value))
-
-
-def _is_technical(value: str) -> bool:
-    return is_term(value) or is_named_for_a_standard(value)
+    return randomness(value) >= 6 and not (is_sequence(value) or is_stand_in(value) or is_technical(value))
 
 
 def is_issued(token: str) -> bool:
@@ -140,7 +149,7 @@ def is_made_up(value: str) -> bool:
     """Not a word, a number, a term or code: what a person would choose as a password."""
     if len(value) < 6 or " " in value or is_word(value) or is_stand_in(value) or _PUBLIC.match(value):
         return False
-    if is_code(value) or _TYPE_NAME.fullmatch(value) or not re.search("[A-Za-z]", value) or _is_technical(value):
+    if is_code(value) or _TYPE_NAME.fullmatch(value) or not re.search("[A-Za-z]", value) or is_technical(value):
         return False
     has_humps = value.isalpha() and len(value) >= 10 and re.search("[a-z][A-Z]", value) and not is_identifier(value)
     if randomness(value) >= (0 if has_humps else 7) or _is_jumbled(value):

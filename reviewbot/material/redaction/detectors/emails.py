@@ -16,13 +16,14 @@ _ADDRESS = Pattern(
       (?![\w-]|\.\w)
     """
 )
-_CALL_OR_PATH = Pattern(r"\( | :(?!https?:)[\w.-]{0,60}+[~/]")
+_CALL_OR_PATH = Pattern(r"\((?![a-z]+\)) | :(?!https?:)[\w.-]{0,60}+[~/]")
 _LOGIN_LEAD = Pattern(
     r"""
     (?: ://[^\s/@]*+ | \b(?:ssh|ssh-copy-id|scp|sftp|mosh)\ (?:-\w{1,4}\ (?:[^\s-]\S*+\ )?){0,6} ) \Z
     """
 )
-_COPY_COMMAND = Pattern(r"\b(?:rsync|scp)\ ")
+_REMOTE_FOLDER = Pattern(r":(?!\ [A-Za-z])")
+_COPY_COMMAND = Pattern(r"\b(?:rsync|scp|sshfs|git\ (?:clone|remote|push))\ ")
 _SPELLED_OUT = Pattern(
     r"""
     (?<![\w.+-]) [\w.+-]{1,64}+
@@ -46,7 +47,7 @@ _NOBODY = Pattern(
 def _is_login(text: ScannedText, start: int, end: int) -> bool:
     """A user on a host, as URLs, ssh and rsync write it."""
     lead = text.before(start, 200)
-    if _CALL_OR_PATH.match(text.raw, end) or (text.raw.startswith(":", end) and _COPY_COMMAND.search(lead)):
+    if _CALL_OR_PATH.match(text.raw, end) or (_REMOTE_FOLDER.match(text.raw, end) and _COPY_COMMAND.search(lead)):
         return True
     return any(map(lead.__contains__, ("://", "ssh", "scp ", "sftp ", "mosh "))) and bool(_LOGIN_LEAD.search(lead))
 

@@ -22,16 +22,18 @@ class NamedValueDetector(Detector):
     def spans(self, text: ScannedText) -> Iterator[Span]:
         names = list(find_names(text))
         done = 0
-        barren: set[int] = set()  # surroundings that gave nothing, so that a repeat of them costs little
+        seen: dict[int, list[Span]] = {}  # by a name's surroundings and from its end, so that a repeat costs little
         for name in names:
-            surroundings = hash((min(name.start, _AROUND), text.raw[max(0, name.start - _AROUND) : name.end + _AROUND]))
-            if name.end <= done or surroundings in barren:
+            if name.end <= done:
                 continue
-            if found := list(_given_to(name, text)):
-                yield from found
-                done = found[-1].end
-            else:
-                barren.add(surroundings)
+            surroundings = hash((min(name.start, _AROUND), text.raw[max(0, name.start - _AROUND) : name.end + _AROUND]))
+            if (found := seen.get(surroundings)) is None:
+                found = [Span(start - name.end, end - name.end, kind) for start, end, kind in _given_to(name, text)]
+                if not found or found[-1].end < _AROUND // 2:
+                    seen[surroundings] = found
+            for start, end, kind in found:
+                done = name.end + end
+                yield Span(name.end + start, done, kind)
         yield from _in_columns(text, names)
 
 

@@ -8,6 +8,7 @@ from reviewbot.material.redaction.detectors.key_blocks import armoured
 from reviewbot.material.redaction.pattern import Pattern
 from reviewbot.material.redaction.randomness import is_sequence, randomness
 from reviewbot.material.redaction.spans import Span
+from reviewbot.material.redaction.terms import is_term
 from reviewbot.material.redaction.text import ScannedText
 from reviewbot.material.redaction.values import is_opaque, is_stand_in
 
@@ -26,17 +27,17 @@ _HARMLESS = Pattern(
     | (?:req|msg|cus|evt|ch|pi|sub|price|prod|acct|txn|usr|user|org|run|job|call|toolu|file|chatcmpl)[_-][A-Za-z\d]+$
     """
 )
+# This reads lower case.
 _HARMLESS_LEAD = Pattern(
     r"""
     (?: (?: sha-?\d{0,3} | md5 | \bh1 | hash | digest | (?:check)?sum | integrity | (?:finger|thumb)print
       | etag | nonce | cursor
           | pub(?:lic|lishable)?[\ _-]?key | site[_-]?key | (?:page|next|continuation)_?token | idempotency[\ _-]?key
-          | (?<![a-z])(?:[gu]u?|ul|k|c)?id | (?-i:[a-z]I[dD]) | "(?:n|x|y|x5[ct])" | commit | revision )
+          | (?<![a-z])(?:[gu]u?|ul|k|c)?id | "(?:n|x|y|x5[ct])" | commit | revision )
         s? (?:[\ _](?:of|for)(?:\ (?!secret|private|token|key|pass)\w{1,12}){1,3})? (?:\ is|_pem|_b64)?
         [\ \t"'`*:=|>\[(\\/]{0,30}
       | (?:image|font|audio|video|application)/[\w.+-]{1,30};(?:charset=[\w-]{1,12};)?base64, | /nix/store/ ) $
-    """,
-    any_case=True,
+    """
 )
 _URL_PATH = Pattern(r"""://[^\s?"'`<>()]*$""")
 # Most ids in links name a public page, a document or a video.
@@ -82,12 +83,13 @@ def _is_random(run: str) -> bool:
     if max(map(len, parts)) < 8:
         return False
     evidence = max(randomness(part) for part in {weighed, *parts} if len(part) >= 16 or part == weighed)
-    return evidence >= _THRESHOLD and not is_sequence(run) and not is_stand_in(run)
+    return evidence >= _THRESHOLD and not (is_sequence(run) or is_stand_in(run) or is_term(run))
 
 
 def _is_harmless(text: ScannedText, run_start: int, start: int, end: int) -> bool:
     for first in {run_start, start}:  # what looked like a folder may be the start of a hash
-        if _HARMLESS.match(text.raw[first:end]) or _HARMLESS_LEAD.search(text.before(first, 60)):
+        lead = re.sub("(?<=[a-z])I[dD]", " id", text.before(first, 60)).lower()
+        if _HARMLESS.match(text.raw[first:end]) or _HARMLESS_LEAD.search(lead):
             return True
     if _LINK_PARAMETER.search(text.before(start, 30)) or _ASSET.match(text.raw, end):
         return True

@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 from itertools import islice
 
-from reviewbot.material.redaction.detector import Detector
+from reviewbot.material.redaction.detector import Detector, Rule
 from reviewbot.material.redaction.pattern import Pattern
 from reviewbot.material.redaction.spans import Span
 from reviewbot.material.redaction.terms import is_term
-from reviewbot.material.redaction.text import ScannedText
+from reviewbot.material.redaction.text import ScannedText, cues_at
 from reviewbot.material.redaction.values import is_literal, is_made_up
 
 # The end of each call's name in lower case, by the place of the key among its arguments.
@@ -25,7 +25,9 @@ _CALLS = (
     """,
     "hash_hmac openssl_encrypt openssl_decrypt",
 )
-_PLACES = {name: place for place, names in enumerate(_CALLS) for name in names.split()}
+# Any library may use these names, so the value must look the part.
+_VAGUE = {"sign": 1, "verify": 1, "encrypt": 1, "decrypt": 1, ").sign": 0}
+_PLACES = {name: place for place, names in enumerate(_CALLS) for name in names.split()} | _VAGUE
 _OPENING = Pattern(r"""\( | \ (?=[\w@'"])""")
 _ALGORITHM_FIRST = Pattern(r"""["':]? (?:sha\d|md5|signaturealgorithm\.|openssl::digest)""", any_case=True)
 _STRING = r"""(?: "[^"\n]{0,300}+" | '[^'\n]{0,300}+' | `[^`\n]{0,300}+` )"""
@@ -33,28 +35,43 @@ _PART = Pattern(rf"{_STRING} | [(\[{{] | [)\]}}] | [,\n]")
 # Perhaps within a conversion to bytes, such as `[]byte(` or `Buffer.from(`.
 _LITERAL = Pattern(
     rf"""
-    \s{{0,80}} (?:key=)? &? (?: (?i: \[\]byte | buffer\.from | [\w.]{{0,30}}bytes | new\ textencoder\(\)\.encode
+    \s{{0,80}} (?:[\w.]{{1,60}}\ (?:\|\||\?\?|or)\ )? &?
+    (?: (?i: \[\]byte | buffer\.from | [\w.]{{0,30}}bytes | new\ textencoder\(\)\.encode
         | new\ (?:secret)?key ) \( )? b? ({_STRING})
     """
 )
-_REACH, _MOST_PARTS = 600, 80
+_OPTION = Pattern(
+    r"""
+    [\w.]{3,30}+ \( [^()]{0,200}? \b (?:secret(?:OrKey)?:\ ? | key=)
+    b? (?:"([^"\n]{1,300})"|'([^'\n]{1,300})')
+    """
+)
+_REACH, _MOST_PARTS, _DEEPEST = 600, 80, 6
 
 
 class SigningKeyDetector(Detector):
     secret_type = "Signing Key"
+    rules = (Rule("secret", cues_at("jwt", "session("), _OPTION, is_literal, anchored=True),)
 
     def spans(self, text: ScannedText) -> Iterator[Span]:
+        yield from super().spans(text)
         done = 0
         for start, end in text.find_all(_PLACES):
-            if start < done or not (call := _OPENING.match(text.raw, end)):
+            name, call = text.lower[start:end], _OPENING.match(text.raw, end)
+            is_vague = name in _VAGUE
+            if (
+                start < done
+                or not call
+                or (is_vague and (call[0] == " " or (text.before(start, 1).isalpha() and name.isalpha())))
+            ):
                 continue
             done = end
-            place = _PLACES[text.lower[start:end]] or int(bool(_ALGORITHM_FIRST.match(text.raw, call.end())))
+            place = _PLACES[name] or int(bool(_ALGORITHM_FIRST.match(text.raw, call.end())))
             argument = _argument(text.raw, call.end(), place)
             if argument and (literal := _LITERAL.match(text.raw, argument)):
                 key = literal[1][1:-1]
-                may_be_prose = call[0] == " " and (place == 0 or literal[1][0] == "`")
-                if not is_term(key) and (is_made_up if may_be_prose else is_literal)(key):
+                is_doubtful = is_vague or (call[0] == " " and (place == 0 or literal[1][0] == "`"))  # as in prose
+                if not is_term(key) and (is_made_up if is_doubtful else is_literal)(key):
                     yield Span(literal.start(1) + 1, literal.end(1) - 1, "secret")
 
 
@@ -65,7 +82,7 @@ def _argument(raw: str, start: int, place: int) -> int | None:
     depth = 0
     for part in islice(_PART.finditer(raw, start, start + _REACH), _MOST_PARTS):
         depth += (part[0] in "([{") - (part[0] in ")]}")
-        if depth < 0 or (part[0] == "\n" and raw[start - 1] == " "):
+        if not 0 <= depth <= _DEEPEST or (part[0] == "\n" and raw[start - 1] == " "):
             break
         if depth == 0 and part[0] == ",":
             place -= 1
