@@ -149,7 +149,8 @@ def main():
     growth = {unit: small / large for unit, (small, large) in rates.items()}
     slowest, steepest = min(rates, key=lambda unit: rates[unit][1]), max(growth, key=growth.get)
     print(f"{len(rates)} repeats: slowest {slowest!r} at {rates[slowest][1]:.2f} MB/s")
-    print(f"1 MB of 'token:': {seconds('token:' * 166_667):.1f} s")
+    numbered = "".join(f"token:{number}" for number in range(100_000))[:1_000_000]  # no two places are alike
+    print(f"1 MB of 'token:': {seconds('token:' * 166_667):.1f} s; with a number after each: {seconds(numbered):.1f} s")
     print(f"steepest {steepest!r}: a byte costs {growth[steepest]:.1f} times as much in a text four times as long")
     return min(speeds.values()) < SLOWEST_ORDINARY or growth[steepest] > STEEPEST or rates[slowest][1] < SLOWEST_HOSTILE
 

@@ -1,5 +1,7 @@
 """The sets of planted values and look-alikes, as a whole."""
 
+from functools import cache
+
 import pytest
 
 from tests.redaction import second_set, third_set
@@ -29,6 +31,7 @@ def test_every_planted_value_goes_and_every_look_alike_stays(redact, seed):
 
 @pytest.mark.parametrize(("others", "missed"), [(second_set, 0.003), (third_set, 0.01)])
 def test_other_vendors_file_types_and_contexts(redact, others, missed):
+    redact = cache(redact)  # many cases are the same for every seed
     cases = [case for seed in SEEDS for case in others.generate(seed)]
     harmless = [case for seed in SEEDS for case in others.benign(seed)]
     assert len(leaks(redact, cases)) <= missed * len(cases)

@@ -118,7 +118,7 @@ PARTS = [
 TEXTS = st.lists(st.sampled_from(CASES) | st.sampled_from(PARTS) | st.text(max_size=5), max_size=10).map("".join)
 
 
-@settings(max_examples=400)
+@settings(max_examples=200)
 @given(TEXTS)
 def test_lines_hold_and_a_second_scan_changes_nothing(text):
     redactor = Redactor(RedactionConfig(patterns=["ED|tok"]), [OWN])

@@ -7,7 +7,7 @@ from detect_secrets.plugins.base import BasePlugin
 
 from reviewbot.material.redaction.pattern import Match, Pattern
 from reviewbot.material.redaction.spans import MarkKind, Span
-from reviewbot.material.redaction.text import ScannedText, Where
+from reviewbot.material.redaction.text import Range, ScannedText, Where
 
 
 @dataclass(frozen=True)
@@ -21,10 +21,13 @@ class Rule:
     anchored: bool = False  # tried only where each range starts, and free to run past its end
 
     def spans(self, text: ScannedText) -> Iterator[Span]:
-        for first, last in self.where(text):
-            for match in self._matches(text.raw, first, last):
+        return self.spans_in(text.raw, self.where(text))
+
+    def spans_in(self, raw: str, ranges: Iterable[Range]) -> Iterator[Span]:
+        for first, last in ranges:
+            for match in self._matches(raw, first, last):
                 start, end = match.span(match.lastindex or 0)
-                if self.accept(text.raw[start:end]):
+                if self.accept(raw[start:end]):
                     yield Span(start, end, self.kind)
 
     def _matches(self, raw: str, first: int, last: int) -> Iterable[Match]:
@@ -40,7 +43,8 @@ class Detector(BasePlugin):
 
     def spans(self, text: ScannedText) -> Iterator[Span]:
         for rule in self.rules:
-            yield from rule.spans(text)
+            if ranges := rule.where(text):  # most rules have nowhere to run, and a short text should not pay for them
+                yield from rule.spans_in(text.raw, ranges)
 
     def analyze_string(self, string: str) -> Generator[str, None, None]:
         for span in self.spans(ScannedText(string)):

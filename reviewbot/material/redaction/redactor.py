@@ -32,7 +32,7 @@ class Redactor:
     def redact(self, text: str) -> Redacted:
         findings: list[Redaction] = []
         for _ in range(MAX_PASSES):
-            if found := self._scan(text):
+            if found := self._scan(text) if text else []:
                 text, new = _replace(text, found)
                 findings += new
             if not found or self._is_settled(text, len(findings)):

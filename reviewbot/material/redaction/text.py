@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable
-from functools import cached_property
+from functools import cache, cached_property
 from string import ascii_letters, ascii_lowercase, ascii_uppercase, digits
 
 from reviewbot.material.redaction.pattern import Pattern
@@ -10,7 +10,7 @@ from reviewbot.material.redaction.pattern import Pattern
 Range = tuple[int, int]
 
 _REACH = 500
-_LONG_TEXT = 20_000
+_LONG_TEXT = 5000
 _SIX_DIGITS = re.compile(r"[0-9](?:[ ./()\u00a0\u2010-\u2013-]{0,2}[0-9]){5}")
 _NOT_PLAIN = re.compile(r"[0-9]|[A-Z][a-z]?[A-Z]|[a-z]{16}")
 # What fills logs and holds no token: hashes, UUIDs, times and numbers, with short lower-case names and folders.
@@ -30,6 +30,11 @@ _IN_A_NUMBER = _table((digits + " ./()+-", "w"))
 _IN_AN_ADDRESS = _table((ascii_letters + digits + "_.+%'\\?@-", "w"))
 
 
+@cache
+def _longest_letters(cue: str) -> str:
+    return max(re.findall("[a-z]+", cue), key=len, default="")
+
+
 class ScannedText:
     def __init__(self, raw: str) -> None:
         self.raw = raw
@@ -47,7 +52,9 @@ class ScannedText:
     def find_all(self, cues: Iterable[str]) -> list[Range]:
         """Where the lower-case cues stand, in order. `str.find` is many times quicker than one pattern for them all."""
         found = []
-        for cue in self._likely(cues):
+        for cue in cues if len(self.raw) < _LONG_TEXT else filter(self._may_hold, cues):
+            if cue not in self.lower:
+                continue
             start = self.lower.find(cue)
             while start >= 0:
                 found.append((start, start + len(cue)))
@@ -55,10 +62,8 @@ class ScannedText:
         found.sort()
         return found
 
-    def _likely(self, cues: Iterable[str]) -> Iterable[str]:
-        if len(self.raw) < _LONG_TEXT:
-            return filter(self.lower.__contains__, cues)
-        return (cue for cue in cues if max(re.split("[^a-z]", cue), key=len) in self._vocabulary)
+    def _may_hold(self, cue: str) -> bool:
+        return _longest_letters(cue) in self._vocabulary
 
     @cached_property
     def _vocabulary(self) -> str:
@@ -149,11 +154,15 @@ def lines_matching(source: str) -> Where:
 
 
 def lines_laid_out(*layouts: str) -> Where:
-    """See `ScannedText.layout`."""
+    """For layouts with a digit in them. See `ScannedText.layout`."""
     patterns = [re.compile(layout) for layout in layouts]
-    return lambda text: text.lines_around(
-        sorted(match.start() for pattern in patterns for match in pattern.finditer(text.layout))
-    )
+
+    def where(text: ScannedText) -> list[Range]:
+        if "0" not in text.layout:
+            return []
+        return text.lines_around(sorted(match.start() for each in patterns for match in each.finditer(text.layout)))
+
+    return where
 
 
 def cues_at(*cues: str) -> Where:
