@@ -115,6 +115,7 @@ def test_an_answer_keeps_within_its_room_and_says_that_it_was_cut(lookup, room):
         (("read", "a.py", "", (9, 2)), "first line and the last"),
         (("read", "../../etc/passwd"), "No such file"),
         (("define", "a + b"), "one name"),
+        (("define", "a.$" * 150 + "+"), "one name"),
         (("define", "absent"), "search for it"),
         (("list", "nowhere"), "Nothing in the scope"),
         (("delete", "a.py"), "a search, a read"),

@@ -59,6 +59,12 @@ SAMPLES = {
    stop() {}
  }
 """,
+    ("b.ts", "retry"): """
+ export function retry(run: () => void): void;
+>export function retry(run: any, times = 1) {
+>  run();
+>}
+""",
     ("a.js", "retry"): """
  import { wait } from "./wait";
 >export const retry = async (job) => {

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from reviewbot.material.scope import limits
 from reviewbot.material.scope.extent import Code
-from reviewbot.material.scope.languages import Strength, compiled, language_of
+from reviewbot.material.scope.languages import SQL, Strength, compiled, language_of
 from reviewbot.material.scope.serving import BadLookupError, Found, Serving
 from reviewbot.material.scope.shelf import HIDDEN, Matches, Page, Shelf, fold
 
@@ -14,7 +14,8 @@ _NOTE_BYTES = 900
 _LONGEST_OPENING = 250
 _MOST_IN_A_FILE = 300
 _OTHERS_LISTED = 10
-_NAME = re.compile(r"(?:\w+ )*[$@]?((?:[\w$-]+(?:\.|::|#|->|\\|/)\$?)*)([\w$-]+[?!]?)(?:\(.*\))?")
+_NAME = re.compile(r"(?:\w+ )*[$@]?((?:[\w$-]+(?:\.|::|#|->|\\|/))*)\$?([\w$-]+[?!]?)(?:\(.*\))?")
+_NAMES_A_TYPE = re.compile(r"\b(struct|type|typedef|record|class|define)\b")
 
 
 class _Definition(NamedTuple):
@@ -22,7 +23,7 @@ class _Definition(NamedTuple):
     first: int
     last: int
     strength: Strength
-    is_owned: bool  # by the class or module that was asked for
+    distance: int | None  # in blocks, from the class or module that was asked for; None outside it
 
 
 def define(shelf: Shelf, names: Sequence[str], text: str, sent: Mapping[str, Collection[int]], room: int) -> Found:
@@ -31,7 +32,7 @@ def define(shelf: Shelf, names: Sequence[str], text: str, sent: Mapping[str, Col
         raise BadLookupError("`define` takes one name, such as `retry` or `Job.retry`.")
     name, owner = asked[2], "".join(re.findall(r"[\w$-]*[\w$]", asked[1].replace("->", "."))[-1:])
     found, has_more = _collect(_matches(shelf, names, name, owner), name, owner) if owner else ([], False)
-    found = [one for one in found if one.is_owned]
+    found = [one for one in found if one.distance is not None]
     summary = ""
     if not found:
         found, has_more = _collect(_matches(shelf, names, name, ""), name, "")
@@ -39,7 +40,9 @@ def define(shelf: Shelf, names: Sequence[str], text: str, sent: Mapping[str, Col
     if not found:
         return Found("No definition was recognised in the scope. That does not prove there is none: search for it.", [])
 
-    found.sort(key=lambda one: (one.strength == Strength.MEMBER, shelf.tiers[one.page.name], -one.strength))
+    found.sort(
+        key=lambda one: (one.strength == Strength.MEMBER, shelf.tiers[one.page.name], one.distance, -one.strength)
+    )
     best = found[0]
     peers = [one for one in found if (one.strength == Strength.MEMBER) == (best.strength == Strength.MEMBER)]
     shown = [one for one in peers if shelf.tiers[one.page.name] == shelf.tiers[best.page.name]]
@@ -68,7 +71,9 @@ def _matches(shelf: Shelf, names: Sequence[str], name: str, owner: str) -> Match
         has_owner = strength and owner and any(found == Strength.DECLARED for _, found in _openings(path, text, owner))
         return strength + (10 if has_owner else 0)
 
-    return shelf.matches(names, fold(name), lambda path: 1.1 if is_named(path, owner or name) else 1, score)
+    return shelf.matches(
+        names, fold(name), lambda path: 1.1 if is_named(path, owner) or is_named(path, name) else 1, score
+    )
 
 
 def _collect(matches: Matches, name: str, owner: str) -> tuple[list[_Definition], bool]:
@@ -78,7 +83,7 @@ def _collect(matches: Matches, name: str, owner: str) -> tuple[list[_Definition]
     for count, page in enumerate(matches, 1):
         found += _definitions(page, name, owner)
         size += len(page.text)
-        is_answered = any(one.is_owned and one.strength > Strength.MEMBER for one in found)
+        is_answered = any(one.distance is not None and one.strength > Strength.MEMBER for one in found)
         if size >= (limits.ENOUGH_BYTES if is_answered else limits.MAX_MATCHED_BYTES):
             break
         if count == limits.MAX_MATCHED_FILES:
@@ -91,7 +96,7 @@ def _openings(path: str, text: str, name: str) -> Iterator[tuple[int, Strength]]
     if (language := language_of(path)) is None:
         return
     index = position = 0
-    for found in compiled("@@[^\n]*", name, language.any_case).finditer(text):
+    for found in compiled(r"@@(?!\w)[^\n]*", name, language.any_case).finditer(text):
         start = text.rfind("\n", 0, found.start()) + 1
         line = f"{text[start : found.end()]}\n"[:_LONGEST_OPENING].partition(HIDDEN)[0]
         strengths = (s for s, pattern in language.openings if compiled(pattern, name, language.any_case).match(line))
@@ -114,12 +119,14 @@ def _definitions(page: Page, name: str, owner: str) -> Iterator[_Definition]:
             return
         first, last = code.first(index), code.last(index)
         unread -= last - first
-        is_signature = "(" in page.lines[index] and code.ends_statement(last) and not code.has_body(index, last)
+        before, *after = compiled(r"(?<!\w)@@(?!\w)", name, language.any_case).split(page.lines[index])
+        is_call_like = any(re.match(r"\?? ?[(<]", rest) for rest in after) and not _NAMES_A_TYPE.search(before)
+        is_weak = is_call_like and language is not SQL and code.lacks_body(index, last)
+        # From the inside out: the line itself, the blocks around it, and for what stands in none, the module.
         around = list(code.around(index)) if owner else []
-        before = page.lines[index][: page.lines[index].rfind(name)]
-        is_owned = not owner or any(map(mentions.search, [before, *around])) or (in_module and not around)
-        is_weak = is_signature and strength != Strength.VALUE and "typedef" not in before and "define" not in before
-        yield _Definition(page, first + 1, last + 1, Strength.MEMBER if is_weak else strength, is_owned)
+        owners = [not owner or bool(mentions.search(line)) for line in (before, *around)] + [in_module and not around]
+        distance = owners.index(True) if True in owners else None
+        yield _Definition(page, first + 1, last + 1, Strength.MEMBER if is_weak else strength, distance)
 
 
 def _squeezed(word: str) -> str:

@@ -34,11 +34,11 @@ class Code:
     def is_code(self, index: int) -> bool:
         return self._lines[index][:1] not in ("", *_FILLERS)
 
-    def ends_statement(self, index: int) -> bool:
-        return self._lines[index].endswith(";")
-
-    def has_body(self, first: int, last: int) -> bool:
-        return any("{" in line or "=>" in line for line in self._lines[first : last + 1])
+    def lacks_body(self, first: int, last: int) -> bool:
+        """As a prototype, an overload's signature or a call does."""
+        lines = self._lines[first : last + 1]
+        is_expression = self._language.type_above and any("=>" in line for line in lines)  # in C#
+        return lines[-1].endswith(";") and not lines[-1].endswith("};") and not is_expression
 
     def around(self, index: int) -> Iterator[str]:
         """The lines that open the blocks around this one, from the inside out."""

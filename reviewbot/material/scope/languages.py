@@ -155,7 +155,7 @@ _SHELL = Language(
     r"#(?!!)",
     brackets=False,
 )
-_SQL_NAME = r"""(?:["`\[]?\w+["`\]]?\.)*["`\[]?@@["`\]]?[\s(;]"""
+_SQL_NAME = r"""(?:[^\s.(]+\.)*["`\[]?@@["`\]]?[\s(;]"""
 SQL = Language(
     [
         (_S.DECLARED, rf"\s*create\s+(?:(?!on\s)[\w=@`]+\s+){{1,8}}{_SQL_NAME}"),
