@@ -40,6 +40,7 @@ MOVED = {
     "channels.install": "channels.clis.install",
     "channels.logins": "channels.clis.logins",
     "channels.prompting": "channels.clis.prompting",
+    "cli.display": "cli.duet_display",
     "config": "Kind=ChannelKind",
     "debate.budget": "debate.asking.budget",
     "debate.checkup": "channels.checkup",

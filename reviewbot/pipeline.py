@@ -266,4 +266,8 @@ def narrower_command(request: Request, disclosure: Disclosure) -> str:
 
 
 def redacted_command(request: Request, terms: Terms) -> str:
-    return comment_for(request._replace(topic=terms.topic, options=tuple(terms.options), prefer=terms.prefer))
+    return comment_for(redacted_request(request, terms))
+
+
+def redacted_request(request: Request, terms: Terms) -> Request:
+    return request._replace(topic=terms.topic, options=tuple(terms.options), prefer=terms.prefer)

@@ -33,6 +33,7 @@ COMMENT_USAGE = """\
         --file PATH[:A-B]        also offer a file, or lines A to B of it
         --mode MODE              review, options, verdict, refine or duet
         --topic TEXT  --option TEXT  --prefer TEXT  --rounds N  --one-vendor
+/debate description              debate the pull request's description, whatever docs it changes
 /debate answer O1 TEXT           give the next debate an answer; the pull request's author may too
 /debate decide O3 [TEXT]         adopt an item's decision, as worded or in your words
 /debate dismiss O2 [TEXT]        close an item with no action

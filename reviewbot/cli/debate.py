@@ -2,49 +2,139 @@
 
 import argparse
 import os
+import shutil
+from contextlib import ExitStack, suppress
 from pathlib import Path
 
 from reviewbot import pipeline
 from reviewbot.channels.ladder import Cast
+from reviewbot.cli import agent
 from reviewbot.cli.display import Display
-from reviewbot.cli.output import make_folder, prepare_output
-from reviewbot.cli.project import open_setting
+from reviewbot.cli.duet_display import DuetDisplay
+from reviewbot.cli.journal_file import Header, start_journal
+from reviewbot.cli.output import YOUR_TURN, advice_for, claim, make_folder, new_output, prepare_output
+from reviewbot.cli.project import follow_on, open_setting
 from reviewbot.cli.shared_folder import Guests, open_shared_folder, shared_root
 from reviewbot.cli.terminal import Terminal, command_line
+from reviewbot.debate.asking.journal import Journal
+from reviewbot.debate.events import Event, Served
 from reviewbot.debate.outcome import Outcome
+from reviewbot.debate.session import WaitingError
 from reviewbot.errors import DebateError, InputError
 from reviewbot.material.disclosure import Disclosure
+from reviewbot.material.sources import WorkingTree
 from reviewbot.report.debate import render_report
-from reviewbot.report.disclosure import render_request
+from reviewbot.report.disclosure import render_request, render_sent
 from reviewbot.report.files import write_files
 from reviewbot.report.links import Links
 from reviewbot.request import build_request
 
+_DISPLAYS = {"duet": DuetDisplay}
+
 
 def main(arguments: argparse.Namespace) -> int:
     request, terminal = build_request(arguments, arguments.note), Terminal()
-    with open_setting(arguments.config, terminal, arguments.base) as setting:
+    tree, debate_id = WorkingTree(Path.cwd(), arguments.base), os.urandom(4).hex()
+    with open_setting(arguments.config, terminal, tree=tree) as setting, ExitStack() as held:
         guests = setting.host.guest = Guests(setting, terminal)
+        request = follow_on(vars(arguments).get("after"), request, setting)
+        setting.agent_vendor = agent.vendor_named(vars(arguments).get("as_defender"))
         disclosure = pipeline.plan(request, setting)
+        lists_files = request.selection.doc is None or disclosure.material.needs_approval
+        untracked = tree.untracked() if lists_files else None
         root = shared_root(disclosure, arguments.shared, terminal)
         terminal.offer(render_request(disclosure, Links()))
-        approval = _approve(disclosure, arguments.yes, terminal)
-        make_folder(arguments.out or Path())
+        approval = approve(disclosure.material.needs_approval, arguments.yes, terminal)
+        if arguments.out:
+            held.enter_context(claim(new_output(arguments.out, debate_id)))
+        else:
+            make_folder(Path())
         shared = root and open_shared_folder(root, disclosure)
         if shared:
             guests.meet_in(shared, disclosure, take_on_trust=arguments.yes)
-        with pipeline.stop_on_signals(setting.host):
-            terminal.note("Probing the models...")
-            cast = pipeline.convene(disclosure, setting)
-            outcome, folder = hold_debate(disclosure, cast, setting, terminal, arguments.out, approval, shared)
-    terminal.say(f"The report, the transcript and debate.json are in {folder}")
-    if outcome.failure:
-        raise DebateError(f"The debate is incomplete. {outcome.failure.cause}", outcome.failure.next_step)
-    if proposed := [item.id for item in outcome.items if item.proposed]:
-        terminal.say(f"Nothing is recorded yet. To confirm {', '.join(proposed)}:")
-        config = ["--config", arguments.config] if arguments.config else []
-        terminal.say(command_line("record", folder, *config), "bold")
-    return 0
+        held.enter_context(pipeline.stop_on_signals(setting.host))
+        terminal.note("Probing the models...")
+        cast = pipeline.convene(disclosure, setting)
+        folder = prepare_output(arguments.out, debate_id, terminal)
+        if not arguments.out:
+            held.enter_context(claim(folder))
+        header = Header(
+            version=1,
+            id=debate_id,
+            request=pipeline.redacted_request(request, disclosure.terms)._replace(note=setting.redact(request.note)),
+            digest=disclosure.digest(),
+            routes=disclosure.routes,
+            approval=approval,
+            directory=Path.cwd(),
+            base=arguments.base,
+            config=arguments.config and arguments.config.absolute(),
+            shared=root and root.absolute(),
+            agent_vendor=setting.agent_vendor,
+            carry_over=setting.carry_over,
+            untracked=untracked,
+        )
+        sitting = Sitting(disclosure, setting, terminal, folder, shared, arguments.config)
+        return exit_code(sitting.hold(cast, debate_id, approval, start_journal(folder, header, terminal)))
+
+
+class Sitting:
+    """One run of a debate, new or resumed: it is held in view, then saved, then summed up."""
+
+    def __init__(
+        self,
+        disclosure: Disclosure,
+        setting: pipeline.Setting,
+        terminal: Terminal,
+        folder: Path,
+        shared: Path | None = None,
+        config: Path | None = None,
+    ) -> None:
+        self._disclosure, self._setting, self._terminal = disclosure, setting, terminal
+        self._folder, self._shared, self._config = folder, shared, config
+        self._display = _DISPLAYS.get(disclosure.terms.mode, Display)(terminal, shared or folder)
+
+    def hold(self, cast: Cast, debate_id: str, approval: str, journal: Journal) -> Outcome:
+        disclosure, setting, folder = self._disclosure, self._setting, self._folder
+
+        def hear(event: Event) -> None:
+            self._display.show(event)
+            if isinstance(event, Served):  # so that even a run that is killed leaves a record of what went
+                went = disclosure.model_copy(update={"material": event.material})
+                vendors = [channel.route for channel in cast.channels.values()]
+                record = render_sent(went, Links(), vendors=vendors, approval=approval, limit=None)
+                with suppress(OSError):
+                    (folder / "report.md").write_text(f"This debate has not finished.\n\n{record}\n", "utf-8")
+
+        outcome = pipeline.run(
+            disclosure, cast, setting, debate_id=debate_id, listener=hear, person=self._display, journal=journal
+        )
+        outcome.approval = approval
+        advice = advice_for(folder, self._config if outcome.status == "complete" else None)
+        report = render_report(outcome, Links(), advice=advice)
+        try:
+            (folder / YOUR_TURN).unlink(missing_ok=True)
+            for place in filter(None, (folder, self._shared)):
+                write_files(outcome, self._display.events, place, report)
+            if outcome.status == "waiting":
+                agent.write_turn(folder, disclosure, setting, journal)
+        except OSError as error:
+            self._terminal.page(report)
+            cause = f"The report above could not be saved in `{folder}`: {error.strerror}."
+            raise DebateError(cause, f"Make room, then run: {command_line('resume', folder).strip()}") from None
+        self._say_where(outcome)
+        self._terminal.page(render_report(outcome, Links(), folds=False, advice=advice))
+        return outcome
+
+    def _say_where(self, outcome: Outcome) -> None:
+        self._terminal.say(f"\nThe report, the transcript and debate.json are in {self._folder}")
+        if outcome.status == "complete" and outcome.items:
+            after = advice_for(self._folder, self._config).folder
+            self._terminal.say(
+                f"After revising the design: reviewbot debate --after {after} {outcome.disclosure.flags}"
+            )
+        if not shutil.which("reviewbot"):
+            self._terminal.say(f"Here, `reviewbot` is: {command_line().strip()}")
+        self._terminal.say("")
 
 
 def hold_debate(
@@ -55,31 +145,32 @@ def hold_debate(
     out: Path | None,
     approval: str,
     shared: Path | None = None,
+    journal: Journal | None = None,
 ) -> tuple[Outcome, Path]:
-    """Debate in view, write the files, then show the report."""
+    """A debate that cannot be resumed, in a folder that is made ready for it."""
     debate_id = os.urandom(4).hex()
     folder = prepare_output(out, debate_id, terminal)
-    display = Display(terminal, shared or folder)
-    outcome = pipeline.run(disclosure, cast, setting, debate_id=debate_id, listener=display.show, person=display)
-    report = render_report(outcome, Links(), approval=approval)
-    for place in filter(None, (folder, shared)):
-        write_files(outcome, display.events, place, report)
-    terminal.say("")
-    terminal.page(render_report(outcome, Links(), folds=False))
-    return outcome, folder
+    sitting = Sitting(disclosure, setting, terminal, folder, shared)
+    return sitting.hold(cast, debate_id, approval, journal or Journal()), folder
 
 
-def _approve(disclosure: Disclosure, yes: bool, terminal: Terminal) -> str:
-    """How the debate was approved, for the disclosure record."""
+def exit_code(outcome: Outcome) -> int:
+    if outcome.failure:
+        raise DebateError(f"The debate is incomplete. {outcome.failure.cause}", outcome.failure.next_step)
+    return WaitingError.exit_code if outcome.status == "waiting" else 0
+
+
+def approve(needs_approval: bool, yes: bool, terminal: Terminal) -> str:
+    """How the request on the screen was approved, for the disclosure record."""
     if yes:
         return "approved with --yes"
     if terminal.interactive:
         if not terminal.agrees("Send this?"):
             raise DebateError("Nothing was sent.", "`reviewbot stage` writes the exact text for you to read first.")
         return "approved at the terminal"
-    if disclosure.material.needs_approval:
+    if needs_approval:
         raise InputError(
-            "Source excerpts need a yes, and there is no terminal to ask at. Nothing was sent.",
+            "Source needs a person's yes, and there is no terminal to ask at. Nothing was sent.",
             "Read the request above, then run this again with `--yes`.",
         )
     return "as asked on the command line"

@@ -10,6 +10,7 @@ from reviewbot.errors import InputError, UsageError
 from reviewbot.material.git import project_root
 
 WORKFLOW_PATH = ".github/workflows/debate.yml"
+SKILL_PATHS = (".claude/skills/design-debate/SKILL.md", ".agents/skills/design-debate/SKILL.md")  # Claude Code, Codex
 _ACTION_IN_STARTER = "OWNER/reviewbot@<ref>"
 _UNKNOWN_ACTION = f"OWNER/reviewbot@{'0' * 40}"
 _ADD_SECRETS = (
@@ -31,11 +32,23 @@ def init(folder: Path, action: str | None) -> str:
         WORKFLOW_PATH: _starter("debate.yml").replace(_ACTION_IN_STARTER, action),
         CONFIG_PATH: _starter("reviewbot.toml"),
     }
-    created = [path for path, text in files.items() if _create(root / path, text)]
-
-    done = [f"Wrote {root / path}" if path in created else f"Kept {root / path}: it already exists" for path in files]
+    created, done = _create_all(root, files)
     steps = [*(_pinning_advice(action) if WORKFLOW_PATH in created else []), _ADD_SECRETS, _MERGE_FIRST, _DEBATE]
     return "\n".join([*done, "", "Next:", *(f"{number}. {step}" for number, step in enumerate(steps, 1))])
+
+
+def init_skill(folder: Path) -> str:
+    """Write the one skill in each place where an agent looks for it. Returns the text to print."""
+    _, done = _create_all(project_root(folder), dict.fromkeys(SKILL_PATHS, _starter("SKILL.md")))
+    advice = "It needs `reviewbot` on PATH, and a key or login of another vendor: `reviewbot doctor` checks."
+    return "\n".join([*done, "", "Next: ask Claude Code or Codex for a design debate.", advice])
+
+
+def _create_all(root: Path, files: dict[str, str]) -> tuple[list[str], list[str]]:
+    """The paths that were new, and a line on each file."""
+    created = [path for path, text in files.items() if _create(root / path, text)]
+    done = [f"Wrote {root / path}" if path in created else f"Kept {root / path}: it already exists" for path in files]
+    return created, done
 
 
 def _starter(name: str) -> str:

@@ -13,7 +13,7 @@ from pathlib import Path
 from reviewbot import __version__
 from reviewbot.errors import ReviewbotError
 from reviewbot.report.escape import plain
-from reviewbot.request import MODES, Parser, add_request_arguments
+from reviewbot.request import MODES, VERBS, Parser, add_request_arguments
 
 
 def start() -> int:
@@ -50,7 +50,7 @@ def build_parser() -> Parser:
     parser = Parser(
         prog="reviewbot",
         description="Models from different vendors debate a design doc; code checks their quotes; people decide.",
-        epilog="Exit codes: 0 finished; 1 did not finish; 2 bad usage, configuration or input.",
+        epilog="Exit codes: 0 finished; 1 did not finish; 2 bad usage, configuration or input; 3 your agent's turn.",
     )
     parser.add_argument("--version", action="version", version=f"reviewbot {__version__}")
     commands = parser.add_subparsers(dest="command", metavar="COMMAND")
@@ -60,7 +60,10 @@ def build_parser() -> Parser:
 
     debate = command("debate", "show what would be sent, wait for a yes, debate and report")
     stage = command("stage", "write what would be sent, and send nothing")
-    record = command("record", "confirm a debate's consensus item by item, and write it to the decisions log")
+    resume = command("resume", "go on with a debate that broke off, or that waits for your agent")
+    decide = command("decide", "adopt items' decisions, as worded or in your own words")
+    dismiss = command("dismiss", "close items with no action")
+    record = command("record", "confirm a debate's decisions item by item, and write them to the decisions log")
     decisions = command("decisions", "list the decisions log: our records and hand-written ones")
     demo = command("demo", "take a bundled example through the real pipeline, with recorded replies and no key")
     doctor = command("doctor", "check which channels are installed, signed in and answering")
@@ -71,13 +74,20 @@ def build_parser() -> Parser:
         add_request_arguments(selecting)
         selecting.add_argument("--base", metavar="REF", help="what --diff compares with (default: the default branch)")
         selecting.add_argument("--note", default="", metavar="TEXT", help="measurements or constraints, to be quoted")
-    for configured in (debate, stage, record, decisions, doctor):
+        selecting.add_argument("--after", type=Path, metavar="DIR", help="go on from the items of the debate in DIR")
+    for later in (resume, decide, dismiss, record):
+        later.add_argument("folder", type=Path, metavar="DIR", help="the folder that the debate left")
+    for ruling in (decide, dismiss):
+        ruling.add_argument("words", nargs="+", metavar="ITEM", help="ids such as O3, then any text of your own")
+    for configured in (debate, stage, resume, decide, dismiss, record, decisions, doctor):
         configured.add_argument("--config", type=Path, metavar="FILE", help="instead of .github/reviewbot.toml")
     debate.add_argument("--shared", type=Path, metavar="DIR", help="duet: hold the talk in DIR/debates/<topic>/")
+    debate.add_argument("--as-defender", metavar="VENDOR", help="your own agent defends; name its model's maker")
     debate.add_argument("--yes", action="store_true", help="approve the disclosure request without being asked")
     debate.add_argument("--out", type=Path, metavar="DIR", help="where the report goes (default: a new folder here)")
     stage.add_argument("--out", type=Path, metavar="DIR", required=True, help="where the redacted copies go")
-    record.add_argument("folder", type=Path, metavar="DIR", help="the folder that holds debate.json")
+    resume.add_argument("--reply", type=Path, metavar="FILE", help="your agent's answer to DIR/your-turn.md")
+    resume.add_argument("--yes", action="store_true", help="approve sending the lines that the reply quotes")
     record.add_argument("items", nargs="*", default=[], metavar="ITEM", help="such as O1 (default: all proposed)")
     record.add_argument("--yes", action="store_true", help="confirm every item without being asked")
     decisions.add_argument("query", nargs="?", default="", metavar="QUERY", help="list only the records that hold this")
@@ -85,6 +95,7 @@ def build_parser() -> Parser:
     demo.add_argument("--mode", choices=MODES, default="review", help="how to argue (default: review)")
     demo.add_argument("--out", type=Path, metavar="DIR", help="the scratch folder; an example in it is used again")
     init.add_argument("--action", metavar="OWNER/REPO@REF", help="the copy of reviewbot that the workflow uses")
+    init.add_argument("--skill", action="store_true", help="write only the skill that lets your own agent defend")
     action.add_argument("phase", nargs="?", choices=("record", "debate"), help="default: both")
     return parser
 
@@ -95,11 +106,12 @@ def _run(arguments: argparse.Namespace) -> int:
 
         return run_action(arguments.phase, os.environ)
     if arguments.command == "init":
-        from reviewbot.cli.init import init
+        from reviewbot.cli.init import init, init_skill
 
-        print(init(Path.cwd(), arguments.action))
+        print(init_skill(Path.cwd()) if arguments.skill else init(Path.cwd(), arguments.action))
         return 0
-    return int(import_module(f"reviewbot.cli.{arguments.command}").main(arguments))
+    module = "rule" if arguments.command in VERBS else arguments.command
+    return int(import_module(f"reviewbot.cli.{module}").main(arguments))
 
 
 def _fail(message: str, code: int) -> int:

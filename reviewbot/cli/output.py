@@ -1,19 +1,27 @@
 """The folder that a debate leaves behind."""
 
+import errno
+import fcntl
 import os
+import shlex
 import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
 from datetime import UTC, datetime
 from itertools import count
 from pathlib import Path
 
 from reviewbot.channels.folder import write_whole
+from reviewbot.cli.journal_file import JOURNAL
 from reviewbot.cli.terminal import Terminal
 from reviewbot.debate.outcome import Outcome
 from reviewbot.errors import InputError
-from reviewbot.report.debate import render_report
+from reviewbot.report.debate import Advice, render_report
 from reviewbot.report.links import Links
 
-_OURS = ("debate.json", "report.md", "transcript.md", "verdict.md", "refined.md", "refined.patch")
+YOUR_TURN = "your-turn.md"
+ROOM_BYTES = 1_000_000  # that must be free before a debate starts
+_OURS = ("debate.json", "report.md", "transcript.md", "verdict.md", "refined.md", "refined.patch", JOURNAL, YOUR_TURN)
 _NUMBERED = ("round-[0-9]*-*.md", "interjection-[0-9]*.md")
 
 
@@ -21,18 +29,41 @@ def make_folder(folder: Path, flag: str = "--out") -> None:
     """Fail now, before anything is paid for, if it cannot be written to."""
     try:
         folder.mkdir(parents=True, exist_ok=True)
-        tempfile.TemporaryFile(dir=folder).close()
+        with tempfile.TemporaryFile(dir=folder) as trial:
+            trial.write(bytes(ROOM_BYTES))
     except OSError as error:
         cause = f"`{folder.absolute()}` cannot be used as a folder: {error.strerror}."
         raise InputError(cause, f"Name another with `{flag} DIR`.") from None
 
 
+@contextmanager
+def claim(folder: Path) -> Iterator[None]:
+    """One run at a time in a folder. The system lets go for a run that is killed."""
+    handle = os.open(folder, os.O_RDONLY)
+    try:
+        try:
+            fcntl.flock(handle, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except OSError as error:  # any other error means that this file system has no locks
+            if error.errno in (errno.EAGAIN, errno.EACCES):
+                cause = f"Another run of reviewbot is using `{folder}`."
+                raise InputError(cause, "Wait for it to end, or name another folder.") from None
+        yield
+    finally:
+        os.close(handle)
+
+
+def new_output(named: Path | None, debate_id: str) -> Path:
+    folder = named or Path(f"debate-{datetime.now(UTC):%Y-%m-%d}-{debate_id}")
+    is_new = not folder.exists()
+    make_folder(folder)
+    if is_new:
+        (folder / ".gitignore").write_text("*\n")  # or the next --diff or --lookup would offer this report
+    return folder
+
+
 def prepare_output(named: Path | None, debate_id: str, terminal: Terminal) -> Path:
     """Files that would be overwritten move to a folder inside it."""
-    folder = named or Path(f"debate-{datetime.now(UTC):%Y-%m-%d}-{debate_id}")
-    make_folder(folder)
-    if named is None:
-        (folder / ".gitignore").write_text("*\n")  # or the next --diff would offer this report
+    folder = new_output(named, debate_id)
     earlier = [folder / name for name in _OURS if os.path.lexists(folder / name)]
     if earlier:
         kept = next(path for number in count(1) if not (path := folder / f"earlier-{number}").exists())
@@ -46,4 +77,8 @@ def prepare_output(named: Path | None, debate_id: str, terminal: Terminal) -> Pa
 def save_outcome(outcome: Outcome, folder: Path) -> None:
     """After a ruling or a record, so that the report shows it."""
     write_whole(folder / "debate.json", outcome.model_dump_json(indent=2) + "\n")
-    write_whole(folder / "report.md", render_report(outcome, Links()) + "\n")
+    write_whole(folder / "report.md", render_report(outcome, Links(), advice=advice_for(folder)) + "\n")
+
+
+def advice_for(folder: Path, config: Path | None = None) -> Advice:
+    return Advice(shlex.join([str(folder), *(["--config", str(config)] if config else [])]))

@@ -9,10 +9,12 @@ from pathlib import Path
 from reviewbot.channels.host import Host
 from reviewbot.cli.terminal import Terminal
 from reviewbot.config import CONFIG_PATH, MAX_CONFIG_BYTES, Config, parse_config
+from reviewbot.debate.carryover import CarryOver
 from reviewbot.errors import ConfigError
 from reviewbot.material.branch import Branch
 from reviewbot.material.sources import WorkingTree
 from reviewbot.pipeline import Setting
+from reviewbot.request import Request
 
 
 def load_config(branch: Branch, named: Path | None, terminal: Terminal) -> Config:
@@ -42,8 +44,10 @@ def _read_config(root: Path, named: Path | None) -> Config:
 
 
 @contextmanager
-def open_setting(config_file: Path | None, terminal: Terminal, base: str | None = None) -> Iterator[Setting]:
-    tree = WorkingTree(Path.cwd(), base)
+def open_setting(
+    config_file: Path | None, terminal: Terminal, base: str | None = None, tree: WorkingTree | None = None
+) -> Iterator[Setting]:
+    tree = tree or WorkingTree(Path.cwd(), base)
     branch = Branch(tree.root)
     config = load_config(branch, config_file, terminal)
     words = (word for channel in config.channels.values() for word in channel.command)
@@ -51,3 +55,17 @@ def open_setting(config_file: Path | None, terminal: Terminal, base: str | None 
     with tempfile.TemporaryDirectory(prefix="reviewbot-", ignore_cleanup_errors=True) as folder:
         host = Host(os.environ, Path(folder), trusted_root=trusted_root, read_trusted=branch.original)
         yield Setting(config, tree, host)
+
+
+def follow_on(after: Path | None, request: Request, setting: Setting) -> Request:
+    """`--after DIR`: that debate's items carry over, and so does its design if none is named."""
+    if after is None:
+        return request
+    from reviewbot.cli.record import load_outcome
+
+    earlier = load_outcome(after)
+    setting.carry_over = CarryOver.of(earlier)
+    docs = [setting.source.as_typed(file.path) for file in earlier.disclosure.material.design if file.in_repository]
+    if request.selection.doc or request.topic or not docs:
+        return request
+    return request._replace(selection=request.selection._replace(doc=docs[0], more_docs=tuple(docs[1:])))

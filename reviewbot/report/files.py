@@ -26,5 +26,5 @@ def write_files(outcome: Outcome, events: Sequence[Event], folder: Path, report:
         if text := render(f"modes/{mode}/{name}", outcome=outcome, details=details):
             files[f"{name}.md"] = text + "\n"
     folder.mkdir(parents=True, exist_ok=True)
-    for name, text in files.items():
+    for name, text in reversed(files.items()):  # debate.json last: once it says "complete", the rest is there
         (folder / name).write_bytes(text.encode())

@@ -66,6 +66,10 @@ class Journal:
         """The roles that must keep their route."""
         return {entry.role: entry.route for entry in self.entries if entry.role and entry.route and entry.usable}
 
+    def rewound(self) -> "Journal":
+        """One that also replays what was written to this one."""
+        return Journal(self.entries, self._save)
+
     def holds(self, seat: str, step: str, round: int) -> bool:
         return bool(self._waiting.get((seat, step, round)))
 

@@ -14,6 +14,7 @@ from reviewbot.material import limits
 from reviewbot.material.disclosure import ANSWERS
 from reviewbot.material.evidence import Evidence
 from reviewbot.material.prose import dialect
+from reviewbot.material.stage import numbered
 from reviewbot.report import escape
 from reviewbot.report.links import Links
 from reviewbot.templating import load_templates
@@ -68,5 +69,6 @@ def _environment() -> Environment:
     environment.filters |= {"code": _marked(escape.code), "cell": _marked(escape.cell), "fence": _marked(escape.fence)}
     environment.filters |= {"cut": cut, "plain": escape.plain, "listed": listed, "count": count, "size": limits.amount}
     environment.filters["json"] = lambda value: json.dumps(value, ensure_ascii=False, indent=2)
+    environment.filters["numbered"] = numbered
     environment.globals["cite"] = cite
     return environment

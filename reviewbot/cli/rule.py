@@ -1,0 +1,38 @@
+"""`reviewbot decide` and `reviewbot dismiss`."""
+
+import argparse
+import re
+from datetime import UTC, datetime
+from itertools import takewhile
+from pathlib import Path
+
+from reviewbot.cli.output import advice_for, claim, save_outcome
+from reviewbot.cli.project import open_setting
+from reviewbot.cli.record import load_outcome, user_name
+from reviewbot.cli.terminal import Terminal
+from reviewbot.debate.outcome import Closure
+from reviewbot.debate.rulings import close_items
+from reviewbot.material.git import project_root
+from reviewbot.report.debate import render_report
+from reviewbot.report.links import Links
+from reviewbot.request import parse_item_command
+
+
+def main(arguments: argparse.Namespace) -> int:
+    # Quoted text is text, even where it begins with an id.
+    ids = list(takewhile(re.compile(r"(?i)(O\d+,?)+|and").fullmatch, arguments.words))
+    command = parse_item_command(arguments.command, f"{' '.join(ids)}\n{' '.join(arguments.words[len(ids) :])}")
+    terminal, folder = Terminal(), arguments.folder.parent if arguments.folder.is_file() else arguments.folder
+    load_outcome(folder)  # a cause for a folder that cannot even be claimed
+    with claim(folder), open_setting(arguments.config, terminal) as setting:
+        outcome = load_outcome(folder)
+        closure = Closure(
+            kind="decided" if command.verb == "decide" else "dismissed",
+            by=user_name(project_root(Path.cwd())),
+            text=setting.redact(command.text),
+            on=datetime.now(UTC).date().isoformat(),
+        )
+        close_items(outcome, command.items, closure)
+        save_outcome(outcome, folder)
+    terminal.page(render_report(outcome, Links(), folds=False, advice=advice_for(folder, arguments.config)))
+    return 0
