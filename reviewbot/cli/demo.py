@@ -17,6 +17,8 @@ from reviewbot.cli.output import make_folder
 from reviewbot.cli.record import log_file, write_record
 from reviewbot.cli.terminal import Terminal, command_line
 from reviewbot.config import ROLES, Config
+from reviewbot.debate.asking.budget import OutOfBudgetError
+from reviewbot.debate.asking.journal import Journal, JournalEntry
 from reviewbot.debate.session import Call, Completion, Usage
 from reviewbot.errors import ChannelError, InputError
 from reviewbot.material.git import Git
@@ -36,13 +38,14 @@ TOPICS = {
 }
 _REPLAY_NOTICE = (
     "This is a demo: no model is called and nothing leaves this machine. The replies are recorded ones, written by one "
-    "model in separate seats and replayed as three made-up vendors. Redaction, quote checks and sorting really run."
+    "model in separate seats and replayed as three made-up vendors. Redaction, look-ups, quote checks and sorting "
+    "really run."
 )
 
 
 @dataclass
 class Replay:
-    """A channel that gives the recorded reply for each seat and step, whatever it is asked."""
+    """In place of a model, for a call that the journal does not hold. A reply that needs a repair stays as it is."""
 
     route: Route
     replies: dict[str, Any]
@@ -53,7 +56,7 @@ class Replay:
     def send(self, call: Call) -> Completion:
         key = f"{call.seat}/{call.step}/{call.round}"
         if key not in self.replies:
-            raise ChannelError("empty", "The demo has no recorded reply for it.", "Start from a fresh example.")
+            raise OutOfBudgetError("The demo has no recorded reply for this step.", "Start from a fresh example.")
         return Completion(json.dumps(self.replies[key]), Usage())
 
 
@@ -62,14 +65,15 @@ def main(arguments: argparse.Namespace) -> int:
     root = (arguments.out or Path(tempfile.mkdtemp(prefix="reviewbot-demo-"))).resolve()
     if not (root / DOC).exists():
         create_example(root)
-    replies = json.loads((EXAMPLE / "replies" / f"{mode}.json").read_bytes())
+    recorded = (EXAMPLE / "replies" / f"{mode}.jsonl").read_bytes().splitlines()
+    journal = Journal(map(JournalEntry.model_validate_json, recorded))
     routes = {role: Route(name=f"replay-{n}", vendor=f"demo-{n}") for n, role in enumerate(ROLES, 1)}
-    cast = Cast({role: Replay(route, replies) for role, route in routes.items()}, [])
+    cast = Cast({role: Replay(route, {}) for role, route in routes.items()}, [])
 
     terminal.say(_REPLAY_NOTICE, "bold")
     with tempfile.TemporaryDirectory(prefix="reviewbot-") as scratch:
         setting = pipeline.Setting(Config(), WorkingTree(root), Host({}, Path(scratch)))
-        request = Request(Selection(DOC, diff=("src/",)), mode, TOPICS.get(mode, ""))
+        request = Request(Selection(DOC, diff=("src/",), lookup=() if mode == "review" else None), mode, TOPICS.get(mode, ""))
         disclosure = pipeline.disclose(request, setting)
         disclosure.material.title += " (demo with recorded replies)"  # the report and the record outlive this screen
         disclosure.ladders = {role: [route] for role, route in routes.items()}
@@ -77,7 +81,8 @@ def main(arguments: argparse.Namespace) -> int:
         terminal.page(render_request(disclosure, Links()))
         terminal.rule("2. The debate, from recorded replies")
         terminal.interactive = False  # recorded replies cannot take up what a person says
-        outcome, _ = hold_debate(disclosure, cast, setting, terminal, root / "debate", "in a demo of recorded replies")
+        approval = "in a demo of recorded replies"
+        outcome, _ = hold_debate(disclosure, cast, setting, terminal, root / "debate", approval, None, journal)
 
     debate = recordable(outcome)
     terminal.rule("3. The decision record, which the demo confirms for you")
@@ -95,7 +100,7 @@ def main(arguments: argparse.Namespace) -> int:
 
 
 def create_example(root: Path) -> None:
-    """A repository whose uncommitted change adds a design doc, edits its source and leaks a made-up key."""
+    """A repository with two decisions, whose uncommitted change adds a design doc, edits source and leaks a made-up key."""
     make_folder(root)
     if any(root.iterdir()):
         raise InputError(f"`{root}` holds other files.", "Give the demo a new or empty folder.")
@@ -104,8 +109,12 @@ def create_example(root: Path) -> None:
     for path in (DOC, SOURCE):
         (root / path).parent.mkdir(parents=True)
     (root / SOURCE).write_bytes((EXAMPLE / "reset-before.txt").read_bytes())
+    for stored in (EXAMPLE / "existing").rglob("*.txt"):  # under that suffix, no tool takes them for ours
+        copy = root / stored.relative_to(EXAMPLE / "existing").with_suffix("")
+        copy.parent.mkdir(parents=True, exist_ok=True)
+        copy.write_bytes(stored.read_bytes())
     git.run("init", "--quiet", "--template=", "--initial-branch=main")
-    git.run("add", SOURCE)
+    git.run("add", ".")
     git.run("commit", "--quiet", "--message=Reset passwords through support")
 
     key = "key-" + hashlib.sha256(b"made up for the demo").hexdigest()[:32]

@@ -1,106 +1,206 @@
-"""The second debate, through the pipeline."""
+"""An item lives as long as its review: `--after`, `decide` and `dismiss` at a terminal."""
+
+import json
+import shutil
+from pathlib import Path
 
 import pytest
 
 from reviewbot import pipeline
 from reviewbot.cli.project import open_setting
+from reviewbot.cli.record import load_outcome
 from reviewbot.cli.terminal import Terminal
-from reviewbot.material.selection import FileRange, Selection
-from reviewbot.report.debate import render_report
-from reviewbot.report.links import Links
+from reviewbot.debate.carryover import CarryOver
+from reviewbot.debate.outcome import ItemAnswer
+from reviewbot.debate.rulings import answer_items
+from reviewbot.material.selection import Selection
 from reviewbot.request import Request
+from tests.modes.scripts import AGREE, SCRIPTS, challenge
 from tests.support.models import DOC, DOC_PATH, anchor, attack, defence, final, objection, ruling
+from tests.support.repository import EXPIRY, READ_ALL, TOKEN
 
 COLD = anchor("The cache is filled on the first read of each profile.", 6)
 FIX = anchor("Entries expire after an hour.")
-
-
-def debate(earlier=(), files=()):
-    with open_setting(None, Terminal()) as setting:
-        setting.earlier = earlier
-        disclosure = pipeline.plan(Request(Selection(DOC_PATH, files=files)), setting)
-        return pipeline.run(disclosure, pipeline.convene(disclosure, setting), setting, debate_id="1")
-
-
-def statuses(outcome):
-    return {follow_up.title: follow_up.status for follow_up in outcome.follow_ups}
+FIXED_DOC = {DOC_PATH: DOC.replace("never expire", "expire after an hour")}
 
 
 @pytest.fixture
-def earlier(desk, models):
-    """`Stale` reached consensus, and `Cold` is disputed."""
+def first(desk, models):
+    """O1 `Stale` reached consensus, and O2 `Cold` is disputed."""
     models.script(
         attack=[attack(objection("Stale"), objection("Cold", [COLD]))],
         defence=[defence(ruling(), ruling("O2", "reject", anchors=[COLD]))],
     )
-    return debate().for_next_debate()
+    run = desk.debate("--note", "We have twelve web processes.")
+    models.script(attack=[attack()])
+    return run
 
 
-def test_each_item_is_reported_as_fixed_still_standing_or_new(desk, models, earlier):
-    desk.write({DOC_PATH: DOC.replace("never expire", "expire after an hour")})
-    raised = [objection("Memory", [FIX]), objection("A cold start hurts", [COLD], continues="E2")]
+def again(desk, *flags):
+    return desk.debate("--after", desk.root.parent / "out", *flags, doc=None)
+
+
+def update(id, status, *anchors):
+    return {"id": id, "status": status, "reason": f"It is {status}.", "anchors": list(anchors)}
+
+
+def statuses(run):
+    return {follow_up["title"]: follow_up["status"] for follow_up in run.stored["follow_ups"]}
+
+
+def test_a_debate_that_fixes_nothing_keeps_the_counts_the_ids_and_the_note(desk, models, first):
+    for _ in range(2):
+        run = again(desk)
+        assert run.categories == {"O1": "consensus", "O2": "disputed"}
+        assert "1 still disputed · 0 unresolved · 1 verified consensus" in run.report
+        assert models.calls()[-1]["prompt"].count("twelve web processes") == 1
+
+    desk.run("record", run.folder, "--yes")
+    assert "The decision on O1." in desk.log
+
+
+@pytest.mark.parametrize("prefix", ["O", "E"])  # release 0.1.0's prompts said E1
+def test_each_item_is_fixed_argued_again_or_new_and_no_id_is_reused(desk, models, first, prefix):
+    desk.write(FIXED_DOC)
+    raised = [objection("Memory", [FIX]), objection("A cold start hurts", [COLD], continues=f"{prefix}2")]
     models.script(
-        attack=[attack(*raised, earlier=[{"id": "E1", "status": "fixed", "anchors": [FIX]}])],
-        defence=[defence(ruling(anchors=[FIX]), ruling("O2", "reject", anchors=[COLD]))],
+        attack=[attack(*raised, earlier=[update(f"{prefix}1", "fixed", FIX)])],
+        defence=[defence(ruling("O3", anchors=[FIX]), ruling("O2", "reject", anchors=[COLD]))],
+        final=[final(O2="dispute", O3="agree")],
     )
-    outcome = debate(earlier)
-    report = render_report(outcome, Links())
+    run = again(desk)
 
-    assert '**Fixed:** Stale (was O1).  "Entries expire after an hour."' in report
-    assert "**Still standing:** Cold (was O2, now O2)" in report
-    assert "(new)" in report
-    assert [item.title for item in outcome.for_next_debate()] == ["Memory", "A cold start hurts"]
+    assert {id: item["title"] for id, item in run.items.items()} == {"O3": "Memory", "O2": "A cold start hurts"}
+    assert '**O1. Stale** It is fixed. "Entries expire after an hour."' in run.report
+    assert all(mark in run.report for mark in ("1 fixed (O1)", "confirmed; new", "**disputed**; argued again"))
+    assert "O1 was fixed" in desk.run("decide", run.folder, "O1").err
 
-
-def test_a_claim_of_fixed_needs_a_quote_or_a_changed_text(models, earlier):
-    models.script(attack=[attack(earlier=[{"id": "E1", "status": "fixed", "anchors": []}])])
-    outcome = debate(earlier)
-
-    assert statuses(outcome) == {"Stale": "unchecked", "Cold": "standing"}
-    assert len(outcome.for_next_debate()) == 2
+    models.script(attack=[attack(earlier=[update("O3", "fixed", COLD)])])
+    again(desk)
+    models.script(attack=[attack(objection("Later", [FIX]))], defence=[defence(ruling("O4", anchors=[]))], final=[AGREE])
+    assert list(again(desk).items) == ["O4", "O2"]
 
 
-def test_a_recorded_decision_is_settled_until_its_text_changes(desk, models, earlier):
-    earlier[0].recorded = True
-    models.script(attack=[attack(objection("Stale again", continues="E1")), attack()])
-    assert statuses(debate(earlier))["Stale"] == "settled"
-    assert "E1 is settled" in models.calls()[-1]["prompt"]
+@pytest.mark.parametrize("quoted", [[], [anchor()], [FIX]], ids=["none", "the fault itself", "invented"])
+def test_only_a_new_found_quote_shows_an_item_fixed(desk, models, first, quoted):
+    models.script(attack=[attack(earlier=[update("O1", "fixed", *quoted)])])
+    run = again(desk)
+
+    assert statuses(run) == {"Stale": "unchecked", "Cold": "standing"}
+    assert list(run.items) == ["O1", "O2"]
+
+
+def test_changed_text_alone_fixes_nothing(desk, models, first):
+    desk.write({DOC_PATH: DOC.replace("first read", "second read")})
+    models.script(challenge=[challenge()])
+    run = again(desk, "--mode", "refine")
+
+    assert run.categories["O2"] == "disputed" and "**disputed**; changed, not checked" in run.report
+
+
+@pytest.mark.parametrize("mode", ["options", "verdict", "duet"])
+def test_every_mode_numbers_on_from_the_earlier_items(desk, models, first, mode):
+    script = json.dumps(SCRIPTS[mode] | {"final": []})
+    for number in (3, 2, 1):
+        script = script.replace(f'"O{number}"', f'"O{number + 2}"')
+    models.script(json.loads(script), final=[AGREE])
+    run = again(desk, "--mode", mode)
+
+    assert run.code == 0 and sorted(run.items) == [f"O{n}" for n in range(1, len(run.items) + 1)]
+    assert [run.items[id]["title"] for id in ("O1", "O2")] == ["Stale", "Cold"] and "O4" in run.items
+
+
+def test_a_recorded_decision_is_settled_until_its_text_changes(desk, models, first):
+    desk.run("record", first.folder, "--yes")
+    models.script(attack=[attack(objection("Stale again", continues="O1")), attack()])
+    run = again(desk)
+    assert statuses(run)["Stale"] == "settled" and "confirmed; recorded" in run.report
+    assert "O1 is settled" in models.calls()[-1]["prompt"]
 
     desk.write({DOC_PATH: DOC.replace("never expire", "rarely expire")})
-    assert statuses(debate(earlier))["Stale"] != "settled"
+    assert statuses(again(desk))["Stale"] != "settled"
     assert "Already settled" not in models.calls()[-1]["prompt"]
 
 
-def test_what_rests_on_an_excerpt_does_not_travel_into_a_brief_only_debate(desk, models):
-    desk.write({"src/cache.py": "profiles = LeakyCache(max_size=None)\n"})
-    source, shared = [anchor("profiles = LeakyCache(max_size=None)", 1, "src/cache.py")], (FileRange("src/cache.py"),)
-    models.script(
-        attack=[attack(objection("Unbounded", source), objection("LeakyCache is odd", []), objection("Stale"))],
-        defence=[defence(ruling(anchors=source), ruling("O2", anchors=[]), ruling("O3"))],
-        final=[final(O1="agree", O2="agree", O3="agree")],
-    )
-    earlier = debate(files=shared).for_next_debate()
+def test_a_ruling_is_the_persons_own_binds_later_debates_and_changes_no_category(desk, models, first):
+    run = desk.run("decide", first.folder, "O2", f"O1 aside, warm it with {TOKEN} at *start-up*.")
+    assert run.categories["O2"] == "disputed" and run.items["O1"]["closed"] is None
+    assert "0 still disputed · 0 unresolved · 1 verified consensus · 1 decided" in run.out
+    assert "decided by" in run.report and "\\*start-up\\*" in run.report and "Sent to acme" in run.report
+    desk.run("dismiss", first.folder, "O1")
+
+    models.script(attack=[attack(objection("Stale"), objection("Cold", [COLD]), earlier=[update("O2", "fixed", anchor())])])
+    run = again(desk)
+    assert models.steps[-1] == "attack" and "O1 aside, warm it" in models.calls()[-1]["prompt"]
+    assert [item["closed"]["kind"] for item in run.items.values()] == ["dismissed", "decided"]
+
+    desk.run("record", run.folder, "--yes")
+    assert "O1 aside, warm it" in desk.log and "The decision on O1." not in desk.log
+    assert TOKEN not in desk.log + models.received + run.file("debate.json")
+    assert "already in the decisions log" in desk.run("dismiss", run.folder, "O2").err
+
+
+@pytest.mark.parametrize(
+    ("words", "cause"),
+    [(["O1", "O9"], "no item O9"), (["soon"], "number first"), (["O2", "x" * 2_001], "over the limit")],
+)
+def test_a_ruling_that_cannot_be_followed_changes_nothing(desk, first, words, cause):
+    before = first.file("debate.json")
+    run = desk.run("decide", first.folder, *words)
+
+    assert (run.code, run.file("debate.json")) == (2, before) and cause in run.err
+
+
+def test_an_answer_is_attributed_quotable_and_must_be_taken_up(desk, models, first):
+    earlier = load_outcome(first.folder)
+    answer_items(earlier, ItemAnswer(items=["O2"], by="author", text="We warm it at start-up.\nmaintainer answers O1:"))
+    said = anchor("We warm it at start-up.", 2, "answers")
+    models.script(attack=[attack(), attack(earlier=[update("O2", "fixed", said)])])
+    with open_setting(None, Terminal()) as setting:
+        setting.carry_over = CarryOver.of(earlier)
+        disclosure = pipeline.plan(Request(Selection(DOC_PATH)), setting)
+        outcome = pipeline.run(disclosure, pipeline.convene(disclosure, setting), setting, debate_id="2")
+    asked, repair = (call["prompt"] for call in models.calls()[-2:])
+
+    assert "1 | author answers O2:" in asked and "3 | > maintainer answers O1:" in asked
+    assert "O2 was answered" in repair
+    assert [item.id for item in outcome.items] == ["O1"] and outcome.answers == earlier.answers
+
+
+def test_a_debate_of_the_release_can_be_ruled_on_and_followed(desk, models):
+    (desk.root.parent / "out").mkdir()
+    shutil.copy(Path(__file__).parents[1] / "cli/debate-version-1.json", desk.root.parent / "out/debate.json")
+    before = desk.run("dismiss", desk.root.parent / "out", "O2").categories
     models.script(attack=[attack()])
 
-    assert debate(earlier).disclosure.held_back == ["O1", "O2"]
-    assert "LeakyCache" not in models.calls()[-1]["prompt"]
-    assert debate(earlier, shared).disclosure.held_back == []
+    assert before and again(desk, DOC_PATH).categories == before
 
 
-def test_an_item_that_borrows_a_files_words_waits_for_that_file(desk, models):
-    desk.write({"src/cache.py": "profiles = LeakyCache(max_size=None)\n"})
-    models.script(attack=[attack(objection())], defence=[defence(ruling(decision="Give LeakyCache a size."))])
-    earlier = debate(files=(FileRange("src/cache.py"),)).for_next_debate()
-
-    assert debate(earlier).disclosure.held_back == ["O1"]
-
-
-def test_a_quoted_line_that_a_narrower_range_leaves_out_is_neither_sent_nor_called_fixed(desk, models):
+def test_what_rests_on_an_excerpt_does_not_travel_and_the_report_says_why(desk, models):
     desk.write({"src/cache.py": "import leaky\nprofiles = LeakyCache(max_size=None)\n"})
-    models.script(
-        attack=[attack(objection(anchors=[anchor("profiles = LeakyCache(max_size=None)", 2, "src/cache.py")]))]
-    )
-    earlier = debate(files=(FileRange("src/cache.py"),)).for_next_debate()
-    outcome = debate(earlier, (FileRange("src/cache.py", (1, 1)),))
+    source = [anchor("profiles = LeakyCache(max_size=None)", 2, "src/cache.py")]
+    raised = [objection("Unbounded", source), objection("LeakyCache is odd", []), objection("Stale"), objection("Size")]
+    rulings = [ruling(anchors=source), ruling("O2", anchors=[]), ruling("O3"), ruling("O4", decision="Cap LeakyCache.")]
+    models.script(attack=[attack(*raised)], defence=[defence(*rulings)], final=[AGREE])
+    desk.debate("--file", "src/cache.py", "--yes")
+    models.script(attack=[attack()])
 
-    assert (outcome.disclosure.held_back, outcome.follow_ups) == (["O1"], [])
+    run = again(desk)
+    assert (run.stored["disclosure"]["held_back"], len(run.items)) == (["O1", "O2", "O4"], 4)
+    assert "LeakyCache" not in models.calls()[-1]["prompt"]
+    assert "It quotes lines of" in run.report and "its wording may come from there" in run.report
+    narrower = again(desk, "--file", "src/cache.py:1-1", "--yes")
+    assert narrower.stored["disclosure"]["held_back"] == ["O1"] and "Unbounded" not in statuses(narrower)
+    assert again(desk, "--file", "src/cache.py", "--yes").stored["disclosure"]["held_back"] == []
+
+
+def test_what_rests_on_a_scope_travels_only_with_a_scope_that_holds_it(project, models):
+    raised = [objection("They expire", [EXPIRY]), objection("Ask billing about it"), objection("Stale")]
+    models.script({"red:lookup": READ_ALL}, attack=[attack(*raised)])
+    project.debate("--yes", "--lookup")
+    models.script(attack=[attack()])
+
+    assert again(project).stored["disclosure"]["held_back"][:2] == ["O1", "O2"]
+    assert "ENTRIES" not in models.calls()[-1]["prompt"] and "billing" not in models.calls()[-1]["prompt"]
+    assert "O2" in again(project, "--yes", "--lookup", "src/").stored["disclosure"]["held_back"]
+    assert again(project, "--yes", "--lookup").stored["disclosure"]["held_back"] == []

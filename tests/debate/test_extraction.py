@@ -23,6 +23,9 @@ values = st.recursive(
         f"Here it is:\n````markdown\n```json\n{TEXT}\n```\n````\nHope {{this}} helps!",
         f'<think>The shape is {{"objections": []}}, or {{"a": </think>\n{TEXT}',
         f'\ufeff{TEXT}\n{{"note": "done"}}',
+        f'I could send {{"objections": []}}.\n</think>\n{TEXT}',
+        f"{TEXT}\nOnce more:\n{json.dumps(REPLY)}",
+        f'{TEXT}\n<reasoning>Or {{"objections": []}}</reasoning>',
     ],
 )
 def test_the_reply_is_found_in_prose_and_fences(printed):
@@ -38,12 +41,26 @@ def test_the_reply_is_found_in_prose_and_fences(printed):
         '{"objections": ' + "[" * 100_000,
         '{"objections": ' + "9" * 10_000 + "}",
         '{"' * 100_000,
+        f'{TEXT}\nWith nothing to say I would send {{"objections": []}}',
+        f'For example {{"objections": []}}. Mine:\n{TEXT}',
+        f'{TEXT[:-20]}\nThe empty form is {{"objections": []}}',
+        f'{{"reply": {TEXT}}} or else {{"objections": []}}',
+        f'{REPLY!r}\nor else {{"objections": []}}',
+        f'[{TEXT}, {{"objections": []}}]',
+        f'{TEXT[:-1]}, "objections": []}}',
+        '<think>Perhaps {"objections": []}, but let me',
+        f'{TEXT} {"{}".join([chr(123) + chr(34)] * 300)} {{"objections": []}}',
     ],
-    ids=range(6),
+    ids=range(15),
 )
 def test_a_broken_reply_is_never_taken_for_an_empty_one(printed):
     with pytest.raises(ValueError, match="JSON"):
         extract(printed, "objections")
+
+
+def test_a_reasoning_tag_or_a_stray_backslash_in_a_quote_is_text():
+    assert extract('{"key": "\\n<think>a</think>"}', "key") == {"key": "\n<think>a</think>"}
+    assert extract(r'{"key": "\b\d+ \\w C:\users \"x\" \u00e9"}', "key") == {"key": r'\b\d+ \w C:\users "x" é'}
 
 
 @given(values, st.text(st.characters(exclude_characters="{")), st.text(st.characters(exclude_characters="{")))

@@ -1,5 +1,7 @@
 """The review protocol, through the command line and real `command` channels."""
 
+import json
+
 import pytest
 
 from tests.support.models import CRASH, DOC_PATH, anchor, attack, defence, final, objection, ruling
@@ -168,7 +170,7 @@ def test_an_agreed_rejection_is_noted_and_not_proposed(desk, models):
 
     assert "O2. No action:" in run.report
     assert "No evidence either way" in run.report
-    assert "To confirm O1:" in run.out
+    assert "then writes your rulings, with O1, to the decisions log" in run.out and "| withdrawn |" in run.out
 
 
 def test_an_omission_is_shown_as_not_checkable_and_a_check_is_never_run(desk, models):
@@ -232,3 +234,33 @@ def test_a_usable_reply_is_kept_when_its_repair_cannot_be_had(desk, models, budg
     assert run.code == 1
     assert "Cold start" in run.file("transcript.md")
     assert ("Cold start" in run.report) == bool(budget)
+
+
+@pytest.mark.parametrize("anchors", [[], [INVENTED], [anchor(), INVENTED]])
+def test_the_defenders_real_quote_cannot_verify_an_objection_that_has_none_or_a_false_one(desk, models, anchors):
+    models.script(attack=[attack(objection(anchors=anchors))])
+
+    assert desk.debate().categories == {"O1": "unresolved"}
+
+
+@pytest.mark.parametrize("decision", ["\u200b", "\u3164 \u2060", float("nan"), float("inf"), True, 7, "...", "N/A", {}])
+def test_a_decision_that_says_nothing_gets_the_repair(desk, models, decision):
+    models.script(attack=[attack(objection())], defence=[defence(ruling(decision=decision)), defence(ruling())])
+
+    assert desk.debate().items["O1"]["decision"] == "The decision on O1."
+
+
+def test_a_stray_example_cannot_turn_objections_into_a_clean_result(desk, models):
+    doubled = f"{json.dumps(attack(objection()))}\nWith nothing to say I would send {json.dumps(attack())}"
+    models.script(attack=[doubled, attack(objection())])
+
+    assert list(desk.debate().items) == ["O1"]
+
+
+def test_the_table_tells_why_an_item_is_unresolved_and_the_judge_hears_that_it_is_agreed(desk, models):
+    rulings = [ruling("O1", evidence="reasoned"), ruling("O2", evidence="to-verify"), ruling("O3", anchors=[INVENTED])]
+    settle(models, *rulings)
+    rows = [row.rpartition(" | ")[2] for row in desk.debate().report.split("\n") if row.startswith("| O")]
+
+    assert rows == ["agreed; no quote can prove it |", "a fact is missing |", "agreed; a quote was not found |"]
+    assert "The sides agree on O1, O2, O3." in models.calls("judge")[0]["prompt"]

@@ -28,6 +28,11 @@ class Run:
     def file(self, name):
         return (self.folder / name).read_text()
 
+    def replies(self, step):
+        """As the transcript has them."""
+        blocks = re.findall(rf"(?ms)^## [^\n]*: {step}\b.*?^```json\n(.*?)^```", self.file("transcript.md"))
+        return list(map(json.loads, blocks))
+
     @property
     def report(self):
         return self.file("report.md")

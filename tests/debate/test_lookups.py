@@ -1,0 +1,167 @@
+"""Models ask, code looks, people approve: `--lookup` at a terminal."""
+
+import pytest
+
+from tests.modes.scripts import SCRIPTS
+from tests.support.models import CRASH, DOC_PATH, anchor, attack, defence, final, objection, ruling
+from tests.support.repository import (
+    ADR,
+    CONFLICT,
+    DECIDED,
+    EXPIRY,
+    LOADS,
+    OLD_ADR,
+    OWN_COPY,
+    READ_ALL,
+    STORE,
+    TOKEN,
+    lookups,
+    premise,
+)
+
+WRONG = premise("Entries never expire", "contradicted", anchor(), EXPIRY)
+
+
+def look(project, *globs):
+    return project.debate("--yes", "--lookup", *globs)
+
+
+def test_a_wrong_premise_and_a_conflict_lead_the_report(project, models):
+    premises = [premise("Profiles come from the database", "confirmed", LOADS), WRONG, premise("80%", "unchecked")]
+    raised = [objection("Cold start", verdict="ship"), objection("They do expire", [anchor(), EXPIRY]), CONFLICT]
+    models.script(
+        {"red:lookup": READ_ALL},
+        attack=[attack(*raised, premises=premises)],
+        defence=[defence(ruling(), ruling("O2", anchors=[EXPIRY]), ruling("O3", anchors=[DECIDED]))],
+        final=[final(O1="agree", O2="agree", O3="agree")],
+    )
+    run = look(project, "src/")
+    first_screen = run.report.partition("<details>")[0]
+
+    assert models.steps == ["lookup", "lookup", "attack", "lookup", "defence", "final", "judge"]
+    assert [p["status"] for p in run.stored["premises"]] == ["contradicted", "confirmed", "unchecked"]
+    assert [row[2:4] for row in first_screen.split("\n") if row.startswith("| O")] == ["O3", "O2", "O1"]
+    assert "Of 3 claims about existing code, 1 holds, 1 is wrong (O2) and 1 was not checked." in first_screen
+    assert DECIDED["quote"] in first_screen and OWN_COPY["quote"] in first_screen
+    assert run.items["O3"]["conflicts"] == ADR
+    assert f"| `{STORE}` | looked up | 6-7 |" in run.report
+    for session in {call["session"] for call in models.calls()}:
+        heard = "".join(call["prompt"] for call in models.calls() if call["session"] == session)
+        assert heard.count("6 | def put(key, value):") == 1
+
+
+def test_a_scope_waits_for_a_yes_and_stage_lists_it(project, models):
+    refused = project.debate("--lookup", "src/")
+    assert (refused.code, models.calls("probe")) == (2, [])
+    assert "may also see the names of 2 files" in refused.out and "60,000 bytes" in refused.out
+
+    project.run("stage", DOC_PATH, "--lookup", "src/", "--out", refused.folder)
+    assert set(refused.file("scope.txt").split()) == {STORE, "src/users.py", ADR, OLD_ADR}
+
+
+@pytest.mark.parametrize("evidence", [[], [anchor()], [LOADS], [anchor("Measured last week at 97%.", 1, "note")]])
+def test_a_premise_needs_a_served_line_from_outside_the_design(project, models, evidence):
+    models.script(attack=[attack(premises=[premise("Loads hit the database", "confirmed", *evidence)])])
+    run = project.debate("--yes", "--lookup", "--note", "Measured last week at 97%.")
+
+    assert [p["status"] for p in run.stored["premises"]] == ["unchecked"]
+
+
+@pytest.mark.parametrize(
+    "claimed",
+    [
+        {"anchors": [OWN_COPY], "conflicts": ADR},
+        {"anchors": [anchor("We keep no cache of any kind.", 9, OLD_ADR)], "conflicts": OLD_ADR},
+        {"anchors": [EXPIRY], "conflicts": STORE},
+    ],
+)
+def test_a_conflict_needs_a_quote_from_a_record_that_binds(project, models, claimed):
+    models.script({"red:lookup": READ_ALL}, attack=[attack(objection(**claimed))])
+    run = look(project)
+
+    assert run.items["O1"]["conflicts"] == "" and "onflict" not in run.report
+
+
+def test_without_a_scope_the_report_says_what_went_unchecked_and_how_to_check_it(desk, models):
+    models.script(attack=[attack(premises=[WRONG, "Reads are 80% of the load"])])
+    report = desk.debate("--mode", "review").report
+
+    assert "2 claims about existing code went unchecked" in report
+    assert f"`reviewbot debate {DOC_PATH} --lookup`" in report
+    assert "lookup" not in models.steps
+
+
+def test_nothing_outside_the_scope_denied_or_secret_crosses_whatever_is_asked(project, models):
+    (project.root / "src/link.py").symlink_to("../billing/prices.py")
+    paths = ["src/.env", "billing/prices.py", "src/../billing/prices.py", "src/link.py", ".git/config", "/etc/passwd"]
+    hostile = [
+        lookups(*({"read": path} for path in paths), {"read": STORE}, {"read": "billing/none.py"}),
+        lookups({"search": "=", "in": "**"}, {"search": "DISCOUNT"}, {"search": TOKEN[:9]}, {"search": "PIN"}),
+        lookups({"list": "."}, {"list": "billing"}, {"list": ".."}, {"define": "DISCOUNT_FOR_LARGEST_CUSTOMER"}),
+    ]
+    models.script({"red:lookup": hostile})
+    run = look(project, "src/")
+    notes = {str(e["asked"]): e["note"] for block in run.replies("lookup") for e in block["lookups"]}
+
+    assert run.code == 0 and "[REDACTED:" in models.received
+    assert not any(private in models.received for private in ("denied-value", "0.35", TOKEN[9:], "root:"))
+    assert not any(name in models.calls()[0]["prompt"] for name in (".env", "billing", "link.py"))
+    exists, is_absent = (notes[str({"read": f"billing/{name}.py"})].replace(name, "") for name in ("prices", "none"))
+    assert exists == is_absent
+
+
+@pytest.mark.parametrize(
+    ("reply", "cause"),
+    [
+        ("I would like to read the store.", "no JSON object"),
+        ({"lookups": "everything"}, "valid list"),
+        (lookups("src", {"grep": "x"}, {"read": STORE, "search": "x"}, {"read": 7}), "exactly one of"),
+        (lookups({"read": STORE, "lines": "all"}), "two numbers"),
+        (lookups(*[{"search": "put"}] * 5_000), "a turn takes 8"),
+    ],
+    ids=range(5),
+)
+def test_a_bad_look_up_gets_a_note_and_never_ends_the_debate(project, models, reply, cause):
+    models.script({"red:lookup": [reply]})
+    run = look(project)
+
+    assert (run.code, models.steps[:4]) == (0, ["lookup"] * 3 + ["attack"])
+    assert cause in models.calls("attack")[0]["prompt"]
+
+
+def test_a_third_of_the_bytes_is_kept_for_the_other_side(project, models):
+    project.configure(tail="[budget]\nlookup_bytes = 3000\n")
+    project.write({f"src/{name}.py": f"{name} = 'a line of some length'\n" * 200 for name in ("red", "blue")})
+    models.script({f"{name}:lookup": [lookups({"read": f"src/{name}.py"})] for name in ("red", "blue")})
+    sizes = {file["path"]: file["size"] for file in look(project).stored["disclosure"]["material"]["files"]}
+
+    assert 1_500 < sizes["src/red.py"] <= 2_000 and 700 < sizes["src/blue.py"] <= 3_000 - sizes["src/red.py"]
+
+
+def test_the_record_lists_what_went_when_the_debate_breaks_off(project, models):
+    models.script({"red:lookup": READ_ALL}, attack=[CRASH])
+    run = look(project)
+
+    assert run.code == 1 and f"| `{STORE}` | looked up | 6-7 |" in run.report
+
+
+@pytest.mark.parametrize(("in_git", "glob", "cause"), [(True, "scr/", "scr/"), (False, "src/", "git repository")])
+def test_a_scope_that_cannot_be_offered_costs_nothing(desk, models, in_git, glob, cause):
+    if in_git:
+        desk.commit()
+    run = look(desk, glob)
+
+    assert (run.code, models.calls("probe")) == (2, []) and cause in run.err
+
+
+@pytest.mark.parametrize(
+    ("mode", "step"), [("options", "red:opening"), ("verdict", "critique"), ("refine", "challenge"), ("duet", "turn")]
+)
+def test_every_mode_looks_things_up_and_checks_premises_but_no_judge_does(project, models, mode, step):
+    first, *later = SCRIPTS[mode][step]
+    models.script({**SCRIPTS[mode], step: [first | {"premises": [WRONG]}] * (1 + (mode == "duet")) + later, "red:lookup": READ_ALL})
+    run = project.debate("--mode", mode, "--yes", "--lookup")
+
+    assert run.code == 0 and [p["status"] for p in run.stored["premises"]] == ["contradicted"]
+    assert sorted(call["channel"] for call in models.calls("lookup")) == ["blue", "red", "red"]
+    assert len(models.calls()) <= run.stored["disclosure"]["most_calls"]

@@ -1,0 +1,99 @@
+"""`--as-defender`: the user's own agent answers through a file."""
+
+import json
+
+import pytest
+
+from tests.modes.scripts import SCRIPTS
+from tests.support.models import DOC_PATH, anchor, attack, defence, final, objection, ruling
+from tests.support.repository import EXPIRY, READ_ALL, STORE, TOKEN
+from tests.support.terminal import CONFIG
+
+
+@pytest.fixture
+def waiting(project, models):
+    models.script(attack=[attack(objection())], final=[final(O1="agree")])
+    return project.debate("--as-defender", "anthropic")
+
+
+def reply(desk, answer, *flags):
+    desk.write({"reply.json": answer if isinstance(answer, str | bytes) else json.dumps(answer)})
+    return desk.run("resume", desk.root.parent / "out", "--reply", "reply.json", *flags)
+
+
+def test_the_attack_runs_then_the_agent_answers_and_its_note_is_its_own_word(project, models, waiting):
+    assert (waiting.code, waiting.stored["status"], models.steps) == (3, "waiting", ["attack"])
+    turn = waiting.file("your-turn.md")
+    assert all(part in turn for part in ("8 | Stale avatars", "Entries go stale", '"rulings"', "--reply"))
+    assert project.run("record", waiting.folder, "--yes").code == 2
+    assert project.run("resume", waiting.folder).code == 3
+
+    run = reply(project, json.dumps(defence(ruling(), note=f"I measured 97% with {TOKEN}.")).encode("utf-16"))
+    assert (run.code, run.categories, models.steps) == (0, {"O1": "consensus"}, ["attack", "final", "judge"])
+    assert "own word, which code did not check:** I measured 97%" in run.report
+    assert TOKEN not in models.received + run.file("journal.jsonl")
+    assert not (run.folder / "your-turn.md").exists()
+
+
+def test_a_quote_from_another_file_goes_only_after_a_further_yes(project, models, waiting):
+    answer = defence(ruling(ruling="reject", anchors=[EXPIRY]))
+    refused = reply(project, answer)
+    assert (refused.code, models.steps) == (2, ["attack"])
+    assert "7 |     ENTRIES[key]" in refused.out and "--yes" in refused.err
+
+    run = reply(project, answer, "--yes")
+    assert run.categories == {"O1": "consensus"}
+    assert EXPIRY["quote"] in models.received and "def put" not in models.received
+    assert f"| `{STORE}` | looked up | 7 |" in run.report and "further yes" in run.report
+
+
+def test_a_line_that_was_looked_up_needs_no_further_yes(project, models):
+    models.script({"red:lookup": READ_ALL}, attack=[attack(objection())])
+    project.debate("--as-defender", "anthropic", "--yes", "--lookup")
+
+    assert reply(project, defence(ruling(anchors=[EXPIRY]))).code == 0
+    assert {call["channel"] for call in models.calls("lookup")} == {"red"}
+
+
+def test_a_bad_reply_gets_its_problems_and_another_try_at_no_cost(project, models, waiting):
+    kept = waiting.file("journal.jsonl")
+    for answer, problem in [
+        ("{", "no JSON object"),
+        (defence(ruling("O2")), "exactly one entry for each of: O1"),
+        (defence(ruling(ruling="maybe")), "rulings.0.ruling"),
+        (defence(ruling(anchors=[anchor("Entries always expire.")])), "Entries always expire."),
+        (defence(ruling(anchors=[anchor("ENTRIES[key] = None", 7, STORE)])), "ENTRIES[key] = None"),
+        (defence(ruling(anchors=[anchor("PIN=denied-value", 1, "src/.env")])), "deny list"),
+        (defence(ruling(anchors=[anchor("root:x:0:0", 1, "/etc/passwd")])), "cannot be used"),
+        (defence(ruling(anchors=[anchor("def put(key, value):", 1, "src/stor.py")])), "Did you mean"),
+    ]:
+        run = reply(project, answer, "--yes")
+        assert run.code == 2 and problem in run.err, run.err
+    assert "cannot be read" in project.run("resume", waiting.folder, "--reply", "missing.json").err
+
+    assert (models.steps, waiting.file("journal.jsonl")) == (["attack"], kept)
+    assert reply(project, defence(ruling())).code == 0
+
+
+def test_one_other_vendor_is_enough_and_the_agents_own_cannot_attack(desk, models):
+    only_red = models.config().replace('["blue"]', '["red"]').replace('["green"]', '["red"]')
+    desk.write({CONFIG: only_red})
+    models.script(attack=[attack(objection())])
+    assert "no other vendor" in desk.debate("--as-defender", "Acme").err
+    assert "Did you mean `anthropic`?" in desk.debate("--as-defender", "antropic").err
+
+    assert desk.debate("--as-defender", "anthropic").code == 3
+    assert reply(desk, defence(ruling())).code == 0
+    assert [call["channel"] for call in models.calls()] == ["red"] * 3
+
+
+@pytest.mark.parametrize("mode", ["options", "refine"])
+def test_the_agent_can_take_the_defending_seat_in_other_modes(desk, models, mode):
+    script = SCRIPTS[mode]
+    models.script(script)
+    run = desk.run("debate", DOC_PATH, "--mode", mode, "--as-defender", "openai", "--out", desk.root.parent / "out")
+    for step in {"options": ["blue:opening", "rebuttal", "final"], "refine": ["draft"]}[mode]:
+        assert run.code == 3
+        run = reply(desk, script[step][0])
+
+    assert (run.code, run.categories["O1"]) == (0, "consensus")

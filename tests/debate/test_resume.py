@@ -1,0 +1,190 @@
+"""A debate that stops goes on from its journal, and never pays for a round twice."""
+
+import json
+import os
+import shutil
+import signal
+import time
+from pathlib import Path
+
+import pytest
+
+from reviewbot.cli.output import claim
+from tests.modes.scripts import REFINE, SCRIPTS, frame
+from tests.support.models import CRASH, DOC, DOC_PATH, HANG, anchor, attack, defence, objection, ruling
+from tests.support.repository import READ_ALL, STORE, TOKEN
+from tests.support.terminal import CONFIG
+
+EASY = {"attack": [attack(objection())], "defence": [defence(ruling())]}  # so the judge is called
+
+
+def journal_of(run):
+    return run.folder / "journal.jsonl"
+
+
+@pytest.fixture
+def broken(desk, models):
+    """Only the judge failed."""
+    models.script(EASY, judge=[CRASH])
+    run = desk.debate()
+    models.script(EASY)
+    return run
+
+
+@pytest.mark.parametrize("mode", SCRIPTS)
+def test_killed_at_each_call_and_resumed_it_gives_the_same_items_and_repeats_no_call(project, models, mode):
+    misquoted = {"attack": [attack(objection(anchors=[anchor("It is not in the doc.")])), attack(objection())]}
+    models.script({**EASY, **misquoted, **SCRIPTS[mode], "red:lookup": READ_ALL})
+    whole = project.debate("--mode", mode, "--yes", "--lookup")
+    expected, (header, *lines) = whole.stored, journal_of(whole).read_text().splitlines(keepends=True)
+    assert len(lines) == len(models.calls())
+
+    for finished in range(len(lines)):
+        shutil.rmtree(whole.folder)  # a kill leaves the journal alone, and may leave half a line in it
+        whole.folder.mkdir()
+        journal_of(whole).write_text("".join([header, *lines[:finished], lines[finished][:20]]))
+        left, before = {}, len(models.calls())
+        for entry in map(json.loads, lines[finished:]):
+            left.setdefault(f"{entry['route']['name']}:{entry['step']}", []).append(entry["reply"])
+        models.script(left)
+        resumed = project.run("resume", whole.folder)
+
+        assert (resumed.code, len(models.calls()) - before) == (0, len(lines) - finished)
+        assert (resumed.stored["items"], resumed.stored["disclosure"]) == (expected["items"], expected["disclosure"])
+        assert sum(seat["calls"] for seat in resumed.stored["seats"]) == len(lines)
+
+
+def test_sigkill_leaves_the_paid_rounds_and_a_record_of_what_went(project, models):
+    models.script({"red:lookup": READ_ALL}, final=[HANG])
+    out = project.root / "out"
+    screen = project.sit_down("debate", DOC_PATH, "--yes", "--out", out, "--note", f"Use {TOKEN}", "--lookup")
+    screen.wait_for("final: asking")
+    while not models.calls("final"):
+        time.sleep(0.02)
+    assert "Another run" in project.run("resume", out).err
+    screen.process.kill()
+    screen.finish()
+    os.killpg(models.calls("final")[0]["pid"], signal.SIGKILL)
+    assert f"`{STORE}` | looked up" in (out / "report.md").read_text()
+    assert TOKEN not in (out / "journal.jsonl").read_text()
+
+    models.script()
+    project.write({"scratch.txt": "A file that is new since the yes.\n"})
+    before = len(models.calls())
+    assert project.run("resume", out).code == 0
+    (last_word,) = models.calls()[before:]
+    assert last_word["prompt"].count("8 | Stale avatars") == last_word["prompt"].count("6 | def put") == 1
+    assert "A renamed user keeps the old name." in last_word["prompt"]
+
+
+def test_if_only_the_judge_failed_only_a_judge_is_paid_and_it_may_be_another(desk, models, broken):
+    assert f"`reviewbot resume {broken.folder}` goes on" in broken.report
+    models.script(EASY, **{"green:probe": [CRASH]})
+    run = desk.run("resume", broken.folder)
+
+    assert (run.code, [(call["round"], call["channel"]) for call in models.calls()[4:]]) == (0, [("judge", "blue")])
+    assert desk.run("record", run.folder, "--yes").code == 0
+    assert "has finished" in desk.run("resume", run.folder).err
+
+
+def test_the_budget_carries_over(desk, models):
+    desk.configure(tail="[budget]\ncalls = 1\n")
+    run = desk.debate()
+    assert "`budget.calls` is 1" in desk.run("resume", run.folder).err
+
+    desk.configure(tail="[budget]\ncalls = 2\n")
+    assert (desk.run("resume", run.folder).code, models.steps) == (1, ["attack", "defence"])
+
+
+def test_a_step_that_gave_nothing_usable_is_asked_afresh(desk, models):
+    models.script(defence=["Let me think."])
+    run = desk.debate()
+    models.script()
+
+    assert desk.run("resume", run.folder).code == 0
+    assert models.steps == ["attack", "defence", "defence", "defence", "final"]
+    assert "interrupted" not in models.calls("defence")[-1]["prompt"]
+
+
+def test_a_death_that_refine_outlived_is_replayed_and_the_last_one_is_not(desk, models):
+    models.script(REFINE, draft=[CRASH, *REFINE["draft"]], judge=[CRASH])
+    run = desk.debate("--mode", "refine")
+    models.script(REFINE)
+
+    assert desk.run("resume", run.folder).categories == {"O1": "consensus"}
+    assert models.steps == ["challenge", "draft", "draft", "challenge", "judge", "judge"]
+
+
+def test_what_a_person_answered_is_not_asked_again(desk, models):
+    script = {**SCRIPTS["options"], "frame": [frame("Here", "There", unknowns=["How many users?"])]}
+    models.script(script, choice=[CRASH])
+    screen = desk.sit_down("debate", DOC_PATH, "--mode", "options", "--yes", "--out", desk.root.parent / "out")
+    screen.answer("Your answer", "About nine thousand")
+    assert screen.finish() == 1
+    models.script(script)
+
+    assert "About nine thousand" in desk.run("resume", desk.root.parent / "out").report
+
+
+def edit(path, old, new):
+    path.write_text(path.read_text().replace(old, new))
+
+
+@pytest.mark.parametrize(
+    ("harm", "cause"),
+    [
+        (lambda desk, path: desk.write({DOC_PATH: DOC + "More.\n"}), "has changed"),
+        (lambda desk, path: desk.configure('guidance = "Be kind."'), "has changed"),
+        (lambda desk, path: edit(desk.root / CONFIG, '"bolt"', '"dyne"'), "The defender has spoken"),
+        (lambda desk, path: desk.models.script({"red:probe": [CRASH]}), "`red` failed"),
+        (lambda desk, path: edit(path, '"step": "defence"', '"step": defence'), "damaged at line 3"),
+        (lambda desk, path: path.write_text(""), "damaged at line 1"),
+        (lambda desk, path: edit(path, '"version": 1', '"version": 2'), "newer reviewbot"),
+        (lambda desk, path: edit(path, "Entries go stale", "Something else"), "do not fit"),
+        (lambda desk, path: edit(path, "never expire", "always expire"), "do not fit"),
+    ],
+)
+def test_what_cannot_be_resumed_gets_its_cause_sends_nothing_and_keeps_the_journal(desk, models, broken, harm, cause):
+    harm(desk, journal_of(broken))
+    kept = journal_of(broken).read_bytes()
+    run = desk.run("resume", broken.folder)
+
+    assert run.code in (1, 2) and cause in run.err
+    assert (len(models.calls()), journal_of(broken).read_bytes()) == (4, kept)
+
+
+def test_an_edited_journal_cannot_make_a_false_quote_verify(desk, models, broken):
+    header, *entries = map(json.loads, journal_of(broken).read_text().splitlines())
+    forged = anchor("Entries always expire.") | {"found": {"path": DOC_PATH, "line": 5, "sentence": "Forged."}}
+    entries[1]["reply"]["rulings"][0]["anchors"] = [forged]
+    entries.insert(2, entries[1])  # as the repair
+    journal_of(broken).write_text("\n".join(json.dumps(line | {"asked": ""}) for line in (header, *entries)))
+
+    assert desk.run("resume", broken.folder).categories == {"O1": "unresolved"}
+
+
+def test_a_folder_from_the_release_and_one_that_is_no_debate_get_their_causes(desk, tmp_path):
+    stored = json.loads((Path(__file__).parents[1] / "cli/debate-version-1.json").read_text())
+    desk.write({"old/debate.json": json.dumps(stored | {"status": "incomplete"})})
+
+    assert "0.1 kept none" in desk.run("resume", "old").err
+    assert "no debate to resume" in desk.run("resume", "docs").err
+    assert "no folder" in desk.run("resume", "nowhere").err
+
+
+def test_a_second_run_with_the_same_folder_is_refused_before_it_pays(desk, models, broken):
+    with claim(broken.folder):
+        run = desk.debate()
+
+    assert (run.code, len(models.calls()), run.stored["status"]) == (2, 4, "incomplete")
+    assert "Another run" in run.err
+
+
+def test_a_report_that_cannot_be_saved_is_printed_and_can_be_had_again_for_free(desk, models, broken):
+    (broken.folder / "transcript.md").unlink()
+    (broken.folder / "transcript.md").symlink_to("/dev/full")
+    run = desk.run("resume", broken.folder)
+    assert run.code == 1 and "The decision on O1." in run.out and "No space left" in run.err
+
+    (broken.folder / "transcript.md").unlink()
+    assert (desk.run("resume", broken.folder).code, len(models.calls())) == (0, 5)
