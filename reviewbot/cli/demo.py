@@ -20,7 +20,7 @@ from reviewbot.config import ROLES, Config
 from reviewbot.debate.asking.budget import OutOfBudgetError
 from reviewbot.debate.asking.journal import Journal, JournalEntry
 from reviewbot.debate.session import Call, Completion, Usage
-from reviewbot.errors import ChannelError, InputError
+from reviewbot.errors import InputError
 from reviewbot.material.git import Git
 from reviewbot.material.selection import Selection
 from reviewbot.material.sources import WorkingTree
@@ -73,7 +73,9 @@ def main(arguments: argparse.Namespace) -> int:
     terminal.say(_REPLAY_NOTICE, "bold")
     with tempfile.TemporaryDirectory(prefix="reviewbot-") as scratch:
         setting = pipeline.Setting(Config(), WorkingTree(root), Host({}, Path(scratch)))
-        request = Request(Selection(DOC, diff=("src/",), lookup=() if mode == "review" else None), mode, TOPICS.get(mode, ""))
+        request = Request(
+            Selection(DOC, diff=("src/",), lookup=() if mode == "review" else None), mode, TOPICS.get(mode, "")
+        )
         disclosure = pipeline.disclose(request, setting)
         disclosure.material.title += " (demo with recorded replies)"  # the report and the record outlive this screen
         disclosure.ladders = {role: [route] for role, route in routes.items()}
@@ -100,7 +102,7 @@ def main(arguments: argparse.Namespace) -> int:
 
 
 def create_example(root: Path) -> None:
-    """A repository with two decisions, whose uncommitted change adds a design doc, edits source and leaks a made-up key."""
+    """A repository whose uncommitted change adds a design doc, edits its source and leaks a made-up key."""
     make_folder(root)
     if any(root.iterdir()):
         raise InputError(f"`{root}` holds other files.", "Give the demo a new or empty folder.")

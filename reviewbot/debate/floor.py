@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping
 from concurrent.futures import ThreadPoolExecutor
+from functools import cache
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 from reviewbot.config import Budget, Role
@@ -75,7 +76,7 @@ class Floor:
         self._lookups = Lookups(library, went, quotes, listener)
         self._services = SeatServices(
             self._render,
-            self._scrub,
+            cache(self._scrub),  # replies repeat their ids, paths and fixed values
             quotes,
             Meter(budget, disclosure.most_calls),
             listener,

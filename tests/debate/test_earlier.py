@@ -77,7 +77,9 @@ def test_each_item_is_fixed_argued_again_or_new_and_no_id_is_reused(desk, models
 
     models.script(attack=[attack(earlier=[update("O3", "fixed", COLD)])])
     again(desk)
-    models.script(attack=[attack(objection("Later", [FIX]))], defence=[defence(ruling("O4", anchors=[]))], final=[AGREE])
+    models.script(
+        attack=[attack(objection("Later", [FIX]))], defence=[defence(ruling("O4", anchors=[]))], final=[AGREE]
+    )
     assert list(again(desk).items) == ["O4", "O2"]
 
 
@@ -129,7 +131,9 @@ def test_a_ruling_is_the_persons_own_binds_later_debates_and_changes_no_category
     assert "decided by" in run.report and "\\*start-up\\*" in run.report and "Sent to acme" in run.report
     desk.run("dismiss", first.folder, "O1")
 
-    models.script(attack=[attack(objection("Stale"), objection("Cold", [COLD]), earlier=[update("O2", "fixed", anchor())])])
+    models.script(
+        attack=[attack(objection("Stale"), objection("Cold", [COLD]), earlier=[update("O2", "fixed", anchor())])]
+    )
     run = again(desk)
     assert models.steps[-1] == "attack" and "O1 aside, warm it" in models.calls()[-1]["prompt"]
     assert [item["closed"]["kind"] for item in run.items.values()] == ["dismissed", "decided"]

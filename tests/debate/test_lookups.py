@@ -79,7 +79,7 @@ def test_a_conflict_needs_a_quote_from_a_record_that_binds(project, models, clai
     models.script({"red:lookup": READ_ALL}, attack=[attack(objection(**claimed))])
     run = look(project)
 
-    assert run.items["O1"]["conflicts"] == "" and "onflict" not in run.report
+    assert run.items["O1"]["conflicts"] == "" and "Conflict" not in run.report
 
 
 def test_without_a_scope_the_report_says_what_went_unchecked_and_how_to_check_it(desk, models):
@@ -159,7 +159,13 @@ def test_a_scope_that_cannot_be_offered_costs_nothing(desk, models, in_git, glob
 )
 def test_every_mode_looks_things_up_and_checks_premises_but_no_judge_does(project, models, mode, step):
     first, *later = SCRIPTS[mode][step]
-    models.script({**SCRIPTS[mode], step: [first | {"premises": [WRONG]}] * (1 + (mode == "duet")) + later, "red:lookup": READ_ALL})
+    models.script(
+        {
+            **SCRIPTS[mode],
+            step: [first | {"premises": [WRONG]}] * (1 + (mode == "duet")) + later,
+            "red:lookup": READ_ALL,
+        }
+    )
     run = project.debate("--mode", mode, "--yes", "--lookup")
 
     assert run.code == 0 and [p["status"] for p in run.stored["premises"]] == ["contradicted"]

@@ -37,6 +37,7 @@ class Lookups:
     def __init__(self, library: "Library | None", material: Material, quotes: QuoteChecker, tell: Listener) -> None:
         self.library = library
         self.served: list[StagedFile] = []
+        self.in_vain: list[tuple[Any, str]] = []  # searches that brought no line, which may show that a thing is missing
         self.listings: list[str] = []
         self._material, self._quotes, self._tell = material, quotes, tell
         self._map = ""
@@ -82,6 +83,7 @@ class Lookups:
             self._spent[role] += len(note.encode()) + sum(file.size for file in found)
             self.listings.append(note)
             notes.append((_short(raw), note))
+            self.in_vain += notes[-1:] * (not found and lookup.kind in ("search", "define"))
             self._mark_sent(found)
             files += found
         if len(asked) > MAX_PER_TURN:

@@ -4,6 +4,7 @@ import json
 import time
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
+from functools import cache
 from typing import Any, Generic, NamedTuple, TypeVar
 
 from pydantic import ValidationError
@@ -68,7 +69,7 @@ class Seat:
         self._lookups = services.lookups or Lookups(None, Material(), services.exhibits, services.tell)
         self._session, self._is_agent = channel.open(), isinstance(channel, OwnAgent)
         self._briefed = False
-        self._heard = (0, 0)  # how many served files and agent's notes
+        self._heard = (0, 0, 0)  # how many served files, searches in vain and agent's notes
         self._results: list[tuple[Any, str]] = []  # of its last look-ups
         self._replayed: list[tuple[str, str]] = []  # prompts and replies that this session has not seen
 
@@ -123,12 +124,17 @@ class Seat:
 
     def _with_news(self, prompt: str) -> str:
         """Each session gets the material once, and once whatever has joined it."""
-        services, (files, notes) = self._services, self._heard
-        news = {"files": self._lookups.since(files), "results": self._results, "notes": services.agent_notes[notes:]}
+        services, lookups, (files, searches, notes) = self._services, self._lookups, self._heard
+        news = {
+            "results": self._results,
+            "in_vain": [search for search in lookups.in_vain[searches:] if search not in self._results],
+            "files": lookups.since(files),
+            "notes": services.agent_notes[notes:],
+        }
         parts = [] if self._briefed else [services.render("briefing", agent=self._is_agent)]
         parts += [services.render("news", **news)] if any(news.values()) else []
         self._briefed, self._results = True, []
-        self._heard = (len(self._lookups.served), len(services.agent_notes))
+        self._heard = (len(lookups.served), len(lookups.in_vain), len(services.agent_notes))
         return "\n\n".join([*parts, prompt])
 
     def _announce(self, step: str, round: int) -> Asked:
@@ -193,7 +199,7 @@ class Seat:
         entry.role, entry.route = self._role, self._channel.route
         if self._replayed:
             prompt = f"{services.render('history', turns=self._replayed)}\n\n{prompt}"
-        call = Call(self._role, asked.step, prompt, shape.model_json_schema(), None, asked.seat, asked.round)
+        call = Call(self._role, asked.step, prompt, _schema(shape), None, asked.seat, asked.round)
         if self._is_agent:
             raise WaitingError(call)
         call, started = replace(call, seconds_left=services.meter.begin_call()), time.monotonic()
@@ -241,3 +247,8 @@ class Seat:
             return None, [str(error)]
         failed = self._services.exhibits.check(reply.every_anchor())
         return reply, [*failed, *reply.doubts(facts), *self._services.doubts(reply, self._has_checks(shape))]
+
+
+@cache
+def _schema(shape: type[Reply]) -> dict[str, Any]:
+    return shape.model_json_schema()
