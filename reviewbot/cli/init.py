@@ -10,7 +10,7 @@ from reviewbot.errors import InputError, UsageError
 from reviewbot.material.git import project_root
 
 WORKFLOW_PATH = ".github/workflows/debate.yml"
-SKILL_PATHS = (".claude/skills/design-debate/SKILL.md", ".agents/skills/design-debate/SKILL.md")  # Claude Code, Codex
+SKILL_PATHS = [f"{home}/skills/reviewbot-design-debate/SKILL.md" for home in (".claude", ".agents")]  # .agents: Codex
 _ACTION_IN_STARTER = "OWNER/reviewbot@<ref>"
 _UNKNOWN_ACTION = f"OWNER/reviewbot@{'0' * 40}"
 _ADD_SECRETS = (

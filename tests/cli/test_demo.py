@@ -20,9 +20,21 @@ def test_the_demo_goes_from_request_to_record_and_says_what_is_recorded(desk, tm
     assert "The replies are recorded ones" in run.out
     assert "Disclosure request" in run.out and "on the deny list" in run.out and "rotate it" in run.out
     assert "repair" not in run.err
-    assert len(list(scratch.glob("docs/decisions/*.md"))) == 1
+    assert len(list(scratch.glob("docs/adr/0003-*.md"))) == 1
     key = (scratch / SOURCE).read_text().split('"')[1]
     assert key not in run.out + "".join(path.read_text() for path in (scratch / "debate").iterdir())
+
+
+def test_the_demo_catches_a_wrong_premise_and_a_conflict_only_while_the_look_ups_show_them(desk, tmp_path):
+    scratch = tmp_path / "scratch"
+    caught = desk.run("demo", "--out", scratch).out
+    assert "1 is wrong (O4)" in caught and "O1 conflicts with a recorded decision" in caught
+
+    for evidence in (scratch / "src/signup.py", *scratch.glob("docs/adr/0002-*")):
+        evidence.write_text("Nothing to see.\n")
+    desk.git("-C", scratch, "commit", "--message=Remove the evidence", "src/signup.py", "docs/adr")
+    missed = desk.run("demo", "--out", scratch).out
+    assert "is wrong" not in missed and "conflicts with" not in missed
 
 
 def test_editing_a_quoted_line_stops_its_item_being_verified(desk, tmp_path):

@@ -53,7 +53,10 @@ def test_a_wrong_premise_and_a_conflict_lead_the_report(project, models):
 def test_a_scope_waits_for_a_yes_and_stage_lists_it(project, models):
     refused = project.debate("--lookup", "src/")
     assert (refused.code, models.calls("probe")) == (2, [])
-    assert "may also see the names of 2 files" in refused.out and "60,000 bytes" in refused.out
+    assert (
+        "may also see the names of 4 files (those matching `src/`, with 2 recorded decisions" in refused.out
+        and "60,000 bytes" in refused.out
+    )
 
     project.run("stage", DOC_PATH, "--lookup", "src/", "--out", refused.folder)
     assert set(refused.file("scope.txt").split()) == {STORE, "src/users.py", ADR, OLD_ADR}

@@ -24,7 +24,7 @@ def journal_of(run):
 
 @pytest.fixture
 def broken(desk, models):
-    """Only the judge failed."""
+    """Only the judge failed, and its one retry."""
     models.script(EASY, judge=[CRASH])
     run = desk.debate()
     models.script(EASY)
@@ -82,7 +82,7 @@ def test_if_only_the_judge_failed_only_a_judge_is_paid_and_it_may_be_another(des
     models.script(EASY, **{"green:probe": [CRASH]})
     run = desk.run("resume", broken.folder)
 
-    assert (run.code, [(call["round"], call["channel"]) for call in models.calls()[4:]]) == (0, [("judge", "blue")])
+    assert (run.code, [(call["round"], call["channel"]) for call in models.calls()[5:]]) == (0, [("judge", "blue")])
     assert desk.run("record", run.folder, "--yes").code == 0
     assert "has finished" in desk.run("resume", run.folder).err
 
@@ -107,12 +107,12 @@ def test_a_step_that_gave_nothing_usable_is_asked_afresh(desk, models):
 
 
 def test_a_death_that_refine_outlived_is_replayed_and_the_last_one_is_not(desk, models):
-    models.script(REFINE, draft=[CRASH, *REFINE["draft"]], judge=[CRASH])
+    models.script(REFINE, draft=[CRASH, CRASH, *REFINE["draft"]], judge=[CRASH])
     run = desk.debate("--mode", "refine")
     models.script(REFINE)
 
     assert desk.run("resume", run.folder).categories == {"O1": "consensus"}
-    assert models.steps == ["challenge", "draft", "draft", "challenge", "judge", "judge"]
+    assert models.steps == ["challenge", *["draft"] * 3, "challenge", *["judge"] * 3]  # a crash is tried twice
 
 
 def test_what_a_person_answered_is_not_asked_again(desk, models):
@@ -150,7 +150,7 @@ def test_what_cannot_be_resumed_gets_its_cause_sends_nothing_and_keeps_the_journ
     run = desk.run("resume", broken.folder)
 
     assert run.code in (1, 2) and cause in run.err
-    assert (len(models.calls()), journal_of(broken).read_bytes()) == (4, kept)
+    assert (len(models.calls()), journal_of(broken).read_bytes()) == (5, kept)
 
 
 def test_an_edited_journal_cannot_make_a_false_quote_verify(desk, models, broken):
@@ -176,7 +176,7 @@ def test_a_second_run_with_the_same_folder_is_refused_before_it_pays(desk, model
     with claim(broken.folder):
         run = desk.debate()
 
-    assert (run.code, len(models.calls()), run.stored["status"]) == (2, 4, "incomplete")
+    assert (run.code, len(models.calls()), run.stored["status"]) == (2, 5, "incomplete")
     assert "Another run" in run.err
 
 
@@ -187,4 +187,4 @@ def test_a_report_that_cannot_be_saved_is_printed_and_can_be_had_again_for_free(
     assert run.code == 1 and "The decision on O1." in run.out and "No space left" in run.err
 
     (broken.folder / "transcript.md").unlink()
-    assert (desk.run("resume", broken.folder).code, len(models.calls())) == (0, 5)
+    assert (desk.run("resume", broken.folder).code, len(models.calls())) == (0, 6)

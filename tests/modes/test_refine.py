@@ -97,10 +97,10 @@ def test_a_quote_from_a_draft_is_no_evidence(desk, models):
 
 def test_a_dead_writer_reopens_with_the_task_the_draft_and_all_feedback(desk, models):
     rounds = [challenge("First"), challenge("Second", O1="agree"), challenge(O2="agree")]
-    models.script(challenge=rounds, draft=[draft("Draft one."), CRASH, draft()])
+    models.script(challenge=rounds, draft=[draft("Draft one."), CRASH, CRASH, draft()])
     run = desk.debate(*MODE, "--topic", "Make it safe")
 
-    first, _, reopened = models.calls("draft")
+    first, _, _, reopened = models.calls("draft")
     assert (run.code, reopened["channel"]) == (0, "blue")
     assert reopened["session"] != first["session"]
     assert all(part in reopened["prompt"] for part in ("Make it safe", "Draft one.", "First", "Second"))
@@ -110,16 +110,16 @@ def test_a_seat_reopens_only_once_a_round(desk, models):
     models.script(REFINE, challenge=[FAIL, CRASH])
     run = desk.debate(*MODE)
 
-    assert (run.code, models.steps) == (1, ["challenge", "draft", "challenge", "challenge"])
+    assert (run.code, models.steps) == (1, ["challenge", "draft", *["challenge"] * 4])
     assert run.file("refined.md") == REVISED
 
 
 def test_when_both_die_in_one_round_the_loop_restarts_once(desk, models):
-    models.script(challenge=[CRASH, challenge("Lost"), FAIL, PASS], draft=[CRASH, draft()])
+    models.script(challenge=[CRASH, CRASH, challenge("Lost"), FAIL, PASS], draft=[CRASH, CRASH, draft()])
     run = desk.debate(*MODE)
     assert (run.code, [item["title"] for item in run.items.values()]) == (0, ["Entries go stale"])
 
-    models.script(challenge=[CRASH, FAIL, CRASH, FAIL], draft=[CRASH])
+    models.script(challenge=[CRASH, CRASH, FAIL, CRASH, CRASH, FAIL], draft=[CRASH])
     assert desk.debate(*MODE).stored["status"] == "incomplete"
 
 

@@ -37,7 +37,9 @@ class Lookups:
     def __init__(self, library: "Library | None", material: Material, quotes: QuoteChecker, tell: Listener) -> None:
         self.library = library
         self.served: list[StagedFile] = []
-        self.in_vain: list[tuple[Any, str]] = []  # searches that brought no line, which may show that a thing is missing
+        self.in_vain: list[
+            tuple[Any, str]
+        ] = []  # searches that brought no line, which may show that a thing is missing
         self.listings: list[str] = []
         self._material, self._quotes, self._tell = material, quotes, tell
         self._map = ""
