@@ -20,8 +20,10 @@ class _Table(TableElement):
 
     def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
         for table in super().__rich_console__(console, options):
-            for column in table.columns if isinstance(table, Table) else ():
-                column.overflow = "fold"
+            if isinstance(table, Table):
+                table.show_edge = False  # two blank rows, of a screen that may have 24
+                for column in table.columns:
+                    column.overflow = "fold"
             yield table
 
 
