@@ -24,16 +24,15 @@ class Rule:
         return self.spans_in(text.raw, self.where(text))
 
     def spans_in(self, raw: str, ranges: Iterable[Range]) -> Iterator[Span]:
-        for first, last in ranges:
-            for match in self._matches(raw, first, last):
-                start, end = match.span(match.lastindex or 0)
-                if self.accept(raw[start:end]):
-                    yield Span(start, end, self.kind)
-
-    def _matches(self, raw: str, first: int, last: int) -> Iterable[Match]:
-        if not self.anchored:
-            return self.pattern.finditer(raw, first, last)
-        return [match] if (match := self.pattern.match(raw, first)) else []
+        matches: Iterable[Match]
+        if self.anchored:
+            matches = filter(None, (self.pattern.match(raw, first) for first, _ in ranges))
+        else:
+            matches = self.pattern.find_within(raw, ranges)
+        for match in matches:
+            start, end = match.span(match.lastindex or 0)
+            if self.accept(raw[start:end]):
+                yield Span(start, end, self.kind)
 
 
 class Detector(BasePlugin):

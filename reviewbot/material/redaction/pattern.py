@@ -2,7 +2,7 @@
 
 import re
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cached_property
 
 Match = re.Match[str]
@@ -39,3 +39,10 @@ class Pattern:
 
     def finditer(self, text: str, start: int = 0, end: int = sys.maxsize) -> Iterator[Match]:
         return self._regex.finditer(text, start, end)
+
+    def find_within(self, text: str, ranges: Iterable[tuple[int, int]]) -> Iterator[Match]:
+        """Most ranges hold nothing, and a search is the cheapest way to learn that."""
+        regex = self._regex
+        for start, end in ranges:
+            if first := regex.search(text, start, end):
+                yield from regex.finditer(text, first.start(), end)

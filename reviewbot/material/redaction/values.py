@@ -80,7 +80,7 @@ _REGEX = Pattern(r"\\[dwsSb.] | \[[\^./]{0,2} (?:a-z|A-Z|0-9) | \(\?[:=P] | \.[*
 def is_stand_in(value: str) -> bool:
     """A placeholder, or a pointer to where the secret is kept."""
     start = value[:300]
-    if MASK in start or _REFERENCE.match(start) or _INTERPOLATION.search(start):
+    if not start.isalnum() and (MASK in start or _REFERENCE.match(start) or _INTERPOLATION.search(start)):
         return True
     if _CONSTANT.fullmatch(value[:100]) and randomness(value) < 8:
         return True

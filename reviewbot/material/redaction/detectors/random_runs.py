@@ -88,7 +88,7 @@ def _is_random(run: str) -> bool:
 
 def _is_harmless(text: ScannedText, run_start: int, start: int, end: int) -> bool:
     for first in {run_start, start}:  # what looked like a folder may be the start of a hash
-        lead = re.sub("(?<=[a-z])I[dD]", " id", text.before(first, 60)).lower()
+        lead = re.sub("I(?<=[a-z]I)[dD]", " id", text.before(first, 60)).lower()
         if _HARMLESS.match(text.raw[first:end]) or _HARMLESS_LEAD.search(lead):
             return True
     if _LINK_PARAMETER.search(text.before(start, 30)) or _ASSET.match(text.raw, end):
