@@ -35,19 +35,24 @@ FRONT_MATTER = re.compile(r"\A\ufeff?(---|\+\+\+)[ \t]*\r?\n.*?^\1", re.MULTILIN
 
 _ADR_FOLDER = re.compile(r"""^( *)adrFolder *: *["']?([^"'#\n]+)""", re.MULTILINE)
 _ABOUT_THE_LOG = re.compile(
-    r"(readme|index|backlog|toc|summary|contributing|changelog|license|sidebar|agents|claude)(\..*)?"
+    r"(readme|index|overview|backlog|toc|summary|contributing|changelog|license|sidebar|agents|claude)(\..*)?"
 )
 _TEMPLATE_WORDS = {"template", "adr", "madr", "decision", "record", "bare", "minimal", "short", "long", "full"}
-_UNSEEN = re.compile(r"\x1b\[[\d;]*m|<!--.*?(?:-->|\Z)|^(```|~~~).*?(?:^\1|\Z)|~~[^~\n]+~~", re.MULTILINE | re.DOTALL)
+_UNSEEN = re.compile(r"\x1b\[[\d;]*m|<!--.*?(?:-->|\Z)|~~[^~\n]+~~", re.DOTALL)
+_CODE_BLOCK = re.compile(r"^(```|~~~).*?(?:^\1|\Z)", re.MULTILINE | re.DOTALL)
 _HEADING = re.compile(r"^(?:(?:#{1,6}|={1,6}) +(.+)|(\w.*)\n([=*#~^-])\3{2,} *)$", re.MULTILINE)
 _LINK = re.compile(r"\[([^\[\]]*)\]\([^()]*\)|(?:link|xref):[^\s\[]{1,200}\[([^\[\]]*)\]|`([^`<]*) <[^<>]*>`_+")
 _ENDED = r"(?:super[sc]eded|rejected|deprecated|obsoleted?|withdrawn|replaced|retired|abandoned|declined|revoked)"
-_ENDED_STATUS = re.compile(rf"(?im)(?:^|[,;.(>→]| - )[\W\d]{{0,40}}(?:now |later )?{_ENDED}\b(?! in part| \(?part)")
+_ENDED_STATUS = re.compile(  # and not "Accepted. Rejected options follow."
+    rf"(?i)(?:^|[,;.(>→]| - )[\W\d]{{0,40}}(?:now |later )?{_ENDED}\b(?! in part| \(?part)"
+    r"(?! (?!(?:by|on|in|as|at|and|for|from|with|since|after|because|due|per|see|now|adr)(?![a-z]))[a-z])"
+)
 _ABOUT_ANOTHER = re.compile(r"(?i)\b(?:super[sc]edes|replaces|amend|clarifi|extend|relate|see\b)[^;]*")
 _ENDED_TITLE = re.compile(rf"(?i)[\[(]{_ENDED}(?: by [^\])]*)?[\])]|^{_ENDED}:")
 _THIS_RECORD = r"this (?:adr|decision|record|document)(?: record)? (?:is|was|has been) (?:now )?"
-_ENDED_LINE = re.compile(
-    rf"(?im)^[^\w\n]{{0,12}}(?:(?:note|warning)[^\w\n]{{1,6}})?(?:{_THIS_RECORD}{_ENDED}\b(?! in part)"
+_ENDED_LINE = re.compile(  # a line that starts with a word in lower case goes on from the one above
+    rf"(?im)^(?! *(?-i:[a-z]+ ))[^\w\n]{{0,12}}(?:(?:note|warning)[^\w\n]{{1,6}})?"
+    rf"(?:{_THIS_RECORD}{_ENDED}\b(?! in part)"
     r"|(?:super[sc]eded|replaced|obsoleted|deprecated)[ _-]?by[*_: |\"']{1,8}(?:\[[^\]]|<<|`|xref|link|:doc|adr|\d))"
 )
 _DATE = re.compile(r"(?<!\d)((?:19|20)\d\d)([-/.]?)(0[1-9]|1[0-2])\2(0[1-9]|[12]\d|3[01])(?!\d)")
@@ -104,11 +109,13 @@ def is_record(path: str, folder: str) -> bool:
 def read_entry(path: str, text: str) -> LogEntry:
     """Reads our records, and those of MADR, adr-tools and log4brains, in Markdown, reST or AsciiDoc."""
     text = text[:MAX_READ_CHARACTERS].removeprefix("\ufeff").replace("\r\n", "\n").replace("\xa0", " ")
-    ours = re.search(r"(?m)^\W*reviewbot: \d", text)
+    ours = re.search(r"(?m)^[^\w\n]{0,12}reviewbot: \d", text)
     text = unicodedata.normalize("NFC", _UNSEEN.sub("", text))
+    opening, text = text[:1_000], _CODE_BLOCK.sub("", text)  # some keep their fields in a code block
     name = path.rpartition("/")[2]
-    title = _as_text(first_heading(text, path)) or name.rsplit(".", 1)[0]
-    stated = [_as_text(line) for line in _stated("status", text).split("\n")]
+    title = _as_text(first_heading(text, path))
+    title = name.rsplit(".", 1)[0] if title.lower() in ("", "status", "context", "date") else title
+    stated = [_as_text(line) for line in (_stated("status", text) or _stated("status", opening)).split("\n")]
     ending = next((line for line in stated if _ENDED_STATUS.search(_ABOUT_ANOTHER.sub("", line))), "")
     # The words of a decision that we recorded say nothing of the record's own standing.
     remarks = re.split(r"(?m)^##+ O\d+\b", text)[0] if ours else text
@@ -137,9 +144,10 @@ def _stated(name: str, text: str) -> str:
         cells = column[2].split("|")[column[1].count("|") + 1 :]
         if cells and not re.fullmatch(r"(?i)\W*(date|status|deciders|authors?)\W*", cells[0]):
             return cells[0]
-    label = rf"(?im)^[-*+>|:_#= \t]{{0,12}}(?:rev|decision )?{name}[*_ ]*[:=|][*_: \t|]*(?:\n[ \t]+(?:- )?)?([^|\s].*)"
+    label = rf"(?im)(?:^| [·|] )[-*+>|:_#= \t]{{0,12}}(?:rev|decision )?{name}[*_ ]*[:=|][*_: \t|]{{0,40}}"
+    label += r"(?:\n[ \t]+(?:- )?)?([^|\s].*)"
     if field := re.search(label, top) or re.search(rf"(?im)^[#=]+ {name}: *(\S.*)", text):
-        return re.sub(r" +# .*", "", field[1]).strip("| ")
+        return re.split(r" [#·|] ", field[1])[0].strip("| ")
     return next((body for heading, body in sections if heading == name), "")
 
 

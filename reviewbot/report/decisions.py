@@ -26,7 +26,7 @@ MAX_HEADING_CHARACTERS = 160
 MAX_ARGUMENT_CHARACTERS = 700
 _LISTED_ITEMS = re.compile(r'^(items: *|\[//\]: # "reviewbot: .*items: )([^\r\n"]*)', re.MULTILINE)
 _ITEM_HEADING = re.compile(r"^##+ (O\d+)\b", re.MULTILINE)
-_PROPOSED = re.compile(r"""(?im)^((?:[-* ]*status[*: ]+|#+ status\s+)["']?)(proposed)(?=["']? *\r?$)""")
+_PROPOSED = re.compile(r"""(?im)^((?:[-* ]*status[*: ]+|#+ status\s{1,8})["']?)(proposed)(?=["']? *\r?$)""")
 _SENTENCE_END = re.compile(r"(?<=\w{3}[.!?])\s|(?<=[。！？])")
 _ALL_BY_CONSENSUS = re.compile(r"Models from different vendors agreed on each decision below, [^#]*? not recorded\.")
 
