@@ -2,12 +2,14 @@
 
 import io
 import tempfile
+from collections import defaultdict
 from contextlib import redirect_stderr, redirect_stdout
 from typing import NamedTuple
 from unittest.mock import patch
 
 from reviewbot.cli import demo
 from reviewbot.cli.main import main
+from reviewbot.debate.asking.caller import Caller
 
 
 class Sent(NamedTuple):
@@ -17,33 +19,24 @@ class Sent(NamedTuple):
     most_copies: int  # of the material, in the prompts of any one session
 
 
-class _Listening:
-    def __init__(self, replay):
-        self.replay, self.prompts = replay, []
-
-    def send(self, call):
-        self.prompts.append(call.prompt)
-        return self.replay.send(call)
-
-
 def sent_by(mode):
-    sessions = []
+    sessions, attempt = defaultdict(list), Caller.attempt
 
-    def open_session(replay):
-        sessions.append(_Listening(replay))
-        return sessions[-1]
+    def listening(caller, asked, prompt, *more):
+        sessions[caller].append(prompt)
+        return attempt(caller, asked, prompt, *more)
 
     with (
-        patch.object(demo.Replay, "open", open_session),
+        patch.object(Caller, "attempt", listening),
         tempfile.TemporaryDirectory() as folder,
         redirect_stdout(io.StringIO()) as printed,
         redirect_stderr(printed),
     ):
         assert main(["demo", "--mode", mode, "--out", folder]) == 0, printed.getvalue()
-    texts = ["".join(session.prompts) for session in sessions if session.prompts]
+    texts = ["".join(prompts) for prompts in sessions.values()]
     return Sent(
         sessions=len(texts),
-        calls=sum(len(session.prompts) for session in sessions),
+        calls=sum(map(len, sessions.values())),
         prompt_bytes=sum(len(text.encode()) for text in texts),
         most_copies=max(text.count(f'<file path="{demo.DOC}"') for text in texts),
     )

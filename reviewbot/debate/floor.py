@@ -7,10 +7,11 @@ from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 from reviewbot.config import Budget, Role
 from reviewbot.debate.asking.budget import Meter
+from reviewbot.debate.asking.caller import R, SeatServices
 from reviewbot.debate.asking.journal import PARALLEL, Journal, JournalEntry, RememberedPerson, fingerprint_lines
 from reviewbot.debate.asking.lookups import Lookups
 from reviewbot.debate.asking.prompts import render_prompt
-from reviewbot.debate.asking.seat import CALLS_PER_ASK, R, Seat, SeatServices
+from reviewbot.debate.asking.seat import CALLS_PER_ASK, Seat
 from reviewbot.debate.carryover import MAX_NOTE_CHARACTERS, CarryOver
 from reviewbot.debate.earlier import EarlierItems
 from reviewbot.debate.events import Listener, Notice, Person

@@ -1,0 +1,41 @@
+"""The example in docs/python-api.md, and the stored formats that no other test holds a frozen copy of."""
+
+import re
+import shutil
+import tomllib
+from pathlib import Path
+
+import reviewbot
+from reviewbot.cli.journal_file import read_journal
+from reviewbot.cli.terminal import Terminal
+from tests.support.models import DOC_PATH, attack, objection
+
+HERE = Path(__file__).parent
+PAGE = (HERE.parents[1] / "docs/python-api.md").read_text()
+
+
+def test_the_example_runs_and_the_page_names_the_whole_api(desk, models):
+    models.script(attack=[attack(objection())])
+    example = {}
+    exec(re.search(r"(?s)```python\n(.*?)```", PAGE)[1], example)
+    outcome = example["debate"](DOC_PATH)
+
+    assert [(item.id, item.category) for item in outcome.items] == [("O1", "consensus")]
+    assert "nobody" in reviewbot.render_report(outcome, reviewbot.Links())
+    assert [name for name in reviewbot.__all__ if f"`{name}`" not in PAGE] == []
+
+
+def test_a_version_one_configuration_opens_whole():
+    """Never regenerate the file: it stands for what is in people's repositories."""
+    data = (HERE / "config-v1.toml").read_bytes()
+
+    assert reviewbot.parse_config(data).model_dump(exclude_unset=True) == tomllib.loads(data.decode())
+
+
+def test_a_version_one_journal_opens_whole(tmp_path):
+    shutil.copy(HERE / "journal-v1.jsonl", tmp_path / "journal.jsonl")
+    header, journal = read_journal(tmp_path, Terminal())
+
+    assert (header.request.selection.lookup, header.routes[0].vendor) == ((), "seat-a")
+    assert [entry.step for entry in journal.entries if entry.usable][-3:] == ["defence", "final", "judge"]
+    assert len(journal.entries[2].reply["objections"]) == 4
