@@ -24,7 +24,7 @@ def _require_contents_write(hub, call):
 def compare(hub, call, basehead):
     base, head = (_commit(hub, name) for name in basehead.split("..."))
     merge_base = found(hub.storage.merge_base(base, head) or None, f"No common ancestor between {base} and {head}.")
-    behind, ahead = map(int, hub.storage.git("rev-list", "--left-right", "--count", f"{base}...{head}").split())
+    behind, ahead = hub.storage.distance(base, head)
     return blank("commit-comparison") | {
         "url": f"{hub.repository_api_url}/compare/{basehead}",
         "html_url": f"{hub.repository_url}/compare/{basehead}",

@@ -1,12 +1,15 @@
 """GitHub's OpenAPI description of our routes (openapi.json, from @octokit/openapi, MIT; see cut_description.py)."""
 
 import json
+import re
 from functools import cache
 from pathlib import Path
 
 from openapi_schema_validator import OAS30Validator
 
 DESCRIPTION = Path(__file__).with_name("openapi.json")
+_VARYING = re.compile(r'(?<="body": ")[^"\\]*(?:\\.[^"\\]*)*|[\da-f]{40}|\d+')
+_VALID = set()
 
 
 @cache
@@ -17,7 +20,14 @@ def _description():
 def check_reply(route, status, reply):
     described = _description()
     schema = described["replies"][route][str(status)] if status < 300 else {"$ref": "#/components/schemas/basic-error"}
-    OAS30Validator({**schema, "components": described["components"]}).validate(reply)
+    is_list = "items" in schema and isinstance(reply, list)
+    for value in reply if is_list else [reply]:
+        # Most differ from an earlier one only in their ids, times and text, to which the description cannot object.
+        if (seen := (route, status, is_list, _VARYING.sub("0", json.dumps(value)))) not in _VALID:
+            OAS30Validator(
+                {**(schema["items"] if is_list else schema), "components": described["components"]}
+            ).validate(value)
+            _VALID.add(seen)
 
 
 @cache

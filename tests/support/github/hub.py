@@ -57,10 +57,7 @@ class Hub:
         self.commit({"README.md": "# Widgets\n"})
 
     def _open_storage(self):
-        self.folder.mkdir(parents=True, exist_ok=True)
-        storage = Storage(self.folder / "repository.git")
-        storage.git("symbolic-ref", "HEAD", f"refs/heads/{self.default_branch}")
-        return storage
+        return Storage(self.folder / "repository.git", self.default_branch)
 
     def _listen(self):
         self._server = ThreadingHTTPServer(("127.0.0.1", 0), Handler)
@@ -68,7 +65,7 @@ class Hub:
         return f"http://127.0.0.1:{self._server.server_port}"
 
     def __enter__(self):
-        threading.Thread(target=self._server.serve_forever, args=(0.01,), daemon=True).start()
+        threading.Thread(target=self._server.serve_forever, args=(0.02,), daemon=True).start()
         return self
 
     def __exit__(self, *_):
@@ -114,9 +111,7 @@ class Hub:
         return None if data is None else data.decode()
 
     def paths(self, branch=None):
-        return (
-            self.storage.git("ls-tree", "-rz", "--name-only", branch or self.default_branch).decode().split("\0")[:-1]
-        )
+        return self.storage.paths(branch or self.default_branch)
 
     @property
     def branches(self):

@@ -1,6 +1,7 @@
-"""HTTP for the hub: tokens, faults, the REST routes, and git through `git http-backend`."""
+"""HTTP for the hub: tokens, faults, the REST routes, and git's smart protocol through `git upload-pack`."""
 
 import base64
+import gzip
 import json
 from contextlib import suppress
 from dataclasses import dataclass
@@ -15,6 +16,7 @@ from tests.support.github.pull import BOT
 from tests.support.github.routing import Call, Refusal, match
 
 FAULTS = ("502", "rate-limit", "dropped", "html")
+_CAPABILITIES = bytearray()
 
 
 @dataclass
@@ -95,22 +97,13 @@ class Handler(BaseHTTPRequestHandler):
     def _git(self, hub, call, data):
         if call.user is None:
             return 401, {"WWW-Authenticate": 'Basic realm="GitHub"'}, b""
-        output = hub.storage.git(
-            "http-backend",
-            input=data,
-            check=False,
-            GIT_HTTP_EXPORT_ALL="1",
-            PATH_TRANSLATED=f"{hub.storage.folder}{call.path}",
-            REQUEST_METHOD=call.method,
-            QUERY_STRING=urlencode(call.query),
-            CONTENT_TYPE=self.headers.get("Content-Type", ""),
-            HTTP_CONTENT_ENCODING=self.headers.get("Content-Encoding", ""),
-            GIT_PROTOCOL=self.headers.get("Git-Protocol", ""),
-        )
-        head, _, body = (output or b"Status: 400 Bad Request\r\n\r\n").partition(b"\r\n\r\n")
-        headers = dict(line.split(": ", 1) for line in head.decode().splitlines())
-        headers.pop("Content-Length", None)
-        return int(headers.pop("Status", "200")[:3]), headers, body
+        protocol = self.headers.get("Git-Protocol", "")
+        if call.method == "GET":
+            kind, body = "advertisement", _advertisement(hub.storage, protocol)
+        else:
+            asked = gzip.decompress(data) if self.headers.get("Content-Encoding") == "gzip" else data
+            kind, body = "result", hub.storage.upload_pack(protocol, input=asked)
+        return 400 if body is None else 200, {"Content-Type": f"application/x-git-upload-pack-{kind}"}, body or b""
 
     def _read_body(self):
         if self.headers.get("Transfer-Encoding") != "chunked":
@@ -130,6 +123,15 @@ class Handler(BaseHTTPRequestHandler):
     def handle(self):
         with suppress(ConnectionError):  # tests kill their clients
             super().handle()
+
+
+def _advertisement(storage, protocol):
+    """Version 2 lists only what git can do, which is the same for every repository."""
+    if protocol != "version=2":
+        return b"001e# service=git-upload-pack\n0000" + storage.upload_pack(protocol, "--advertise-refs")
+    if not _CAPABILITIES:
+        _CAPABILITIES.extend(storage.upload_pack(protocol, "--advertise-refs"))
+    return bytes(_CAPABILITIES)
 
 
 def _json(status, reply, headers=None):

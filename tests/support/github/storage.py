@@ -1,8 +1,22 @@
 """The bare git repository behind the hub."""
 
 import os
+import re
 import subprocess
+from functools import cache, partial
 from typing import NamedTuple
+
+_CONFIG = """\
+[core]
+bare = true
+[uploadpack]
+allowFilter = true
+allowAnySHA1InWant = true
+[fastimport]
+unpackLimit = 0
+[pack]
+threads = 1
+"""
 
 
 class Entry(NamedTuple):
@@ -13,12 +27,17 @@ class Entry(NamedTuple):
 
 
 class Storage:
-    def __init__(self, folder):
+    """Starting git is most of what a test costs. So refs are plain files, and what cannot change is asked once."""
+
+    def __init__(self, folder, default_branch="main"):
         self.folder = folder
         self.environment = {"PATH": os.environ["PATH"], "GIT_DIR": str(folder), "GIT_CONFIG_NOSYSTEM": "1"}
-        self.git("init", "--bare", "--template=")
-        with (folder / "config").open("a") as config:
-            config.write("[uploadpack]\nallowFilter = true\nallowAnySHA1InWant = true\n")
+        self._ask = cache(partial(self.git, check=False))  # only about objects that are named by id
+        self._commits = set()
+        for name in ("objects/pack", "refs/heads"):
+            (folder / name).mkdir(parents=True)
+        (folder / "HEAD").write_text(f"ref: refs/heads/{default_branch}\n")
+        (folder / "config").write_text(_CONFIG)
 
     def git(self, *arguments, input=b"", check=True, **environment):
         """What git printed, or None if it failed and `check` is off."""
@@ -28,30 +47,54 @@ class Storage:
         assert not (check and done.returncode), done.stderr
         return None if done.returncode else done.stdout
 
+    def upload_pack(self, protocol, *options, input=b""):
+        arguments = ("upload-pack", "--stateless-rpc", *options, str(self.folder))
+        return self.git(*arguments, input=input, check=False, GIT_PROTOCOL=protocol)
+
     def resolve(self, name):
-        found = self.git("rev-parse", "--verify", "--quiet", "--end-of-options", name, check=False)
+        """The id of a ref, a branch or an object, with any `^{kind}` or `:path` after it. None if there is none."""
+        start, rest = re.fullmatch(r"(?s)([^:^]*)(.*)", name).groups()
+        id = start if re.fullmatch(r"[0-9a-f]{40}", start) else self._ref(start) or self.branch(start)
+        if id is None or (id in self._commits and rest in ("", "^{commit}")):
+            return id
+        found = self._ask("rev-parse", "--verify", "--quiet", id + rest)
         return found and found.decode().strip()
 
     def branch(self, name):
-        return self.resolve(f"refs/heads/{name}")
+        return self._ref(f"refs/heads/{name}")
+
+    def _ref(self, name):
+        file = self.folder / name
+        return file.read_text().strip() if name.startswith("refs/") and file.is_file() else None
 
     def merge_base(self, one, other):
-        return (self.git("merge-base", one, other, check=False) or b"").decode().strip()
+        return (self._ask("merge-base", self._id(one), self._id(other)) or b"").decode().strip()
+
+    def distance(self, base, head):
+        """How many commits only `base` has, and how many only `head` has."""
+        return map(int, self._ask("rev-list", "--left-right", "--count", f"{base}...{head}").split())
 
     def read(self, commit, path):
-        return self.git("cat-file", "blob", f"{commit}:{path}", check=False)
+        return self._ask("cat-file", "blob", f"{self._id(commit)}:{path}")
+
+    def paths(self, commit):
+        return self._ask("ls-tree", "-rz", "--name-only", self._id(commit)).decode().split("\0")[:-1]
 
     def branches(self):
-        return self.git("for-each-ref", "--format=%(refname:lstrip=2)", "refs/heads").decode().split()
+        heads = self.folder / "refs/heads"
+        return sorted(str(file.relative_to(heads)) for file in heads.rglob("*") if file.is_file())
 
     def entries(self, commit, folder):
         """The kind, id and name of each thing in it."""
-        return [
-            row.split(None, 3)[1:] for row in self.git("ls-tree", "-z", f"{commit}:{folder}").decode().split("\0")[:-1]
-        ]
+        listing = self._ask("ls-tree", "-z", f"{self._id(commit)}:{folder}").decode()
+        return [row.split(None, 3)[1:] for row in listing.split("\0")[:-1]]
 
     def point(self, ref, commit):
-        self.git("update-ref", ref, commit)
+        (self.folder / ref).parent.mkdir(parents=True, exist_ok=True)
+        (self.folder / ref).write_text(f"{commit}\n")
+
+    def _id(self, name):
+        return self._ref(name) or self.branch(name) or name
 
     def commit(self, ref, parent, files, message, author, time):
         """Move `ref` to a new commit. `files` maps a path to text, bytes, an Entry, or None to delete it."""
@@ -70,9 +113,11 @@ class Storage:
                 script.append(f"M 160000 {entry.content} {quoted}\n".encode())
             else:
                 script += [f"M {entry.mode} inline {quoted}\n".encode(), _data(entry.content)]
-        return (
+        made = (
             self.git("fast-import", "--quiet", "--force", input=b"".join(script) + b"\nget-mark :1\n").decode().strip()
         )
+        self._commits.add(made)
+        return made
 
     def merge(self, ref, base, head, time):
         tree = self.git("merge-tree", "--write-tree", base, head).decode().strip()
