@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from reviewbot.action.comments.body import compose, content_of, next_step
+from reviewbot.action.comments.body import compose, content_of, next_step, redrawn
 from reviewbot.action.comments.state import BotReply, Debate
 from reviewbot.action.github import calls
 from reviewbot.action.github.client import GitHubError
@@ -14,7 +14,7 @@ from reviewbot.report.templates import render
 
 LABELS = {
     SHARE: ("d93f0b", "Send the files in reviewbot's open request to the vendors that it names"),
-    RECORD: ("0e8a16", "Write the verified consensus of reviewbot's newest report to the decisions log"),
+    RECORD: ("0e8a16", "Write the consensus and the rulings in reviewbot's newest report to the decisions log"),
 }
 
 
@@ -52,8 +52,16 @@ class Bot:
         return Posted(self.conversation.edit(posted.comment.id, body), state)
 
     def amend_report(self, posted: Posted, status: str = "", content: str | None = None, **changes: Any) -> Posted:
-        report = posted.report.model_copy(update={"posted_at": posted.first_posted, **changes})
-        return self.rewrite(posted, content, status=status or posted.state.status, report=report)
+        amended, drawn = self.draft_report(posted, status, **changes)
+        return self.rewrite(Posted(posted.comment, amended), drawn if content is None else content)
+
+    def draft_report(self, posted: Posted, status: str = "", **changes: Any) -> tuple[Debate, str]:
+        """The state and the content that those changes to the report would give. What a person edited stays."""
+        report = posted.report.changed(posted_at=posted.first_posted, **changes)
+        state = posted.state.model_copy(update={"status": status or posted.state.status, "report": report})
+        if report.shown is None or posted.report.folded or state.edited:
+            return state, content_of(posted.comment.body)
+        return state, redrawn(state, posted.comment.body, self.links(report.recordable.commit), self.pull)
 
     def reply(self, state: BotReply, content: str, next_step: str) -> None:
         self.conversation.post(compose(state, content, next_step))
@@ -69,6 +77,8 @@ class Bot:
             label=label,
             request=request if request and thread.pull.is_open and not request.state.edited else None,
             posted=posted if recordable else None,
+            resumable=thread.resumable if thread.pull.is_open else None,
+            staged=next((p.state for p in reversed(thread.debates) if p.state.offer), None),
             last=thread.debates[-1].state if thread.debates else None,
         )
 

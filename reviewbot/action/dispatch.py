@@ -12,7 +12,7 @@ from reviewbot.action.github import client
 from reviewbot.action.github.client import Api, GitHubError
 from reviewbot.action.github.conversation import GoneError
 from reviewbot.action.handlers.accept_record import accept
-from reviewbot.action.handlers.choose_items import confirm, narrow
+from reviewbot.action.handlers.choose_items import confirm, narrow, note_recorded
 from reviewbot.action.handlers.close_debate import close_dead, fold, supersede
 from reviewbot.action.handlers.refuse_command import end_unstarted
 from reviewbot.action.handlers.refuse_label import refuse_label
@@ -24,6 +24,7 @@ from reviewbot.errors import ReviewbotError
 if TYPE_CHECKING:
     from reviewbot.action.workspace import Workspace
 
+_SlowStep = steps.Start | steps.AutoRequest | steps.Share | steps.Resume | steps.ApplyItemCommand | steps.Respond
 _MOST_REPEATS = 2  # one run may finish a record that another left, and then add to it
 
 
@@ -76,7 +77,9 @@ class Dispatcher:
                 fold(bot, report)
             case steps.RefuseCommand():
                 end_unstarted(bot, step)
-            case steps.Start() | steps.AutoRequest() | steps.Share() | steps.Respond(kind="doctor"):
+            case steps.Start() | steps.AutoRequest() | steps.Share() | steps.Resume() | steps.ApplyItemCommand():
+                self._take_in_workspace(step)
+            case steps.Respond(kind="doctor"):
                 self._take_in_workspace(step)
             case steps.Respond():
                 respond(bot, step)
@@ -84,6 +87,8 @@ class Dispatcher:
                 conversation.mark_answered(command.id)
             case steps.ApplyNarrowing():
                 narrow(bot, step)
+            case steps.NoteRecorded():
+                note_recorded(bot, step)
             case steps.Confirm():
                 confirm(bot, step)
             case steps.WriteLog(report):
@@ -93,12 +98,12 @@ class Dispatcher:
             case _:
                 assert_never(step)
 
-    def _take_in_workspace(self, step: steps.Start | steps.AutoRequest | steps.Share | steps.Respond) -> None:
-        """These handlers are slow to import, so the person is first told that they were heard."""
+    def _take_in_workspace(self, step: _SlowStep) -> None:
+        """These handlers are slow to import, so whoever asked is first told that they were heard."""
         bot = self._bot
         if not isinstance(step, steps.AutoRequest):
             bot.conversation.acknowledge(step.request.comment.id if isinstance(step, steps.Share) else step.command.id)
-        from reviewbot.action.handlers import auto_request, doctor, share, start_debate
+        from reviewbot.action.handlers import auto_request, doctor, item_command, resume, share, start_debate
 
         with self._open_workspace() as workspace:
             match step:
@@ -108,6 +113,10 @@ class Dispatcher:
                     auto_request.auto_request(bot, workspace, step)
                 case steps.Share():
                     share.share(bot, workspace, step)
+                case steps.Resume():
+                    resume.resume(bot, workspace, step)
+                case steps.ApplyItemCommand():
+                    item_command.apply(bot, workspace, step)
                 case steps.Respond():
                     doctor.doctor(bot, workspace, step)
 

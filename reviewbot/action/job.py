@@ -3,12 +3,14 @@
 import json
 import re
 import tempfile
-from collections.abc import Mapping
+from collections import Counter
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Literal, NamedTuple, get_args
 
 from reviewbot.debate.outcome import CATEGORIES, Outcome
 from reviewbot.errors import InputError, ReviewbotError
+from reviewbot.material.evidence import EarlierItem
 from reviewbot.report.escape import inline, plain
 
 MAX_SUMMARY_BYTES = 1024 * 1024
@@ -41,6 +43,7 @@ class Job:
         self.status: JobStatus = "idle"
         self.exit_code = 0
         self._outputs = dict.fromkeys(map(str, CATEGORIES), "0") | {"report-path": ""}
+        self._counted = False
         self.summary_room = MAX_SUMMARY_BYTES
 
     def log(self, text: str) -> None:
@@ -66,8 +69,15 @@ class Job:
             self._append("GITHUB_STEP_SUMMARY", text)
 
     def count(self, outcome: Outcome, report_path: str) -> None:
-        self._outputs = {category: str(len(outcome.of(category))) for category in CATEGORIES}
+        self._outputs = {category: str(len(outcome.still_open(category))) for category in CATEGORIES}
         self._outputs["report-path"] = report_path
+        self._counted = True
+
+    def count_unless_debated(self, items: Sequence[EarlierItem]) -> None:
+        """A run that held no debate counts what still stands from the last one."""
+        if not self._counted:
+            still_open = Counter(item.category for item in items if not item.closed)
+            self._outputs |= {category: str(still_open[category]) for category in CATEGORIES}
 
     def finish(self) -> int:
         outputs = {"status": self.status, **self._outputs}

@@ -7,7 +7,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import TypeVar
 
-from reviewbot import pipeline
+from reviewbot import pipeline, resuming
 from reviewbot.action.comments.state import Offer
 from reviewbot.action.github import calls, client
 from reviewbot.action.github.client import Api
@@ -17,15 +17,18 @@ from reviewbot.channels.checkup import Checkup
 from reviewbot.channels.host import Host
 from reviewbot.channels.ladder import Cast
 from reviewbot.config import CONFIG_PATH, Config, parse_config
+from reviewbot.debate.asking.journal import Journal
+from reviewbot.debate.carryover import CarryOver
 from reviewbot.debate.events import Listener
 from reviewbot.debate.outcome import Outcome
 from reviewbot.errors import ConfigError, UsageError
 from reviewbot.material.brief import changes_a_design
-from reviewbot.material.disclosure import Disclosure
+from reviewbot.material.disclosure import Disclosure, Material
 from reviewbot.material.evidence import EarlierItem
 from reviewbot.material.git import GitError, Remote
+from reviewbot.material.log import find_log_folder
+from reviewbot.material.redaction import Redactor
 from reviewbot.material.sources import Commits
-from reviewbot.report.decisions import decisions_folder
 from reviewbot.request import Request, parse_comment
 
 T = TypeVar("T")
@@ -41,10 +44,11 @@ class Workspace:
     def config(self) -> Config:
         return parse_config(self._read_trusted(CONFIG_PATH))
 
-    def stage(self, request: Request, earlier: Sequence[EarlierItem]) -> tuple[Disclosure, Offer]:
+    def stage(self, request: Request, earlier: CarryOver | Sequence[EarlierItem]) -> tuple[Disclosure, Offer]:
         pull = self._pull
         merge_base, source = self._merge_base, self._source
-        self._setting = pipeline.Setting(self.config, source, self.host, pull.title, pull.description, earlier)
+        self._setting = pipeline.Setting(self.config, source, self.host, pull.title, pull.description)
+        self._setting.carry_over = earlier if isinstance(earlier, CarryOver) else CarryOver.from_earlier(earlier)
         disclosure = self._patiently(lambda: pipeline.plan(request, self._setting))
         return disclosure, Offer(
             command_line=pipeline.redacted_command(request, disclosure.terms),
@@ -54,6 +58,7 @@ class Workspace:
             config_commit=self._config_commit,
             routes=disclosure.routes,
             digest=disclosure.digest(),
+            names_hosts=True,
         )
 
     def changes_a_design(self) -> bool:
@@ -66,13 +71,28 @@ class Workspace:
         return pipeline.narrower_command(request, disclosure)
 
     def decisions_folder(self) -> str:
-        return decisions_folder(self.config, self._remote.folders(self._config_commit), self._read_trusted(".adr-dir"))
+        paths = [path for path, entry in self._remote.tree(self._config_commit).items() if entry.kind != "folder"]
+        return find_log_folder(self.config, paths, self._read_trusted)
+
+    def redact(self, text: str) -> str:
+        redactor = Redactor(self.config.redaction, self.host.secrets(self.config))
+        return redactor.redact(text.encode(errors="replace").decode()).text
 
     def convene(self, disclosure: Disclosure) -> Cast:
+        """A scope is fetched first, so that trouble with git spends neither the label nor a probe."""
+        if library := self._setting.library:
+            self._patiently(library.load)
         return pipeline.convene(disclosure, self._setting)
 
-    def run(self, disclosure: Disclosure, cast: Cast, debate_id: str, listener: Listener) -> Outcome:
-        return pipeline.run(disclosure, cast, self._setting, debate_id=debate_id, listener=listener)
+    def reconvene(self, disclosure: Disclosure, journal: Journal) -> tuple[Cast, Material]:
+        """Also all that the saved replies had looked up. Raises before any probe if they no longer fit."""
+        material = self._patiently(lambda: resuming.rehearse(disclosure, self._setting, journal.entries)).material
+        return resuming.reconvene(disclosure, self._setting, journal), material
+
+    def run(
+        self, disclosure: Disclosure, cast: Cast, debate_id: str, listener: Listener, journal: Journal | None = None
+    ) -> Outcome:
+        return pipeline.run(disclosure, cast, self._setting, debate_id=debate_id, listener=listener, journal=journal)
 
     def examine(self) -> Checkup:
         from reviewbot.channels.doctor import examine
@@ -87,10 +107,13 @@ class Workspace:
     def _source(self) -> Commits:
         commits = [self._merge_base, self._config_commit, self._pull.head]
         self._patiently(lambda: self._remote.fetch(commits, "--depth=1"))
+        return Commits(self._remote, self._merge_base, self._pull.head, self._base_tip)
+
+    @property
+    def _base_tip(self) -> str:
+        """Where decisions are read. GitHub does not keep a pull request's `base.sha` up to date."""
         on_default = self._pull.base_branch == self._pull.default_branch
-        return Commits(
-            self._remote, self._merge_base, self._pull.head, self._config_commit if on_default else self._pull.base
-        )
+        return self._config_commit if on_default else calls.get_branch_head(self._api, self._pull.base_branch)
 
     @cached_property
     def _config_commit(self) -> str:

@@ -49,6 +49,7 @@ def test_a_long_debate_in_chinese_fits_through_recording_and_folding(story, coun
     story.label("debate:record")
     assert recorded_ids(story.record) == offered
     assert all(decision in shown for decision in re.findall(r"(?m)^[一-龥]+…?$", story.record))
+    story.models.script(attack=[attack()])
     assert story.comment("/debate").result == (0, "complete")
 
     for comment in story.pr.bot_comments:

@@ -4,11 +4,12 @@ from functools import lru_cache
 
 import pytest
 
+from reviewbot.action.comments.state import Report
 from reviewbot.action.debating.publish import Publisher
 from reviewbot.action.github import client
-from reviewbot.action.handlers import share
+from reviewbot.action.handlers import resume, share
 from reviewbot.action.job import Job
-from reviewbot.action.rules import housekeeping, labels, narrowing, thread
+from reviewbot.action.rules import housekeeping, items, labels, milestones, narrowing, thread
 from reviewbot.action.rules.thread import Comment, Facts
 from tests.action.histories.history import History
 from tests.support.github import shapes
@@ -55,8 +56,8 @@ def test_the_promises_hold_in_any_history(request, tmp_path):
         witness = play(seed, tmp_path).witness
         sent, recorded = sent + len(witness.sent), recorded + len(witness.recorded)
     print(f"{count:,} histories: {sent:,} debates sent, {recorded:,} items recorded")
-    # Each history ends with one calm debate and two records. There must be stormy ones too.
-    assert sent > 2 * count and recorded > 3 * count
+    # Each history ends with one calm debate and its record. There must be stormy ones too.
+    assert sent > 2 * count and recorded > 2 * count
 
 
 def marked_only_if_continue(facts, comment, is_marked=Facts.is_marked):
@@ -75,10 +76,15 @@ def marked_only_if_continue(facts, comment, is_marked=Facts.is_marked):
         (Facts, "is_marked", marked_only_if_continue, "sent twice"),
         (Facts, "is_maintainer", lambda *_: True, "for a stranger|without write access"),
         (Comment, "edited", False, "edited command"),
+        (items, "may_give", lambda *_: True, "an intruder|for a stranger"),
+        (Report, "choices", [], "did not confirm|could not read"),
+        (resume, "as_approved", lambda disclosure, *_: disclosure, "resumed with"),
+        (milestones, "merged", lambda _: None, "accepted nothing"),
     ],
 )
 def test_the_histories_notice_a_missing_rule(monkeypatch, tmp_path, owner, rule, replacement, broken_promise):
     monkeypatch.setattr(owner, rule, replacement)
     with pytest.raises(AssertionError, match=broken_promise):
         for seed in range(1_000):
+            print("SEED", seed)
             play(seed, tmp_path)

@@ -1,78 +1,109 @@
 """A debate after a push hears of the one before."""
 
+from reviewbot.action.comments.state import unseal
+from reviewbot.report.decisions import recorded_ids
 from tests.support.github.story import SOURCE_PATH
-from tests.support.models import DOC, DOC_PATH, anchor, attack, defence, final, objection, ruling
+from tests.support.models import CRASH, DOC, DOC_PATH, anchor, attack, defence, final, objection, ruling
 
 MEMORY = [anchor("Each web process keeps its own copy in memory.", 7)]
 AVATARS = [anchor("Stale avatars are acceptable for up to a day.", 8)]
 LOOKUP = [anchor("return PROFILES.setdefault(user_id, load(user_id))", 2, SOURCE_PATH)]
 
 
-def script(story, *items):
-    """Each item is a title and its anchors, and reaches consensus."""
-    ids = [f"O{number}" for number in range(1, len(items) + 1)]
+def script(story, earlier=(), **items):
+    """Each item is a title and its anchors, under the id that it must get, and reaches consensus."""
     story.models.script(
-        attack=[attack(*(objection(*item) for item in items))],
-        defence=[defence(*(ruling(id, anchors=item[1]) for id, item in zip(ids, items, strict=True)))],
-        final=[final(**dict.fromkeys(ids, "agree"))],
+        attack=[attack(*(objection(*item) for item in items.values()), earlier=list(earlier))],
+        defence=[defence(*(ruling(id, anchors=item[1]) for id, item in items.items()))],
+        final=[final(**dict.fromkeys(items, "agree"))],
     )
 
 
+def row(story, id):
+    """Its line in the newest report's table."""
+    return next(line for line in story.last.splitlines() if line.startswith(f"| {id} |"))
+
+
 def test_it_says_what_was_fixed_what_stands_and_what_is_new(story):
-    script(story, ("Entries go stale", [anchor()]), ("Memory use", MEMORY))
+    script(story, O1=("Entries go stale", [anchor()]), O2=("Memory use", MEMORY))
     story.comment("/debate")
     story.pr.push({DOC_PATH: DOC.replace("Entries never expire.", "Entries expire after an hour.")})
-    script(story, ("Memory use", MEMORY), ("Old avatars", AVATARS))
+    fixed = {"id": "O1", "status": "fixed", "anchors": [anchor("Entries expire after an hour.")]}
+    script(story, [fixed], O2=("Memory use", MEMORY), O3=("Old avatars", AVATARS))
     story.comment("/debate")
 
     older, newer = story.said
-    assert "**Fixed:** Entries go stale" in newer and "**Still standing:** Memory use" in newer and "(new)" in newer
-    assert older.startswith("**An earlier debate.**") and "Sent to acme" in older and "To write" not in older
+    assert "1 fixed (O1)" in newer and "argued again" in row(story, "O2") and "; new" in row(story, "O3")
+    assert older.startswith("**An earlier debate.**") and "Sent to acme" in older and "debate:record" not in older
+
+
+def test_a_debate_that_fixes_nothing_still_counts_and_offers_every_item(story):
+    story.comment("/debate")
+    script(story)
+    counts = {"disputed": "1", "unresolved": "1", "consensus": "2"}
+
+    assert story.comment("/debate").outputs.items() >= counts.items()
+    assert story.label("debate:record").outputs.items() >= counts.items()
+    assert recorded_ids(story.record) == {"O1", "O3"}
 
 
 def test_a_recorded_decision_is_settled_until_its_quote_changes(story):
-    script(story, ("Entries go stale", [anchor()]), ("Memory use", MEMORY))
+    script(story, O1=("Entries go stale", [anchor()]), O2=("Memory use", MEMORY))
     story.comment("/debate")
     story.pr.comment("maintainer", "/debate record O1")
     story.label("debate:record")
 
-    script(story, ("Old avatars", AVATARS))
+    script(story, O3=("Old avatars", AVATARS))
     for _ in range(2):
         story.comment("/debate")
-        assert "**Settled, and not argued again:** Entries go stale" in story.last
-        assert "**Still standing:** Memory use" in story.last
+        assert "recorded" in row(story, "O1") and "changed" not in row(story, "O1")
+        assert "To write **O2 and O3**" in story.next_step
 
     story.pr.push({DOC_PATH: DOC.replace("Entries never expire.", "Entries expire after an hour.")})
     story.comment("/debate")
-    assert "Settled" not in story.last
+    follow_ups = unseal(story.pr.bot_comments[-1].body).report.shown.follow_ups
+    assert {each.id: each.status for each in follow_ups}["O1"] == "unchecked"
 
 
-def test_an_old_item_is_not_taken_for_a_recorded_one_with_its_id(story):
-    script(story, ("Memory use", MEMORY))
+def test_an_id_is_never_used_again_even_after_a_debate_that_broke_off(story):
+    script(story, O1=("Memory use", MEMORY))
     story.comment("/debate")
-    script(story, ("Old avatars", AVATARS))
+    story.models.script(attack=[attack(objection("Cold start"))], defence=[CRASH])
     story.comment("/debate")
+    assert "Cold start" in row(story, "O2")
+
+    script(story, O3=("Old avatars", AVATARS))
+    story.comment("/debate")
+    assert "Memory use" in row(story, "O1") and "Old avatars" in row(story, "O3")
+
+
+def test_an_item_whose_record_was_finished_late_is_not_offered_again(story):
+    story.comment("/debate")
+    story.hub.fail("502", only="PUT", times=4)
     story.label("debate:record")
-
     script(story)
-    story.comment("/debate")
-    assert "**Still standing:** Memory use" in story.last and "argued again:** Old avatars" in story.last
+    story.pr.comment("maintainer", "/debate")
+    story.run("debate")
+
+    assert story.run().result == (0, "recorded")
+    assert "recorded" in row(story, "O1") and "To write" not in story.next_step
 
 
 def test_an_item_that_quotes_an_excerpt_waits_until_that_is_shared_again(story):
-    script(story, ("Loads on every hit", LOOKUP), ("Memory use", MEMORY))
+    script(story, O1=("Loads on every hit", LOOKUP), O2=("Memory use", MEMORY))
     story.comment("/debate --diff")
     story.label("debate:share")
+    assert "To debate a revised design, comment `/debate --diff`." in story.next_step
 
     script(story)
     story.comment("/debate")
     prompt = story.models.calls("attack")[-1]["prompt"]
     assert "Memory use" in prompt and "PROFILES" not in prompt and "Loads on every hit" not in prompt
-    assert "**Not carried over:** its O1" in story.last
+    assert "held back" in row(story, "O1")
 
     story.comment("/debate --diff")
     story.label("debate:share")
-    assert "**Still standing:** Loads on every hit" in story.last
+    assert "held back" not in row(story, "O1") and "Loads on every hit" in story.models.calls("attack")[-1]["prompt"]
 
 
 def test_the_request_names_the_items_that_would_travel(story):

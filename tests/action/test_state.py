@@ -68,11 +68,12 @@ def test_a_version_one_report_can_add_to_its_version_one_record(story):
 def test_the_state_holds_no_line_that_was_not_quoted(story):
     story.comment("/debate --diff\nA note about latency.")
     stored = story.stored
+    assert "latency" not in stored
     story.label("debate:share")
     stored += story.stored
 
     assert [line for line in DOC.splitlines()[1:] if line and line in stored] == ["Entries never expire."]
-    assert "PROFILES" not in stored and "latency" not in stored
+    assert "PROFILES" not in stored
 
 
 @given(st.text(), st.sampled_from(["", "\n", "  \r\n"]))

@@ -79,7 +79,7 @@ def crash(*_, **__):
         ("workspace.parse_config", "/debate doctor"),
         ("workspace.parse_config", "debate:share"),
         ("debating.run.render_progress", "/debate"),
-        ("debating.publish.Publisher._final_state", "debate:share"),
+        ("debating.publish.Publisher._final_comment", "debate:share"),
         ("handlers.respond.render", "/debate help"),
         ("dispatch.write_log", "debate:record"),
     ],

@@ -51,7 +51,9 @@ def test_the_rounds_of_an_incomplete_debate_are_in_the_job_summary(story):
 def test_a_quote_that_the_shortened_comment_left_out_is_not_recorded(story):
     story.configure("max_objections = 20")
     ids, long = [f"O{n}" for n in range(1, 21)], "word " * 800
-    quotes = [anchor(line, number) for number, line in enumerate(DOC.split("\n")[4:8], 5)]
+    sentence = "Stale avatars are acceptable" + " for a very long time and then" * 40 + " no more."
+    story.pr.push({DOC_PATH: DOC.replace("Stale avatars are acceptable for up to a day.", sentence)})
+    quotes = [anchor(), anchor(sentence[:100], 8)]
     story.models.script(
         attack=[attack(*(objection(id, quotes, scenario=long, alternative=long) for id in ids))],
         defence=[defence(*(ruling(id, reason=long, check=long) for id in ids))],

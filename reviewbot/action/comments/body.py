@@ -4,12 +4,14 @@ from urllib.parse import quote
 
 from reviewbot.action.comments.state import Debate, Destination, Report, State, fits, seal
 from reviewbot.action.rules.thread import Pull
+from reviewbot.report.links import Links
 from reviewbot.report.templates import Markdown, render
 
 MAX_COMMENT_CHARACTERS = 65_536
 STATE_GROWTH = 3_000  # what narrowing and recording can add to a marker
 _NEXT_STEP_ROOM = 6_000
 _NEXT_STEP = "\n\n<!-- reviewbot:next-step -->\n"
+_REST = "\n\n<!-- reviewbot:rest -->\n"
 _RECORD = "\n\n<!-- reviewbot:disclosure-record -->\n"
 
 
@@ -43,8 +45,31 @@ def record_in(body: str) -> str:
     return record if found else ""
 
 
+def with_rest(top: str, rest: str) -> str:
+    """A report: the part that is drawn again after each ruling, and the part that stays."""
+    return f"{top.strip()}{_REST}{rest.strip()}"
+
+
+def redrawn(state: Debate, body: str, links: Links, pull: Pull) -> str:
+    """The content of a report's comment, for its state as it is now."""
+    from reviewbot.report.debate import Advice, redraw_report  # slow, and most runs change no report
+
+    assert state.report
+    rest = content_of(body).partition(_REST)[2]
+    return with_rest(redraw_report(state.report.outcome, links, rest, Advice(then=advice(state, pull))).top, rest)
+
+
+def advice(state: Debate, pull: Pull) -> str:
+    """How the line "Next" at the top of a report ends."""
+    return render("action/advice", state=state, report=state.report, pull=pull).strip()
+
+
 def folded(body: str, heading: str, reason: str) -> str:
-    return render("action/folded", heading=heading, reason=reason, content=Markdown(content_of(body)))
+    return fold_away(content_of(body), heading, reason)
+
+
+def fold_away(content: str, heading: str, reason: str) -> str:
+    return render("action/folded", heading=heading, reason=reason, content=Markdown(content))
 
 
 def next_step(state: Debate, pull: Pull, *, see: int | None = None) -> str:

@@ -4,12 +4,14 @@ import base64
 import hashlib
 import re
 import zlib
-from typing import Annotated, Literal, Self
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, AwareDatetime, Field, model_validator
 
+from reviewbot.debate.asking.journal import JournalEntry
+from reviewbot.debate.outcome import Outcome
 from reviewbot.material.evidence import EarlierItem
-from reviewbot.report.decisions import Decision, Recordable, is_folder_in_repository
+from reviewbot.report.decisions import Decision, Recordable, is_folder_in_repository, recordable
 from reviewbot.route import Route
 from reviewbot.value import Value
 
@@ -18,7 +20,7 @@ MAX_STATE_BYTES = 400_000  # once decompressed
 _MARKER = re.compile(rf"<!-- reviewbot:1 ([A-Za-z0-9+/=]{{1,{MAX_MARKER_CHARACTERS}}}) -->")
 
 Status = Literal["requested", "running", "reported", "recording", "recorded", "incomplete", "refused", "superseded"]
-CommandKind = Literal["debate", "record", "continue", "doctor", "help"]
+CommandKind = Literal["debate", "record", "ruling", "answer", "resume", "continue", "doctor", "help"]
 
 
 def _inside_repository(path: str) -> str:
@@ -27,10 +29,10 @@ def _inside_repository(path: str) -> str:
     return path
 
 
-def _fit_for_a_branch_name(recordable: Recordable) -> Recordable:
-    if not recordable.id.isalnum():
+def _fit_for_a_branch_name(debate: Recordable) -> Recordable:
+    if not debate.id.isalnum():
         raise ValueError("not a debate id")
-    return recordable
+    return debate
 
 
 class Act(Value):
@@ -51,6 +53,7 @@ class Offer(Value):
     config_commit: str
     routes: list[Route]
     digest: str
+    names_hosts: bool = False  # the routes of release 0.1.0 do not
 
 
 class Narrowing(Value):
@@ -76,13 +79,17 @@ class Unaccepted(Value):
 class Report(Value):
     recordable: Annotated[Recordable, AfterValidator(_fit_for_a_branch_name)]
     path: Annotated[str, AfterValidator(_inside_repository)]
+    shown: Outcome | None = None  # exactly what the comment shows. Release 0.1.0 kept `earlier` instead
     earlier: list[EarlierItem] = []
-    too_long: int = 0  # verified items that did not fit in the marker
+    too_long: int = 0  # items for the log that the state had no room for
     replaces: bool = False  # an earlier report still had items on offer
     folded: bool = False
     posted_at: AwareDatetime | None = None  # kept here once later edits move the comment's own time
     narrowing: Narrowing | None = None
     last_narrowing: int = 0
+    rulings: dict[str, Act] = {}  # the command that last ruled on each item of this report
+    last_ruling: int = 0
+    last_answer: int = 0
     confirmation: Act | None = None
     confirmed: list[str] = []
     recorded: list[str] = []
@@ -90,6 +97,41 @@ class Report(Value):
     unaccepted: Unaccepted | None = None
     destination: Destination | None = None
     problem: str = ""
+
+    @model_validator(mode="after")
+    def _offer_what_is_shown(self) -> Self:
+        """A label confirms what can be read, so a shortened item is offered only in a person's own words."""
+        if self.shown:
+            cut = {item.id for item in self.shown.items if item.shortened and not (item.closed and item.closed.text)}
+            whole = (item for item in recordable(self.shown).items if item.id not in cut)
+            items = sorted(whole, key=lambda item: int(item.id[1:]))
+            self.recordable = self.recordable.model_copy(update={"items": items})
+        return self
+
+    def changed(self, **changes: Any) -> Self:
+        return self.model_validate({**dict(self), **changes})
+
+    @property
+    def outcome(self) -> Outcome:
+        """A copy of `shown` in which what this report has recorded is marked so too."""
+        assert self.shown
+        outcome = self.shown.model_copy(deep=True)
+        for item in outcome.items:
+            item.recorded |= item.id in self.recorded
+        return outcome
+
+    @property
+    def choices(self) -> list[Act]:
+        """The commands that shape what the next label writes, oldest first."""
+        acts = [act for id, act in self.rulings.items() if id not in self.recorded]
+        acts += [self.narrowing.command] if self.narrowing else []
+        return sorted({act.id: act for act in acts}.values(), key=lambda act: act.id)
+
+    @property
+    def not_shown_whole(self) -> int:
+        """How many items could be recorded if the comment had had room for them."""
+        wanted = {item.id for item in self.shown.items if item.proposed and item.shortened} if self.shown else set()
+        return self.too_long + len(wanted - set(self.proposed))
 
     @property
     def items(self) -> list[Decision]:
@@ -118,6 +160,10 @@ class Debate(Value):
     vendors: list[Route] = []
     run_url: str = ""
     has_commit_status: bool = False
+    numbered_after: int = 0  # its new items have higher ids than this
+    last_number: int = 0  # the highest id that it showed
+    replies: list[JournalEntry] | None = None  # what it has paid for, as long as it could be resumed
+    resumed: Act | None = None
     report: Report | None = None
     edited: bool = False  # by a person; our own next edit must not hide that
 
@@ -150,6 +196,7 @@ class BotReply(Value):
     kind: Literal["reply"] = "reply"
     to: CommandKind | Literal["label", "stranger"]
     answers: Act
+    about_items: bool = False  # for a stranger, who is told once of rulings and answers, and once of the rest
     warned_of: list[int] = []  # the commands of other people that this person has now been shown
 
 
@@ -193,7 +240,9 @@ def fits(state: State, spare: int) -> bool:
 
 
 def _serialised(state: State, text: str) -> bytes:
-    return _Sealed(state=state, text_hash=_hash(text)).model_dump_json(exclude_none=True).encode()
+    derived = isinstance(state, Debate) and state.report and state.report.shown
+    exclude: Any = {"state": {"report": {"recordable": {"items"}}}} if derived else None
+    return _Sealed(state=state, text_hash=_hash(text)).model_dump_json(exclude_none=True, exclude=exclude).encode()
 
 
 def _hash(text: str) -> str:

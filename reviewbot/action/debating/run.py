@@ -1,5 +1,6 @@
 """Holds one debate. RUNNING is written before anything is sent, so that nothing is ever sent twice."""
 
+import threading
 from collections.abc import Sequence
 from contextlib import suppress
 from functools import partial
@@ -7,17 +8,20 @@ from functools import partial
 from reviewbot.action.bot import Bot
 from reviewbot.action.comments.body import compose, next_step, room, with_record
 from reviewbot.action.comments.state import Debate
+from reviewbot.action.debating.carried import carry_over
 from reviewbot.action.debating.progress import Progress
 from reviewbot.action.debating.publish import Publisher
 from reviewbot.action.faults import OwnFaultError, naming_own_faults
 from reviewbot.action.github import calls
+from reviewbot.action.github.client import GitHubError
 from reviewbot.action.github.conversation import GoneError
 from reviewbot.action.handlers.close_debate import close_dead
 from reviewbot.action.rules.thread import SHARE, Posted
 from reviewbot.action.workspace import Workspace
-from reviewbot.debate.events import Asked, Event, Notice
+from reviewbot.debate.asking.journal import Journal
+from reviewbot.debate.events import Asked, Event, Notice, Served
 from reviewbot.errors import DebateError, ReviewbotError
-from reviewbot.material.disclosure import Disclosure
+from reviewbot.material.disclosure import Disclosure, Material
 from reviewbot.report.disclosure import render_sent
 from reviewbot.report.status import render_progress
 
@@ -27,14 +31,21 @@ class DebateRun:
         """Does all that can still fail without a debate to show for it, the probes last."""
         self._bot, self._workspace, self._disclosure = bot, workspace, disclosure
         self._folder = workspace.decisions_folder()
-        self._cast = workspace.convene(disclosure)
-        vendors = list({channel.route.name: channel.route for channel in self._cast.channels.values()}.values())
+        self._journal, self._editing, self._began = Journal(state.replies or ()), threading.Lock(), False
+        if state.resumed:
+            self._cast, material = workspace.reconvene(disclosure, self._journal)
+        else:
+            self._cast, material = workspace.convene(disclosure), disclosure.material
+            state = state.model_copy(update={"numbered_after": carry_over(bot.thread).last_number})
+        seated = [channel.route for channel in self._cast.channels.values()]
+        self._replaced = sorted({route.vendor for route in state.vendors} - {route.vendor for route in seated})
+        vendors = list({route.name: route for route in (*state.vendors, *seated)}.values())
         run = {"run_url": bot.job.run_url, "has_commit_status": workspace.config.commit_status}
         self._state = state.model_copy(update={"status": "running", "vendors": vendors, **run})
-        links = bot.links(disclosure.material.commit)
-        self._record = render_sent(disclosure, links, vendors=vendors, approval=self._approval)
+        self._record = self._record_of(material)
 
     def hold(self, request: Posted | None = None) -> None:
+        """`request` is the comment that this debate already has, if it waited for a label or broke off."""
         try:
             with naming_own_faults():
                 self._debate(self._claim(request))
@@ -46,52 +57,85 @@ class DebateRun:
             self._bot.job.fail(error)
 
     def _debate(self, posted: Posted) -> None:
+        self._began = True
         self._bot.set_commit_status(self._state)
         progress = Progress(partial(self._show, posted))
         try:
-            listener = partial(self._hear, progress)
-            outcome = self._workspace.run(self._disclosure, self._cast, str(self._state.command.id), listener)
-            Publisher(self._bot, posted, outcome, self._folder, self._approval).publish(progress)
+            listener, id = partial(self._hear, posted, progress), str(self._state.command.id)
+            outcome = self._workspace.run(self._disclosure, self._cast, id, listener, self._journal)
+            Publisher(self._bot, posted, outcome, self._folder, self._approval, self._journal.entries).publish(progress)
         finally:
             progress.close()
 
     @property
     def _approval(self) -> str:
-        act = self._state.approval or self._state.command
+        act, resumed = self._state.approval or self._state.command, self._state.resumed
         how = f"with the label `{SHARE}`" if self._state.approval else "with the command"
-        return f"approved by `{act.by}` {how} at {act.at:%H:%M} UTC on {act.at:%Y-%m-%d}"
+        approval = f"approved by `{act.by}` {how} at {act.at:%H:%M} UTC on {act.at:%Y-%m-%d}"
+        approval += f", and resumed by `{resumed.by}`" if resumed else ""
+        return approval + (f" (before that, also sent to {', '.join(self._replaced)})" if self._replaced else "")
 
     def _claim(self, request: Posted | None) -> Posted:
+        state, conversation = self._state, self._bot.conversation
         if request is None:
-            return self._bot.answer(self._state, self._content([]))
-        posted = self._bot.rewrite(Posted(request.comment, self._state), self._content([]))
-        if not self._state.automatic:
-            self._bot.conversation.mark_answered(self._state.command.id)  # the run that asked may have died first
-        if not self._bot.conversation.remove_label(SHARE):
+            return self._bot.answer(state, self._content([]))
+        posted = self._bot.rewrite(Posted(request.comment, state), self._content([]))
+        if state.resumed:
+            conversation.mark_answered(state.resumed.id)
+            return posted
+        if not state.automatic:
+            conversation.mark_answered(state.command.id)  # the run that asked may have died first
+        if not conversation.remove_label(SHARE):
             raise DebateError("The label was taken off before the debate began, so nothing was sent.")
         return posted
+
+    def _record_of(self, material: Material) -> str:
+        sent, links = self._disclosure.model_copy(update={"material": material}), self._bot.links(material.commit)
+        return render_sent(sent, links, vendors=self._state.vendors, approval=self._approval)
 
     def _content(self, events: Sequence[Event]) -> str:
         return with_record(render_progress(self._disclosure, events), self._record)
 
-    def _hear(self, progress: Progress, event: Event) -> None:
-        if isinstance(event, Asked):
-            self._bot.job.log(f"Asking the {event.seat} ({event.route.name}): {event.step}")
-        elif isinstance(event, Notice):
-            self._bot.job.log(event.text)
+    def _hear(self, posted: Posted, progress: Progress, event: Event) -> None:
+        match event:
+            case Asked(replayed=False):
+                self._bot.job.log(f"Asking the {event.seat} ({event.route.name}): {event.step}")
+            case Notice(text):
+                self._bot.job.log(text)
+            case Served(material) if not self._journal.is_replaying:
+                self._list_before_sending(posted, progress.events, material)
         progress.hear(event)
 
-    def _show(self, posted: Posted, events: Sequence[Event]) -> None:
-        content = self._content(events)
-        if len(content) <= room(self._state):
-            body = compose(self._state, content, next_step(self._state, self._bot.pull))
-            calls.edit_comment(self._bot.conversation.api, posted.comment.id, body, retry=False)
+    def _list_before_sending(self, posted: Posted, events: Sequence[Event], material: Material) -> None:
+        """A run that is killed writes no report, so what it looked up must be in the comment already."""
+        self._record = self._record_of(material)
+        try:
+            self._show(posted, list(events), retry=True)
+        except GitHubError as error:
+            looked_up = "; ".join(f"{file.path} {file.ranges}" for file in material.files if file.kind == "lookup")
+            self._bot.job.warn(f"The comment does not yet list what was looked up: {looked_up}. {error.cause}")
+
+    def _show(self, posted: Posted, events: Sequence[Event], *, retry: bool = False) -> None:
+        with self._editing:
+            content = self._content(events)
+            state = self._with_replies(content)
+            if len(content) <= room(state):
+                body = compose(state, content, next_step(state, self._bot.pull))
+                calls.edit_comment(self._bot.conversation.api, posted.comment.id, body, retry=retry)
+
+    def _with_replies(self, content: str) -> Debate:
+        """So that a debate can be resumed even if its run is killed. They are kept whole or not at all."""
+        saved = self._state.model_copy(update={"replies": list(self._journal.entries)})
+        return saved if len(content) <= room(saved) else self._state.model_copy(update={"replies": None})
 
     def _say_that_it_stopped(self, error: ReviewbotError) -> bool:
         """If this fails too, the next run finds the debate dead."""
         with suppress(ReviewbotError):
             self._bot.conversation.read()  # the write that failed may have landed
             if running := self._bot.thread.first("running"):
+                if self._began:
+                    replies = self._with_replies(self._record).replies
+                    running = running._replace(state=running.state.model_copy(update={"replies": replies}))
                 close_dead(self._bot, running, error.cause)
                 return True
         return False

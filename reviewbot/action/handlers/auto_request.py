@@ -2,6 +2,7 @@
 
 from reviewbot.action.bot import Bot
 from reviewbot.action.comments.state import Act, Debate
+from reviewbot.action.debating.carried import carry_over
 from reviewbot.action.faults import naming_own_faults
 from reviewbot.action.github.client import raise_if_passing
 from reviewbot.action.handlers.refuse_command import post_unstarted
@@ -24,7 +25,7 @@ def auto_request(bot: Bot, workspace: Workspace, step: AutoRequest) -> None:
     try:
         with naming_own_faults():
             request = workspace.auto_request()
-            disclosure, offer = workspace.stage(request, bot.thread.earlier_items)
+            disclosure, offer = workspace.stage(request, carry_over(bot.thread))
             state = Debate(status="requested", command=own_comment, automatic=True, offer=offer, replaces=step.replaces)
             text = request_text(bot, workspace, request, disclosure, state)
     except ReviewbotError as error:

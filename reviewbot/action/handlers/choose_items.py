@@ -3,7 +3,7 @@
 from reviewbot.action.bot import Bot
 from reviewbot.action.comments.state import Narrowing
 from reviewbot.action.handlers.respond import respond
-from reviewbot.action.rules.steps import ApplyNarrowing, Confirm, Respond
+from reviewbot.action.rules.steps import ApplyNarrowing, Confirm, NoteRecorded, Respond
 
 
 def narrow(bot: Bot, step: ApplyNarrowing) -> None:
@@ -13,6 +13,17 @@ def narrow(bot: Bot, step: ApplyNarrowing) -> None:
         respond(bot, Respond(step.command, "record", step.error))
     else:
         bot.conversation.mark_answered(step.command.id)
+
+
+def note_recorded(bot: Bot, step: NoteRecorded) -> None:
+    report = step.report.report
+    assert report.shown
+    shown, narrowing = report.shown.model_copy(deep=True), report.narrowing
+    for item in shown.items:
+        item.recorded |= item.id in step.items
+    if narrowing:
+        narrowing = Narrowing(command=narrowing.command, items=[id for id in narrowing.items if id not in step.items])
+    bot.amend_report(step.report, shown=shown, narrowing=narrowing)
 
 
 def confirm(bot: Bot, step: Confirm) -> None:

@@ -1,7 +1,7 @@
 """A debate's comment is closed when its run has died, its request is withdrawn, or a newer report is in."""
 
 from reviewbot.action.bot import Bot
-from reviewbot.action.comments.body import folded, record_in, with_record
+from reviewbot.action.comments.body import fold_away, folded, record_in, with_record
 from reviewbot.action.rules.thread import Posted
 from reviewbot.report.templates import render
 
@@ -20,4 +20,5 @@ def supersede(bot: Bot, posted: Posted, cause: str, *, see: int | None = None) -
 
 def fold(bot: Bot, posted: Posted) -> None:
     reason = f"It read commit `{posted.report.recordable.commit[:7]}`."
-    bot.amend_report(posted, content=folded(posted.comment.body, "An earlier debate.", reason), folded=True)
+    state, content = bot.draft_report(posted, folded=True)
+    bot.rewrite(Posted(posted.comment, state), fold_away(content, "An earlier debate.", reason))

@@ -1,19 +1,42 @@
 """A command that changes no debate gets a reply: help, doctor, a stranger's, or one that cannot be followed."""
 
 from reviewbot.action.bot import Bot
+from reviewbot.action.comments.body import compose
 from reviewbot.action.comments.state import BotReply
+from reviewbot.action.rules.commands import is_about_items
 from reviewbot.action.rules.steps import Respond
+from reviewbot.action.rules.thread import Comment, Thread
 from reviewbot.channels.checkup import Checkup
 from reviewbot.report.status import render_checkup
 from reviewbot.report.templates import Markdown, render
 from reviewbot.request import COMMENT_USAGE
 
+MAX_REFUSED_ANSWERS = 3
+
 
 def respond(bot: Bot, step: Respond, checkup: Checkup | None = None) -> None:
     found = Markdown(render_checkup(checkup) if checkup else "")
-    content = render("action/answer", step=step, usage=COMMENT_USAGE, checkup=found)
-    bot.reply(BotReply(to=step.kind, answers=step.command.act), content, bot.where_things_stand())
+    about_items = step.kind == "stranger" and is_about_items(step.command)
+    facts = {"step": step, "pull": bot.pull, "about_items": about_items}
+    content = render("action/answer", usage=COMMENT_USAGE, checkup=found, **facts)
+    state = BotReply(to=step.kind, answers=step.command.act, about_items=about_items)
+    if full := _last_of_too_many(bot.thread, state):
+        bot.conversation.edit(full.id, compose(state, content, bot.where_things_stand()))
+    else:
+        bot.reply(state, content, bot.where_things_stand())
     if step.kind != "stranger":
         bot.conversation.mark_answered(step.command.id)
     if step.error or step.kind == "stranger":
         bot.job.did("refused")
+
+
+def _last_of_too_many(thread: Thread, reply: BotReply) -> Comment | None:
+    """Anybody can be an author. So after a few refused answers, each further refusal takes the last one's place."""
+    earlier = [
+        comment
+        for comment in thread.comments
+        if isinstance(state := comment.state, BotReply)
+        and state.to == "answer"
+        and state.answers.by == reply.answers.by
+    ]
+    return earlier[-1] if reply.to == "answer" and len(earlier) >= MAX_REFUSED_ANSWERS else None

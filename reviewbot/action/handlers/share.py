@@ -2,17 +2,16 @@
 
 from reviewbot.action.bot import Bot
 from reviewbot.action.comments.state import Offer
+from reviewbot.action.debating.carried import carry_over, request_again
 from reviewbot.action.debating.run import DebateRun
 from reviewbot.action.faults import naming_own_faults
 from reviewbot.action.github.client import raise_if_passing
 from reviewbot.action.handlers.close_debate import supersede
 from reviewbot.action.handlers.refuse_label import refuse_label
 from reviewbot.action.rules.steps import RefuseLabel, Share
-from reviewbot.action.rules.thread import Posted, Thread
 from reviewbot.action.workspace import Workspace
 from reviewbot.errors import InputError, ReviewbotError
 from reviewbot.material.disclosure import Disclosure
-from reviewbot.request import Request, parse_comment
 
 
 def share(bot: Bot, workspace: Workspace, step: Share) -> None:
@@ -24,12 +23,13 @@ def share(bot: Bot, workspace: Workspace, step: Share) -> None:
         return
     try:
         with naming_own_faults():
-            disclosure, offer = workspace.stage(_request_again(bot.thread, request), bot.thread.earlier_items)
+            disclosure, offer = workspace.stage(request_again(bot.thread, request), carry_over(bot.thread))
+            approved = _with_hosts(approved, disclosure)
             disclosure = _only_approved_routes(disclosure, approved)
             if difference := _difference(approved, offer, disclosure):
                 _void(bot, step, difference)
                 return
-            state = request.state.model_copy(update={"approval": label.applied})
+            state = request.state.model_copy(update={"approval": label.applied, "offer": approved})
             running = DebateRun(bot, workspace, disclosure, state)
     except ReviewbotError as error:
         raise_if_passing(error)
@@ -40,27 +40,25 @@ def share(bot: Bot, workspace: Workspace, step: Share) -> None:
     running.hold(request)
 
 
-def _request_again(thread: Thread, posted: Posted) -> Request:
-    """The stored command with the note as it is now. A note that was edited or deleted changes the hash."""
-    assert posted.state.offer
-    request = parse_comment(posted.state.offer.command_line)
-    if not isinstance(request, Request):
-        raise InputError("The stored command cannot be read.", "Post the `/debate` command again.")
-    original = thread.comment(posted.state.command.id)
-    return request._replace(note=original.command.note if original and isinstance(original.command, Request) else "")
-
-
 def _difference(approved: Offer, now: Offer, disclosure: Disclosure) -> str:
     if (approved.base_branch, approved.merge_base) != (now.base_branch, now.merge_base):
         return "The pull request's base has changed since this request was made."
-    if approved.digest != now.digest:
+    if approved.digest != disclosure.digest(approved.routes):
         return (
             "What would be sent has changed since this request was made: the title, the description, the note, "
-            "the configuration or the earlier debate's items."
+            "the configuration, the decisions log, or the earlier debate's items and answers."
         )
     if not (disclosure.ladders["attacker"] and disclosure.ladders["defender"]):
         return "The models that this request names for one side are no longer configured."
     return ""
+
+
+def _with_hosts(approved: Offer, now: Disclosure) -> Offer:
+    """Release 0.1.0 named no gateway in a request, so its routes stand for those that are otherwise the same."""
+    if approved.names_hosts or approved.digest != now.digest([]):
+        return approved
+    routes = [route for route in now.routes if route.model_copy(update={"host": ""}) in approved.routes]
+    return approved.model_copy(update={"routes": routes, "digest": now.digest(routes), "names_hosts": True})
 
 
 def _only_approved_routes(disclosure: Disclosure, approved: Offer) -> Disclosure:

@@ -6,6 +6,7 @@ from functools import partial
 from reviewbot.action.bot import Bot
 from reviewbot.action.comments.body import room
 from reviewbot.action.comments.state import Debate
+from reviewbot.action.debating.carried import carry_over
 from reviewbot.action.debating.run import DebateRun
 from reviewbot.action.faults import naming_own_faults
 from reviewbot.action.github.client import raise_if_passing
@@ -33,7 +34,7 @@ def start(bot: Bot, workspace: Workspace, step: Start) -> None:
 
 def _prepare(bot: Bot, workspace: Workspace, step: Start) -> Callable[[], None]:
     """Everything up to the first comment, so that a failure here can still be the answer."""
-    disclosure, offer = workspace.stage(step.request, bot.thread.earlier_items)
+    disclosure, offer = workspace.stage(step.request, carry_over(bot.thread))
     state = Debate(status="requested", command=step.command.act, offer=offer, replaces=step.replaces)
     if disclosure.material.needs_approval:
         return partial(post_request, bot, state, request_text(bot, workspace, step.request, disclosure, state))

@@ -6,7 +6,7 @@ Runs get killed, dropped and repeated, so what woke a run decides nothing: it ta
 from collections.abc import Callable
 from functools import wraps
 
-from reviewbot.action.rules import commands, housekeeping, labels, milestones, narrowing
+from reviewbot.action.rules import commands, housekeeping, items, labels, milestones, narrowing
 from reviewbot.action.rules.steps import LookUpMark, LookUpPermission, Step
 from reviewbot.action.rules.thread import RECORD, SHARE, Thread, UnknownFactError
 
@@ -32,6 +32,8 @@ def due_for_record(thread: Thread) -> Step | None:
         labels.unexplained(thread, RECORD)
         or labels.spent(thread, RECORD)
         or housekeeping.unfinished_record(thread)
+        or housekeeping.recorded_late(thread)
+        or items.due(thread, recording=True)
         or narrowing.due(thread)
         or labels.record(thread)
         or milestones.merged(thread)
@@ -44,10 +46,13 @@ def due_for_debate(thread: Thread) -> Step | None:
         labels.unexplained(thread, SHARE)
         or housekeeping.duplicate(thread)
         or housekeeping.dead(thread)
+        or housekeeping.recorded_late(thread)
         or housekeeping.unfolded(thread)
         or labels.spent(thread, SHARE)
         or commands.question(thread)
+        or items.due(thread, recording=False)
         or commands.debate(thread)
+        or commands.resume(thread)
         or milestones.ready(thread)
         or labels.share(thread)
         or commands.nudge(thread)

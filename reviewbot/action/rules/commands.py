@@ -1,15 +1,21 @@
-"""Which command is due. Of each kind, only a maintainer's newest can be."""
+"""Which command is due. Of each kind, only a maintainer's newest can be; `items.py` has the exception."""
 
 from datetime import timedelta
 
 from reviewbot.action.comments.state import CommandKind
-from reviewbot.action.rules.steps import Acknowledge, RefuseCommand, Respond, Start, Step, Supersede
+from reviewbot.action.rules.steps import Acknowledge, RefuseCommand, Respond, Resume, Start, Step, Supersede
 from reviewbot.action.rules.thread import Comment, Thread
 from reviewbot.errors import InputError, UsageError
-from reviewbot.request import Keyword, KeywordError, Narrow, NarrowingError, Request
+from reviewbot.request import ItemCommand, ItemCommandError, Keyword, KeywordError, Narrow, NarrowingError, Request
 
 MAX_AGE = timedelta(hours=24)
-_KEYWORDS: dict[str, CommandKind] = {"continue": "continue", "doctor": "doctor", "help": "help"}
+EDITED = (
+    "The command was edited after it was posted, and anyone with write access can edit a comment.",
+    "Post it again as a new comment.",
+)
+_CLOSED = "This pull request is closed.", "Reopen it, or debate the design on a new one."
+_KEYWORDS: dict[str, CommandKind] = {"continue": "continue", "resume": "resume", "doctor": "doctor", "help": "help"}
+_VERBS: dict[str, CommandKind] = {"answer": "answer", "decide": "ruling", "dismiss": "ruling"}
 
 
 def kind_of(comment: Comment) -> CommandKind | None:
@@ -20,17 +26,18 @@ def kind_of(comment: Comment) -> CommandKind | None:
             return "record"
         case Keyword(word):
             return _KEYWORDS[word]
-        case KeywordError():
-            return "help"
+        case ItemCommand(verb) | ItemCommandError(verb=verb):
+            return _VERBS[verb]
+        case KeywordError(next_step=suggestion):
+            return next((kind for verb, kind in _VERBS.items() if f"`{verb}`" in suggestion), "help")
     return "debate"
 
 
 def newest_unanswered(thread: Thread, kind: CommandKind) -> Comment | None:
-    last_answered = _last_answered(thread, kind)
-    turned_away = {reply.answers.id for reply in thread.replies if reply.to == "stranger"}
+    last, turned_away = last_answered(thread, kind), told_no(thread)
     for comment in reversed(thread.comments):
         # A narrowing never expires, or the label after it would record everything.
-        if comment.id <= last_answered or (kind != "record" and is_expired(thread, comment)):
+        if comment.id <= last or (kind != "record" and is_expired(thread, comment)):
             return None
         if kind_of(comment) == kind and comment.id not in turned_away:
             if thread.is_marked(comment):
@@ -38,6 +45,20 @@ def newest_unanswered(thread: Thread, kind: CommandKind) -> Comment | None:
             if thread.is_maintainer(comment.author):
                 return comment
     return None
+
+
+def told_no(thread: Thread) -> set[int]:
+    """Commands that were refused as a stranger's stay so, whatever that person may do later."""
+    return {reply.answers.id for reply in thread.replies if reply.to == "stranger"}
+
+
+def may_give(thread: Thread, comment: Comment) -> bool:
+    is_authors_answer = kind_of(comment) == "answer" and comment.author == thread.pull.author
+    return is_authors_answer or thread.is_maintainer(comment.author)
+
+
+def is_about_items(comment: Comment) -> bool:
+    return kind_of(comment) in _VERBS.values()
 
 
 def is_expired(thread: Thread, comment: Comment) -> bool:
@@ -51,15 +72,31 @@ def debate(thread: Thread) -> Step | None:
     if thread.open_request:
         return Supersede(thread.open_request, comment.id)
     if comment.edited:
-        cause = "The command was edited after it was posted, and anyone with write access can edit a comment."
-        return RefuseCommand(comment, InputError(cause, "Post it again as a new comment."))
+        return RefuseCommand(comment, InputError(*EDITED))
     if isinstance(comment.command, UsageError):
         return RefuseCommand(comment, comment.command)
     if not thread.pull.is_open:
-        error = InputError("This pull request is closed.", "Reopen it, or debate the design on a new one.")
-        return RefuseCommand(comment, error)
+        return RefuseCommand(comment, InputError(*_CLOSED))
     assert isinstance(comment.command, Request)
     return Start(comment, comment.command, replaces_a_request(thread, comment.id))
+
+
+def resume(thread: Thread) -> Step | None:
+    """Only the latest debate can go on, since a later one has taken its place."""
+    comment, posted = newest_unanswered(thread, "resume"), thread.latest_debate
+    if comment is None:
+        return None
+    if comment.edited or not thread.pull.is_open:
+        error = InputError(*(EDITED if comment.edited else _CLOSED))
+    elif posted is None or posted.state.status != "incomplete" or comment.id < posted.comment.id:
+        error = InputError("The latest debate here is not one that had broken off.")
+    elif posted.state.edited:
+        error = InputError("Somebody edited that debate's comment, so it may no longer say what was approved.")
+    elif thread.resumable is None:
+        error = InputError("That debate cannot be resumed, as its comment holds none of its replies.")
+    else:
+        return Resume(posted, comment)
+    return Respond(comment, "resume", error)
 
 
 def question(thread: Thread) -> Respond | None:
@@ -83,18 +120,23 @@ def _stranger(thread: Thread) -> Respond | None:
     """Told once, and only by the run that they woke, so that nobody can make the bot flood a pull request."""
     comment = thread.comment(thread.woken_by) if thread.woken_by else None
     kind = kind_of(comment) if comment else None
-    if comment is None or kind is None or is_expired(thread, comment) or comment.id <= _last_answered(thread, kind):
+    if comment is None or kind is None or is_expired(thread, comment) or comment.id <= last_answered(thread, kind):
         return None
-    told = any(reply.to == "stranger" and reply.answers.by == comment.author for reply in thread.replies)
-    return None if told or thread.is_maintainer(comment.author) else Respond(comment, "stranger")
+    earlier = (reply for reply in thread.replies if reply.to == "stranger" and reply.answers.by == comment.author)
+    told = any(reply.about_items == is_about_items(comment) for reply in earlier)
+    return None if told or may_give(thread, comment) else Respond(comment, "stranger")
 
 
-def _last_answered(thread: Thread, kind: CommandKind) -> int:
+def last_answered(thread: Thread, kind: CommandKind) -> int:
     ids = [reply.answers.id for reply in thread.replies if reply.to == kind]
     if kind == "debate":
         ids += [posted.state.command.id for posted in thread.debates if not posted.state.automatic]
     if kind == "record":
         ids += [posted.report.last_narrowing for posted in thread.reports]
+    if kind in _VERBS.values():
+        ids += [p.report.last_ruling if kind == "ruling" else p.report.last_answer for p in thread.reports]
+    if kind == "resume":
+        ids += [posted.state.resumed.id for posted in thread.debates if posted.state.resumed]
     return max(ids, default=0)
 
 

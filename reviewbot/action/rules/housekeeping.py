@@ -1,6 +1,6 @@
 """What an earlier run left half done."""
 
-from reviewbot.action.rules.steps import CloseDead, Fold, Supersede, WriteLog
+from reviewbot.action.rules.steps import CloseDead, Fold, NoteRecorded, Supersede, WriteLog
 from reviewbot.action.rules.thread import Posted, Thread
 
 
@@ -32,3 +32,15 @@ def foldable(thread: Thread) -> list[Posted]:
 def unfinished_record(thread: Thread) -> WriteLog | None:
     recording = thread.first("recording")
     return WriteLog(recording) if recording else None
+
+
+def recorded_late(thread: Thread) -> NoteRecorded | None:
+    """A report is folded only once its record is written. Until then, a newer one may offer the same items."""
+    newest = thread.newest_report
+    if newest is None or newest.report.shown is None:
+        return None
+    written = {
+        id for p in foldable(thread) if p.comment != newest.comment and p.report.shown for id in p.report.recorded
+    }
+    ids = [item.id for item in newest.report.shown.items if item.id in written and item.carried and not item.recorded]
+    return NoteRecorded(newest, ids) if ids else None

@@ -46,12 +46,13 @@ def record(thread: Thread) -> Step | None:
         return RefuseLabel(label, "folded", posted)
     if report.narrowing and not report.narrowing.items:
         return RefuseLabel(label, "voided", posted)
+    if follows_a_refused_ruling(thread, label):
+        return RefuseLabel(label, "unruled", posted)
     items = report.selected or (report.recorded if thread.pull.merged and not report.accepted else [])
     if not items:
         return RefuseLabel(label, "nothing-left", posted)
     changes = [posted.state.asked_by] if report.replaces else []
-    changes += [report.narrowing.command] if report.narrowing else []
-    return _refusal(thread, label, posted, changes) or Confirm(posted, label, items)
+    return _refusal(thread, label, posted, changes + report.choices) or Confirm(posted, label, items)
 
 
 def is_by_maintainer(thread: Thread, label: Label) -> bool:
@@ -59,11 +60,19 @@ def is_by_maintainer(thread: Thread, label: Label) -> bool:
 
 
 def came_after(label: Label, offer: Posted) -> bool:
-    """People who narrow and label at once need not wait for the bot to show their own choice."""
-    narrowing = offer.state.report.narrowing if offer.state.report else None
-    if narrowing and narrowing.command.by == label.applied.by:
-        return label.applied.at >= narrowing.command.at
+    """People who choose or rule, and label at once, need not wait for the bot to show what they did."""
+    report = offer.state.report
+    if report and report.choices and (last := report.choices[-1]).by == label.applied.by:
+        offered = max(offer.first_posted, report.confirmation.at) if report.confirmation else offer.first_posted
+        if last.at > offered:
+            return label.applied.at >= last.at
     return label.applied.at > offer.comment.updated
+
+
+def follows_a_refused_ruling(thread: Thread, label: Label) -> bool:
+    """Whoever rules and labels at once expects the ruling to hold, and has not yet been told otherwise."""
+    since = (comment.state for comment in thread.comments if comment.created >= label.applied.at)
+    return any(isinstance(reply, BotReply) and reply.to == "ruling" for reply in since)
 
 
 def is_intact(offer: Posted) -> bool:

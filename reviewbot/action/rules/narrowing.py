@@ -26,11 +26,12 @@ def chosen_items(comment: Comment, posted: Posted) -> list[str]:
     if comment.edited:
         raise InputError("The command was edited after it was posted.")
     if comment.created <= posted.first_posted:
-        raise InputError("The command is older than the newest report, where its ids may mean other items.")
+        raise InputError("The command is older than the newest report, where its items may be worded differently.")
     assert isinstance(comment.command, Narrow)
     known = [item.id for item in report.items]
     if unknown := [id for id in comment.command.items if id not in known]:
-        raise InputError(f"{unknown[0]} is not verified consensus in the newest report, so it cannot be recorded.")
+        cause = f"{unknown[0]} is not verified consensus or a ruling that the newest report offers for the log."
+        raise InputError(cause, "An open item needs `/debate decide` first.")
     chosen = [id for id in known if id in (comment.command.items or report.proposed)]
     if not chosen:
         raise InputError("No item is proposed for the log, so the ones to record must be named.")

@@ -6,7 +6,7 @@ from typing import Literal
 from reviewbot.action.comments.state import Act, CommandKind
 from reviewbot.action.rules.thread import Comment, Label, Posted
 from reviewbot.errors import InputError, ReviewbotError
-from reviewbot.request import Request
+from reviewbot.request import ItemCommand, Request
 
 Reason = Literal[
     "not-maintainer",
@@ -15,6 +15,7 @@ Reason = Literal[
     "edited",
     "early",
     "changed",
+    "unruled",
     "folded",
     "voided",
     "nothing-left",
@@ -96,6 +97,29 @@ class Share:
 
 
 @dataclass(frozen=True)
+class Resume:
+    debate: Posted
+    command: Comment
+
+
+@dataclass(frozen=True)
+class ApplyItemCommand:
+    """`/debate answer`, `decide` or `dismiss`."""
+
+    report: Posted
+    command: Comment
+    typed: ItemCommand
+
+
+@dataclass(frozen=True)
+class NoteRecorded:
+    """An earlier report's record was finished only after these items had been carried into this one."""
+
+    report: Posted
+    items: list[str]
+
+
+@dataclass(frozen=True)
 class Respond:
     command: Comment
     kind: CommandKind | Literal["stranger"]
@@ -147,6 +171,9 @@ Step = (
     | AutoRequest
     | RefuseCommand
     | Share
+    | Resume
+    | ApplyItemCommand
+    | NoteRecorded
     | Respond
     | Acknowledge
     | ApplyNarrowing

@@ -149,14 +149,28 @@ class Thread:
 
     @property
     def earlier_items(self) -> list[EarlierItem]:
-        """What a new debate may be told of the last one, marked with what has been recorded since."""
+        """The newest report's items in their short form, marked with what has been recorded since."""
         posted = self.newest_report
         if posted is None or posted.state.edited:
             return []
         report = posted.report
+        if report.shown:
+            return report.outcome.for_next_debate()
         # Items that were carried over keep their old ids, so an id alone does not name one.
         recorded = {(item.id, item.title) for item in report.items if item.id in report.recorded}
         return [i.model_copy(update={"recorded": i.recorded or (i.id, i.title) in recorded}) for i in report.earlier]
+
+    @property
+    def latest_debate(self) -> Posted | None:
+        """Of those that were staged and not withdrawn."""
+        staged = (p for p in self.debates if p.state.offer and p.state.status != "superseded")
+        return max(staged, key=lambda posted: (posted.state.command.id, posted.comment.id), default=None)
+
+    @property
+    def resumable(self) -> Posted | None:
+        posted = self.latest_debate
+        broke_off = posted and posted.state.status == "incomplete" and posted.state.replies is not None
+        return posted if posted and broke_off and not posted.state.edited else None
 
     @property
     def last_comment_id(self) -> int:

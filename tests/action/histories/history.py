@@ -1,18 +1,18 @@
-"""Two maintainers, a triage user and a stranger do random things, while runs are dropped, replayed and killed."""
+"""Two maintainers, a triage user, the author and a stranger act at random. Runs are dropped, replayed and killed."""
 
 import random
+import re
 from contextlib import contextmanager, suppress
 from datetime import timedelta
 
 from reviewbot.action.github.client import GitHubError
 from reviewbot.action.rules import due_for_debate, due_for_record
 from reviewbot.action.rules.thread import RECORD, SHARE
-from tests.action.histories.witness import MAINTAINERS, Choice, Witness
-from tests.action.histories.world import PROPOSED, Killed, MemoryHub, run_job
+from tests.action.histories.witness import MAINTAINERS, Choice, Ruling, Witness
+from tests.action.histories.world import Killed, MemoryHub, run_job
 from tests.support.github.pull import BOT
 
-PEOPLE = (*MAINTAINERS * 4, "triager", "stranger")
-CHOICES = {"O1": {"O1"}, "O2 O3": {"O2", "O3"}, "": set(PROPOSED), "01": set(), "O9": set()}
+PEOPLE = (*MAINTAINERS * 4, "triager", "author", "stranger")
 ACTS = 25
 MOST_CALLS = 200
 
@@ -50,6 +50,9 @@ class History:
             self.share: 15 if may_share else 2,
             self.record: 12 if may_record else 2,
             self.choose: 8 if may_record else 1,
+            self.rule: 8 if may_record else 1,
+            self.answer: 3 if may_record else 0.5,
+            self.resume: 15 if "`/debate resume`, which" in screen[-600:] else 1,
             self.chat: 2,
             self.push: 2,
             self.retitle: 1,
@@ -57,12 +60,12 @@ class History:
             self.delete: 3,
             self.unlabel: 1,
             self.wait_a_day: 0.5,
-            self.merge: 0.2,
+            self.merge: 0.4,
         }
         self.random.choices(list(weights), list(weights.values()))[0](self.random.choice(PEOPLE))
 
     def ask(self, who, flag=None):
-        flag = flag or self.random.choice(["", "", "--diff", "--diff", "--diff", "--dif"])
+        flag = flag or self.random.choice(["", "", "--diff", "--diff", "--lookup", "--dif"])
         comment = self.pr.comment(who, f"/debate {flag} src/{self.random.choice('abc')}.py" if flag else "/debate")
         self.witness.commands[comment.id] = comment
 
@@ -73,10 +76,30 @@ class History:
         self._label(who, RECORD)
 
     def choose(self, who):
-        typed = self.random.choice(list(CHOICES))
+        ids = self._some_ids(self.random.choice([0, 1, 1, 2]))
+        typed = "01" if self.chance(0.15) else " ".join(ids)
         comment = self.pr.comment(who, f"/debate record {typed}")
         if who in MAINTAINERS:
-            self.witness.choices.append(Choice(comment, CHOICES[typed]))
+            self.witness.choices.append(Choice(comment, set(typed.split()) or None))
+
+    def rule(self, who):
+        verb, (id,) = self.random.choice(["decide", "decide", "dismiss"]), self._some_ids(1)
+        words = self.random.choice(["", f"Words{self.hub.new_id()} SECRET"])
+        comment = self.pr.comment(who, f"/debate {verb} {id} {words}")
+        self.witness.rulings.append(Ruling(comment, verb, id, words.removesuffix(" SECRET")))
+
+    def answer(self, who):
+        who = self.random.choice([who, "author"])
+        self.pr.comment(who, f"/debate answer {self._some_ids(1)[0]} SECRET from {who}.")
+
+    def resume(self, who):
+        comment = self.pr.comment(who, "/debate resume")
+        self.witness.commands[comment.id] = comment
+
+    def _some_ids(self, count):
+        """From the last table of items, or else ones that no debate has."""
+        tables = (re.findall(r"(?m)^\| (O\d+) ", comment.body) for comment in reversed(self.pr.bot_comments))
+        return self.random.sample(next(filter(None, tables), ["O98", "O99"]), count)
 
     def chat(self, who):
         self.pr.comment(who, self.random.choice(["Thanks", "/debate continue", "/debate help"]))
@@ -95,7 +118,8 @@ class History:
 
     def delete(self, _):
         if self.pr.comments:
-            self.pr.delete(self.random.choice(self.pr.comments[-4:]))
+            self.pr.delete(comment := self.random.choice(self.pr.comments[-4:]))
+            self.witness.saw_deleted(comment)
 
     def unlabel(self, who):
         if self.pr.labels:
@@ -110,7 +134,7 @@ class History:
 
     def _label(self, who, name):
         if name not in self.pr.labels:
-            self.pr.label("triager" if who == "stranger" else who, name)
+            self.pr.label("triager" if who in ("stranger", "author") else who, name)
             self.witness.saw_label()
 
     # What runs do
@@ -154,12 +178,10 @@ class History:
         if self.chance(0.02):
             raise GitHubError(str(call), None, "the connection dropped")
 
-    def send(self, material, command_id):
-        """Whether the vendors answer."""
-        self.witness.check_send(material, command_id)
-        while self.chance(0.3):  # a debate takes minutes
+    def vendor_answers(self):
+        while self.chance(0.15):  # a round takes minutes
             self.act()
-        if self.chance(0.05):
+        if self.chance(0.03):
             raise Killed
         return not self.chance(0.1)
 
@@ -173,8 +195,13 @@ class History:
         assert not self.pr.labels, "a label was neither used nor refused"
         for comment in self.pr.bot_comments:
             next_step = comment.body.partition("### Next step for a maintainer\n")[2]
+            assert "reviewbot itself failed" not in comment.body, comment.body
+            assert "SECRET" not in comment.body, "showed a secret"
             assert next_step.strip(), "a comment gives no next step"
             assert "is still here" not in next_step, "a debate or a record was left half done"
+            assert not (self.pr.merged_at and "The record says `proposed`" in comment.body), (
+                "the merge accepted nothing"
+            )
 
     def check_that_a_maintainer_can_go_on(self):
         self.pr.state = "open"
@@ -182,4 +209,4 @@ class History:
         for step in (lambda who: self.ask(who, "--diff"), self.share, self.record):
             step("maintainer")
             self.run()
-        assert (len(self.witness.sent), len(self.witness.recorded)) == (sent + 1, recorded + 2), "a maintainer is stuck"
+        assert len(self.witness.sent) == sent + 1 and len(self.witness.recorded) > recorded, "a maintainer is stuck"

@@ -7,18 +7,26 @@ import re
 from dataclasses import dataclass, field
 
 from reviewbot.action.comments.state import Debate, unseal
-from tests.support.github.pull import Comment
+from tests.support.github.pull import BOT, Comment
 
 MAINTAINERS = ("maintainer", "co-maintainer")
 
 
 @dataclass
 class Choice:
-    """A `/debate record` and the items that its author meant; none if it was mistyped."""
+    """A `/debate record` and the ids that it named. With None it means all that are proposed."""
 
     comment: Comment
-    items: set
+    items: set | None
     used: bool = False
+
+
+@dataclass
+class Ruling:
+    comment: Comment
+    verb: str
+    id: str
+    words: str
 
 
 @dataclass
@@ -28,23 +36,29 @@ class Yes:
     by: str
     screens: dict
     choices: list = field(default_factory=list)
+    rulings: list = field(default_factory=list)
     used: bool = False
 
 
 class Witness:
     def __init__(self, pr):
         self.pr = pr
-        self.commands, self.labels, self.choices, self.claims = {}, {}, [], {}
-        self.reported = {}
-        self.sent, self.recorded = set(), set()
+        self.commands, self.labels, self.choices, self.rulings, self.claims = {}, {}, [], [], {}
+        self.reported, self.followed = {}, set()
+        self.sent, self.resumed, self.recorded, self.in_log = {}, set(), set(), set()
         self.heads, self.already_edited = set(), set()
+
+    def saw_deleted(self, comment):
+        """Only a report knows what it recorded. Once people delete one, they may confirm its items again."""
+        if comment.user == BOT and "Design debate" in comment.body:
+            self.in_log = None
 
     def saw_label(self):
         event, screens = self.pr.events[-1], {}
         for comment in self.pr.bot_comments:
             if isinstance(state := unseal(comment.body), Debate) and "Edited." not in comment.body:
-                screens.setdefault(state.command.id, []).append(comment.body)
-        self.labels[event.id] = Yes(event.actor, screens, list(self.choices))
+                screens.setdefault(state.command.id or comment.id, []).append(comment.body)
+        self.labels[event.id] = Yes(event.actor, screens, list(self.choices), list(self.rulings))
 
     def saw_run_start(self):
         """What changes after this moment, a run may miss."""
@@ -56,32 +70,65 @@ class Witness:
             self.claims[state.command.id] = state
             if state.report:
                 self.reported.setdefault(state.command.id, self.pr.hub.now)
+                self.followed |= {act.id for act in state.report.rulings.values()}
             if state.status == "recorded":
                 for choice in self.labels[state.report.confirmation.id].choices:
                     choice.used = True
 
-    def check_send(self, material, command_id):
-        assert command_id not in self.sent, "sent twice"
-        self.sent.add(command_id)
-        assert self.commands[command_id].user in MAINTAINERS, "sent for a stranger"
+    def check_send(self, disclosure, command_id, replayed):
+        material, claim = disclosure.material, self.claims[command_id]
         assert material.commit in self.heads, "sent a commit that a push had replaced"
-        if not material.needs_approval:
+        answers = " ".join(line.text for file in material.files if file.kind == "note" for line in file.lines)
+        assert not re.search("SECRET|stranger|triager", answers + str(disclosure.earlier)), (
+            "sent a secret or an intruder"
+        )
+        if command_id in self.sent:
+            self._check_resuming(claim.resumed, self.sent[command_id] == disclosure.digest(), command_id)
+            return
+        assert not replayed and not claim.resumed, "resumed what never began"
+        self.sent[command_id] = disclosure.digest()
+        if command := self.commands.get(command_id):  # or else `auto` asked, which always takes a label
+            assert command.user in MAINTAINERS, "sent for a stranger"
+        if command and not material.needs_approval:
             assert command_id not in self.already_edited, "sent for an edited command"
             return
-        yes = self._use(self.claims[command_id].approval)
+        yes = self._use(claim.approval)
         wanted = ["To send exactly this", material.commit[:7], material.title, *(file.path for file in material.files)]
+        wanted += ["Look-ups", *material.scope.globs] if material.scope else []
         shown = any(all(text in screen for text in wanted) for screen in yes.screens.get(command_id, []))
         assert shown, "sent what the labeller could not read"
 
+    def _check_resuming(self, act, unchanged, command_id):
+        assert act and act.id not in self.resumed and command_id not in self.reported, "sent twice"
+        self.resumed.add(act.id)
+        assert self.commands[act.id].user in MAINTAINERS, "sent for a stranger"
+        assert act.id not in self.already_edited, "sent for an edited command"
+        assert unchanged, "resumed with what the labeller could not read"
+
     def check_record(self, path, text):
         command_id = int(path.removesuffix(".md").rpartition("-")[2])
-        written = re.findall(r"(?m)^### (O\d)", text)
-        assert len(written) == len(set(written)), "recorded twice"
-        added = {id for id in written if (command_id, id) not in self.recorded}
+        sections = re.findall(r"(?ms)^### (O\d+)(.*?)(?=^### |\Z)", text)
+        assert len(sections) == len(dict(sections)), "recorded twice"
+        assert "SECRET" not in text and ("status: accepted" not in text or self.pr.merged_at), "recorded wrongly"
+        added = {id: section for id, section in sections if (command_id, id) not in self.recorded}
         self.recorded |= {(command_id, id) for id in added}
-        if added:
-            yes = self._use(self.claims[command_id].report.confirmation)
-            assert added <= self._confirmed(yes, command_id), "recorded what the labeller did not confirm"
+        if not added:
+            return
+        yes = self._use(self.claims[command_id].report.confirmation)
+        assert added.keys() <= self._confirmed(yes, command_id), "recorded what the labeller did not confirm"
+        readable = "".join(
+            [*yes.screens[command_id], *(r.words + " " for r in yes.rulings if r.comment.user == yes.by)]
+        )
+        for section in added.values():
+            for words in re.findall(r"Words\d+", section):
+                assert words in readable, "recorded words that the labeller could not read"
+                assert next(r for r in self.rulings if r.words == words).comment.user in MAINTAINERS, (
+                    "ruled for a stranger"
+                )
+        if self.in_log is not None:
+            names = {item.title for item in self.claims[command_id].report.items if item.id in added}
+            assert not names & self.in_log, "recorded twice"
+            self.in_log |= names
 
     def _use(self, label):
         yes = self.labels[label.id]
@@ -91,13 +138,21 @@ class Witness:
         return yes
 
     def _confirmed(self, yes, command_id):
-        screen = next((s for s in yes.screens.get(command_id, []) if "Verified consensus" in s), "")
+        screen = next(
+            (s for s in yes.screens.get(command_id, []) if "verified consensus" in s and "(incomplete)" not in s), ""
+        )
         if not screen or "An earlier debate." in screen:
             return set()
-        offered = set(re.findall(r"O\d", "".join(re.findall(r"To write \*\*(.*?)\*\*", screen))))
-        choices = [c for c in yes.choices if c.comment.created_at > self.reported[command_id]]
-        own = [choice for choice in choices if choice.comment.user == yes.by]
+        offered = set(re.findall(r"O\d+", "".join(re.findall(r"To write \*\*(.*?)\*\*", screen))))
+        proposed = set(re.findall(r"(?m)^\| (O\d+) .*\| (?:confirmed|decided)", screen))
+        since = self.reported[command_id]
+        # A choice of one's own is known without reading it, and so is a ruling of one's own, once it was followed.
+        rulings = [r for r in yes.rulings if r.comment.user == yes.by and r.comment.id in self.followed]
+        decided = {ruling.id for ruling in rulings if ruling.verb == "decide"}
+        choices = [choice for choice in yes.choices if choice.comment.created_at > since]
+        own = {id(c): proposed | decided if c.items is None else c.items for c in choices if c.comment.user == yes.by}
         last = choices[-1] if choices else None
-        if last in own and not last.used and not last.comment.revisions and last.comment in self.pr.comments:
-            return last.items
-        return offered.union(*(choice.items for choice in own))
+        if id(last) in own and not last.used and not last.comment.revisions and last.comment in self.pr.comments:
+            later = [r for r in yes.rulings if r.verb == "decide" and r.comment.id > last.comment.id]
+            return own[id(last)] | ({ruling.id for ruling in later} & (offered | decided))
+        return offered.union(decided, *own.values())

@@ -12,18 +12,21 @@ from reviewbot.action.github.conversation import PullConversation
 from reviewbot.action.job import Job, Trigger
 from reviewbot.channels.ladder import Cast
 from reviewbot.config import ROLES, Config
+from reviewbot.debate.asking.journal import JournalEntry
+from reviewbot.debate.events import Served
 from reviewbot.debate.outcome import Failure, Item, Outcome, Ruled, Voice
 from reviewbot.errors import ReviewbotError
-from reviewbot.material.disclosure import Disclosure, Line, Material, StagedFile
+from reviewbot.material.disclosure import Disclosure, Line, Material, Scope, StagedFile
 from reviewbot.material.terms import Terms
-from reviewbot.request import comment_for
+from reviewbot.request import comment_for, parse_comment
 from reviewbot.route import Route
 from tests.support.github.hub import Hub
 from tests.support.github.pull import BOT
 from tests.support.github.routing import Call, Refusal, match
 
 ROUTES = {role: Route(name=role, vendor=f"{role}-maker") for role in ROLES}
-PROPOSED, REJECTED = ["O1", "O2"], "O3"
+STEPS = ("attack", "defence")
+VOICE = Voice(name="defender", vendor="defender-maker")
 
 
 class Killed(BaseException):
@@ -104,30 +107,44 @@ class QuietJob(Job):
         super().__init__({"GITHUB_REPOSITORY": Hub.name, "GITHUB_TOKEN": "-", "RUNNER_TEMP": str(history.folder)})
 
     def _read_event(self):
-        return Trigger(1, self._history.waking_comment())
+        return Trigger(1, self._history.waking_comment(), made_ready=self._history.chance(0.1))
 
 
 class StandInWorkspace:
     """It stages invented files, and tells the history what it is asked to send."""
 
-    config = Config()
+    config = Config(auto="")
 
     def __init__(self, history, pull):
         self._history, self._pull = history, pull
 
-    def stage(self, request, earlier):
-        pull, lines = self._pull, [Line(1, self._pull.head)]
+    def changes_a_design(self):
+        return True
+
+    def auto_request(self):
+        return parse_comment(self._history.random.choice(["/debate", "/debate --lookup src/a.py"]))
+
+    def redact(self, text):
+        return text.replace("SECRET", "[REDACTED]")
+
+    def stage(self, request, carried):
+        pull, lines, globs = self._pull, [Line(1, self._pull.head)], request.selection.lookup
         files = [StagedFile(path="design.md", kind="brief", lines=lines)]
         files += [StagedFile(path=path, kind="excerpt", lines=lines) for path in request.selection.diff or ()]
-        material = Material(title=pull.title, commit=pull.head, files=files, needs_approval=len(files) > 1)
+        scope = globs and Scope(globs=globs, folders=dict.fromkeys(globs, 1), digest=f"{globs} {pull.head}")
+        material = Material(title=pull.title, commit=pull.head, files=files, scope=scope)
+        material.needs_approval = bool(files[1:] or scope)
+        material.files += filter(None, [carried.answers_file(str)])
         ladders = {role: [route] for role, route in ROUTES.items()}
-        disclosure = Disclosure(material=material, terms=Terms(), ladders=ladders, most_calls=8)
+        earlier, self._carried = [item.as_earlier() for item in carried.items], carried
+        disclosure = Disclosure(material=material, terms=Terms(), ladders=ladders, most_calls=8, earlier=earlier)
         commits = {"head": pull.head, "merge_base": pull.base, "config_commit": pull.base}
         return disclosure, Offer(
             command_line=comment_for(request),
             base_branch=pull.base_branch,
             routes=disclosure.routes,
             digest=disclosure.digest(),
+            names_hosts=True,
             **commits,
         )
 
@@ -140,14 +157,29 @@ class StandInWorkspace:
     def convene(self, disclosure):
         return Cast({role: SimpleNamespace(route=route) for role, route in ROUTES.items()}, [])
 
-    def run(self, disclosure, cast, debate_id, listener):
+    def reconvene(self, disclosure, journal):
+        return self.convene(disclosure), disclosure.material
+
+    def run(self, disclosure, cast, debate_id, listener, journal):
+        carried, material = self._carried, disclosure.material
         outcome = Outcome(id=debate_id, started="2026-01-01T00:00:00+00:00", disclosure=disclosure)
-        if not self._history.send(disclosure.material, int(debate_id)):
-            return outcome.model_copy(update={"failure": Failure(cause="A vendor failed.")})
-        voice = Voice(name="defender", vendor="defender-maker")
-        for id in [*PROPOSED, REJECTED]:
-            ruled = Ruled(by=voice, ruling="reject" if id == REJECTED else "accept", reason="")
-            outcome.items.append(Item(id=id, category="consensus", title=id, decision=id, by=voice, ruled=ruled))
+        outcome.answers, outcome.last_number = carried.answers, carried.last_number + 3
+        self._history.witness.check_send(disclosure, int(debate_id), len(journal.entries))
+        for step in STEPS[len(journal.entries) :]:
+            if material.scope and step == "defence":
+                served = StagedFile(path=material.scope.globs[0], kind="lookup", ranges=[(1, 9)])
+                listener(Served(material.model_copy(update={"files": [*material.files, served]})))
+            if not self._history.vendor_answers():
+                return outcome.model_copy(update={"failure": Failure(cause="A vendor failed.", resumable=True)})
+            journal.write(JournalEntry(seat="defender", step=step))
+        # Two earlier items still stand, and the rest were fixed. Of the new ones the first is proposed for the log.
+        outcome.items = [item.model_copy(update={"carried": "standing"}) for item in carried.items[-3:-1]]
+        for offset, (category, ruling) in enumerate(
+            [("consensus", "accept"), ("disputed", "accept"), ("consensus", "reject")], 1
+        ):
+            name, ruled = f"Item{debate_id}x{offset}", Ruled(by=VOICE, ruling=ruling, reason="")
+            id = f"O{carried.last_number + offset}"
+            outcome.items.append(Item(id=id, category=category, title=name, decision=name, by=VOICE, ruled=ruled))
         return outcome.model_copy(update={"status": "complete"})
 
 

@@ -34,6 +34,7 @@ class Call:
     body: dict | None
     user: str | None
     is_git: bool
+    wants: tuple = ()  # the objects that git asked for
     status: int | None = None  # None when the connection was dropped
     next_page: int | None = field(default=None, repr=False)
 

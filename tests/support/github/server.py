@@ -7,7 +7,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from email.utils import format_datetime
 from http.server import BaseHTTPRequestHandler
-from re import search
+from re import findall, search
 from time import time
 from urllib.parse import parse_qsl, urlencode, urlsplit
 
@@ -102,6 +102,7 @@ class Handler(BaseHTTPRequestHandler):
             kind, body = "advertisement", _advertisement(hub.storage, protocol)
         else:
             asked = gzip.decompress(data) if self.headers.get("Content-Encoding") == "gzip" else data
+            call.wants = findall(r"want (\w+)", asked.decode())
             kind, body = "result", hub.storage.upload_pack(protocol, input=asked)
         return 400 if body is None else 200, {"Content-Type": f"application/x-git-upload-pack-{kind}"}, body or b""
 

@@ -1,0 +1,40 @@
+"""`/debate resume`: the same debate goes on from its saved replies, so it needs no new label."""
+
+from reviewbot.action.bot import Bot
+from reviewbot.action.debating.carried import carry_over, request_again
+from reviewbot.action.debating.run import DebateRun
+from reviewbot.action.faults import naming_own_faults
+from reviewbot.action.github.client import raise_if_passing
+from reviewbot.action.handlers.respond import respond
+from reviewbot.action.rules.steps import Respond, Resume
+from reviewbot.action.workspace import Workspace
+from reviewbot.debate.asking.journal import Journal
+from reviewbot.errors import InputError, ReviewbotError
+from reviewbot.resuming import as_approved
+
+
+def resume(bot: Bot, workspace: Workspace, step: Resume) -> None:
+    try:
+        with naming_own_faults():
+            run = _prepare(bot, workspace, step)
+    except ReviewbotError as error:
+        raise_if_passing(error)
+        respond(bot, Respond(step.command, "resume", error))
+        if not isinstance(error, InputError):
+            bot.job.fail(error)
+    else:
+        run.hold(step.debate)
+
+
+def _prepare(bot: Bot, workspace: Workspace, step: Resume) -> DebateRun:
+    state = step.debate.state
+    assert state.offer and state.replies is not None
+    if (state.offer.head, state.offer.base_branch) != (bot.pull.head, bot.pull.base_branch):
+        cause = (
+            "The pull request has had a push or a new base since this debate began, which its approval does not cover."
+        )
+        raise InputError(cause, "Start a new debate.")
+    carried = carry_over(bot.thread).model_copy(update={"last_number": state.numbered_after})
+    disclosure, _ = workspace.stage(request_again(bot.thread, step.debate), carried)
+    disclosure = as_approved(disclosure, state.offer.digest, state.offer.routes, Journal(state.replies))
+    return DebateRun(bot, workspace, disclosure, state.model_copy(update={"resumed": step.command.act}))

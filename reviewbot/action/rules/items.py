@@ -1,0 +1,72 @@
+"""`/debate answer`, `decide` and `dismiss`. Every one counts, in order, and none expires."""
+
+from reviewbot.action.rules.commands import EDITED, kind_of, last_answered, may_give, newest_unanswered, told_no
+from reviewbot.action.rules.steps import ApplyItemCommand, Respond, Step
+from reviewbot.action.rules.thread import RECORD, Comment, Posted, Thread
+from reviewbot.errors import InputError, UsageError
+from reviewbot.request import ItemCommand
+
+_DEBATE_AGAIN = "Debate the design again; its items keep their ids."
+
+
+def due(thread: Thread, *, recording: bool) -> Step | None:
+    comment = _oldest_unanswered(thread, recording)
+    if comment is None:
+        return None
+    try:
+        return _applied(thread, comment)
+    except InputError as error:
+        return Respond(comment, "answer" if kind_of(comment) == "answer" else "ruling", error)
+
+
+def _oldest_unanswered(thread: Thread, recording: bool) -> Comment | None:
+    """Where the log is written, a choice of items takes its turn among them, and answers wait for a label.
+
+    An answer changes the comment but not what it offers, so it must not make that label come too early.
+    """
+    last = {"ruling": last_answered(thread, "ruling"), "answer": last_answered(thread, "answer")}
+    if recording and RECORD in thread.labels:
+        del last["answer"]
+    turned_away = told_no(thread)
+    for comment in thread.comments:
+        is_new = comment.id > last.get(kind_of(comment) or "", comment.id) and comment.id not in turned_away
+        if is_new and may_give(thread, comment) and not thread.is_marked(comment):
+            choice = newest_unanswered(thread, "record") if recording else None
+            return None if choice and choice.id < comment.id else comment
+    return None
+
+
+def _applied(thread: Thread, comment: Comment) -> ApplyItemCommand:
+    typed, posted = comment.command, thread.newest_report
+    if comment.edited:
+        raise InputError(*EDITED)
+    if isinstance(typed, UsageError):
+        raise InputError(typed.cause, typed.next_step)
+    assert isinstance(typed, ItemCommand)
+    if posted is None or posted.report.folded:
+        raise InputError("There is no finished report here whose items could be meant.")
+    if posted.state.edited:
+        raise InputError("Somebody edited the report, so its items may no longer be as it shows them.", _DEBATE_AGAIN)
+    if posted.report.shown is None:
+        raise InputError("An earlier version of reviewbot made the report, and kept too little of it.", _DEBATE_AGAIN)
+    if posted.state.status == "recording" and typed.verb != "answer":
+        raise InputError("The log is still being written from this report.", "Post it again once that is done.")
+    if comment.created <= posted.first_posted:
+        _check_that_it_means_the_same(thread, comment, typed, posted)
+    return ApplyItemCommand(posted, comment, typed)
+
+
+def _check_that_it_means_the_same(thread: Thread, comment: Comment, typed: ItemCommand, newest: Posted) -> None:
+    """It was given while a debate ran, so its author was reading the report before."""
+    before = [posted for posted in thread.reports if posted.first_posted < comment.created]
+    then = _wording(max(before, key=lambda posted: posted.state.command.id)) if before else {}
+    now = _wording(newest)
+    for id in typed.items:
+        if id not in then or (typed.verb != "answer" and now.get(id, then[id]) != then[id]):
+            cause = f"The command is older than the newest report, where {id[:10]} is new or worded differently."
+            raise InputError(cause, "Read it there, then post the command again.")
+
+
+def _wording(posted: Posted) -> dict[str, tuple[str, str]]:
+    shown = posted.report.shown
+    return {item.id: (item.title, item.decision) for item in shown.items} if shown else {}

@@ -1,0 +1,98 @@
+"""`/debate resume`."""
+
+import random
+
+import pytest
+
+from reviewbot.config import CONFIG_PATH
+from tests.support.models import CRASH, DOC, DOC_PATH, attack, objection
+
+
+@pytest.fixture
+def broken(story):
+    story.models.script(final=[CRASH])
+    story.comment("/debate --diff\nA note")
+    assert story.label("debate:share").result == (1, "incomplete")
+    story.models.script()
+    return story
+
+
+def test_it_pays_only_for_what_is_left_and_needs_no_label(broken):
+    assert "`/debate resume` goes on from here" in broken.last and "`/debate resume`" in broken.next_step
+    paid = broken.models.steps
+
+    assert broken.comment("/debate resume", by="co-maintainer").result == (0, "complete")
+    assert broken.models.steps == [*paid, "final"]
+    (report,) = broken.said
+    assert "with the label `debate:share`" in report and "resumed by `co-maintainer`" in report
+    assert "To write **O1 and O3**" in report and '"replies":null' in broken.stored
+
+    assert broken.run().result == (0, "idle")
+    assert broken.comment("/debate resume").result == (0, "refused")
+    assert broken.label("debate:record").result == (0, "recorded")
+
+
+def test_one_command_is_one_try(broken):
+    broken.models.script(final=[CRASH])
+    assert [broken.comment("/debate resume").result, broken.run().result] == [(1, "incomplete"), (0, "idle")]
+
+    broken.models.script()
+    assert broken.comment("/debate resume").result == (0, "complete")
+    assert broken.models.steps.count("defence") == 1
+
+
+def test_a_change_refuses_it_and_keeps_the_replies(broken):
+    pr, config, paid = broken.pr, broken.models.config(), broken.models.steps
+
+    def assert_refused(because, by="maintainer"):
+        assert broken.comment("/debate resume", by).result == (0, "refused")
+        assert because in broken.last and broken.models.steps == paid
+
+    assert_refused("write access", by="author")
+    title, head = pr.title, pr.head
+    pr.retitle("Another")
+    assert_refused("What would be sent has changed")
+    pr.retitle(title)
+    pr.push({DOC_PATH: DOC + "More.\n"})
+    assert_refused("push")
+    pr.head = head
+    broken.hub.commit({CONFIG_PATH: config.replace('"bolt"', '"newcomer"')})
+    assert_refused("has spoken")
+    broken.hub.commit({CONFIG_PATH: config})
+
+    assert broken.comment("/debate resume").result == (0, "complete")
+
+
+def test_a_later_debate_takes_its_place(broken):
+    broken.comment("/debate --diff")
+    assert broken.comment("/debate resume").result == (0, "refused") and "latest debate" in broken.last
+
+
+def test_a_debate_whose_label_was_taken_off_cannot_be_resumed(story):
+    story.comment("/debate --diff")
+    story.hub.on_request = lambda call: (
+        call.is_git and story.pr.labels and story.pr.unlabel("maintainer", "debate:share")
+    )
+    story.label("debate:share")
+
+    assert "Resuming is not possible" in story.next_step
+    assert story.comment("/debate resume").result == (0, "refused") and not story.models.steps
+
+
+def test_replies_that_do_not_fit_are_said_not_to(story):
+    source = random.Random(1)
+    long = ["".join(chr(source.randrange(0x4E00, 0x9FA0)) for _ in range(3_400)) for _ in range(4)]
+    story.models.script(attack=[attack(*(objection(scenario=text) for text in long))], defence=[CRASH])
+    story.comment("/debate")
+
+    assert "the replies do not fit" in story.last and "/debate resume" not in story.last
+    assert story.comment("/debate resume").result == (0, "refused")
+
+
+def test_a_fault_in_writing_the_report_loses_no_reply(story, monkeypatch):
+    with monkeypatch.context() as patch:
+        patch.setattr("reviewbot.action.debating.publish.FinalComment", None)
+        story.comment("/debate")
+
+    assert story.comment("/debate resume").result == (0, "complete")
+    assert story.models.steps == ["attack", "defence", "final"]
