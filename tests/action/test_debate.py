@@ -1,6 +1,7 @@
 """`/debate` on a pull request, from the command to the report."""
 
 import json
+import threading
 from datetime import timedelta
 from pathlib import Path
 
@@ -8,6 +9,7 @@ import pytest
 
 from reviewbot.action.debating import progress
 from reviewbot.config import CONFIG_PATH
+from reviewbot.debate.events import Asked
 from tests.support.github.pull import BOT
 from tests.support.github.story import SOURCE_PATH, Story
 from tests.support.models import CRASH, DOC, DOC_PATH, anchor, attack, defence, final, objection, ruling
@@ -43,7 +45,14 @@ def test_the_command_is_acknowledged_before_anything_slow(story):
 
 
 def test_a_debate_takes_at_most_twenty_calls_with_every_option_and_every_round_shown(story, monkeypatch):
-    monkeypatch.setattr(progress, "SETTLE_SECONDS", 0.02)
+    def hear_slowly(self, event, hear=progress.Progress.hear):
+        hear(self, event)
+        assert not isinstance(event, Asked) or edited.wait(30)
+
+    edited = threading.Event()
+    story.hub.on_request = lambda call: call.method == "PATCH" and edited.set()
+    monkeypatch.setattr(progress, "SETTLE_SECONDS", 0)
+    monkeypatch.setattr(progress.Progress, "hear", hear_slowly)
     story.configure("commit_status = true")
     story.models.script(defence=[defence(*map(ruling, ("O1", "O2", "O3", "O4")))])
     story.pr.comment("maintainer", "/debate")
