@@ -189,7 +189,7 @@ def run(
     except WaitingError:
         outcome.status = "waiting"
     except ReviewbotError as error:
-        resumable = not isinstance(error, CallLimitError | MismatchError)
+        resumable = not isinstance(error, CallLimitError | InputError)
         outcome.failure = Failure(cause=error.cause, next_step=error.next_step, resumable=resumable)
     except Exception as error:  # noqa: BLE001 - even a fault of ours must not lose a paid debate
         cause = f"reviewbot itself failed ({type(error).__name__}: {setting.redact(str(error))[:300]})."
@@ -226,6 +226,9 @@ def open_floor(
 def argue(floor: Floor, setting: Setting) -> Result:
     if floor.material.scope and setting.library:
         setting.library.load()
+        went = floor.outcome.disclosure.material
+        left_out = (f"Left out of the scope: {n:,} ({why})." for why, n in setting.library.left_out.items() if n)
+        went.caveats = [*went.caveats, *left_out]
     return load_mode(floor.terms.mode).debate(floor)
 
 

@@ -10,7 +10,7 @@ from reviewbot.errors import InputError
 from reviewbot.material.brief import Chooser
 from reviewbot.material.caveats import Caveats
 from reviewbot.material.description import FEWEST_WORDS, own_words
-from reviewbot.material.disclosure import DESCRIPTION, NOTE, Line, Material, StagedFile
+from reviewbot.material.disclosure import ANSWERS, DESCRIPTION, NOTE, Line, Material, StagedFile
 from reviewbot.material.embedded import omit_embedded
 from reviewbot.material.excerpts import cut_excerpts, list_offers
 from reviewbot.material.git import Entry
@@ -28,10 +28,9 @@ from reviewbot.material.reading import IN_LFS, UNREADABLE, Reader
 from reviewbot.material.redaction import Redactor
 from reviewbot.material.selection import Selection
 from reviewbot.material.sources import Source
-from reviewbot.material.stage import measured, split_lines
+from reviewbot.material.stage import printable, measured, split_lines
 
 UNSHARED_LISTED = 20
-_UNPRINTABLE = re.compile("[\0-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff]")
 _SHORTEN = "Split it, and debate one part at a time."
 _MEND = {UNREADABLE: "Save it as UTF-8", IN_LFS: "Store the text itself in git (at a terminal, `git lfs pull` will do)"}
 
@@ -159,21 +158,21 @@ def _prose(file: StagedFile, text: str, redactor: Redactor, caveats: Caveats) ->
 
 
 def _title(given: str, brief: StagedFile | None, redactor: Redactor) -> str:
-    title = redactor.redact(_UNPRINTABLE.sub(" ", given)).text
+    title = redactor.redact(printable(given, " ")).text
     if brief and not title.strip():
         heading = first_heading("\n".join(line.text for line in brief.lines[:500]), brief.path)
         # Front matter can spell any character with an escape.
-        title = redactor.redact(_UNPRINTABLE.sub(" ", heading)).text or posixpath.basename(brief.path)
+        title = redactor.redact(printable(heading, " ")).text or posixpath.basename(brief.path)
     return " ".join(title.split())[:MAX_TITLE_CHARACTERS]
 
 
 def _safe_name(path: str, redactor: Redactor) -> str:
-    return redactor.redact(_UNPRINTABLE.sub("\ufffd", path)).text
+    return redactor.redact(printable(path)).text
 
 
 def _name_for_vendors(files: list[StagedFile], redactor: Redactor) -> None:
     """Take secrets out of the paths, and keep them distinct. `./` before a path changes neither link nor suffix."""
-    taken = {NOTE, DESCRIPTION}
+    taken = {NOTE, ANSWERS, DESCRIPTION}
     for file in files:
         if file.in_repository or file.path not in (NOTE, DESCRIPTION):
             file.path = _safe_name(file.path, redactor)

@@ -147,6 +147,8 @@ def is_own_record(text: str) -> bool:
     front = _FRONT_MATTER.match(text)
     if front and re.search(r"(?m)^reviewbot: *\d", front[0]):
         return True
+    if re.search(r'(?m)^\[//\]: # "reviewbot: \d', re.sub(r"(?ms)^(```|~~~).*?^\1", "", text)):
+        return True
     mark = re.compile(r"\breviewbot: *\d")
     return bool(mark.search(text)) and any(mark.search(text, *span) for span in _comments(text, ("<!--", "{/*")))
 

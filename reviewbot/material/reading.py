@@ -17,7 +17,7 @@ _POINTER = re.compile(
     r"version https://(git-lfs|hawser)\.github\.com/spec/v\d+\n.*oid \w+:|/annex/objects/\S+\s*$", re.DOTALL
 )
 _NOT_PLAIN_TEXT = (b"%PDF-", b"{\\rtf")
-_RENAMED = "renamed from a file on the deny list"
+RENAMED = "renamed from a file on the deny list"
 
 
 class Reader:
@@ -57,7 +57,7 @@ class Reader:
             return UNREADABLE
         if _POINTER.match(self.texts[entry], 0, 1_024):
             return IN_LFS
-        return _RENAMED if self._is_added(entry) and self._resembles_denied(self.texts[entry]) else ""
+        return RENAMED if self._is_added(entry) and self._resembles_denied(self.texts[entry]) else ""
 
     @cached_property
     def texts(self) -> dict[Entry, str]:
@@ -91,7 +91,7 @@ class Reader:
             return "on the deny list"
         change = self._changes.get(entry.path)
         if change and change.old and change.old.path != entry.path and self._denied(change.old.path):
-            return _RENAMED
+            return RENAMED
         return "" if entry.kind == "file" else entry.kind
 
     def _is_added(self, entry: Entry) -> bool:

@@ -15,8 +15,8 @@ def split_lines(text: str) -> list[str]:
     return text.removesuffix("\n").split("\n") if text else []
 
 
-def printable(path: str) -> str:
-    return _UNPRINTABLE.sub("\ufffd", path)
+def printable(name: str, instead: str = "\ufffd") -> str:
+    return _UNPRINTABLE.sub(instead, name)
 
 
 def measured(file: StagedFile, lines: list[Line]) -> StagedFile:

@@ -39,7 +39,7 @@ class Seat:
         started, has_checks = time.monotonic(), self._has_checks(shape)
         prompt = self._with_news(self._task(step, shape, round, facts))
         before, reply = len(self._caller.replayed), None
-        while reply is None:  # a second time only where the journal holds two replies that were of no use
+        while reply is None:  # a second time only where the journal holds two useless replies
             del self._caller.replayed[before:]
             asked = self._announce(step, round)
             reply, problems, _ = self._caller.attempt(asked, prompt, shape, facts, has_checks)

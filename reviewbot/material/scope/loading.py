@@ -8,12 +8,11 @@ from reviewbot.encoding import decode_with_guess
 from reviewbot.material.git import Change, Entry
 from reviewbot.material.limits import MAX_FILE_BYTES, amount
 from reviewbot.material.paths import Matcher
-from reviewbot.material.reading import UNREADABLE, Reader
+from reviewbot.material.reading import RENAMED, UNREADABLE, Reader
 from reviewbot.material.scope.disk import Disk
 from reviewbot.material.scope.limits import FILES_IN_A_FETCH, check_scope
 from reviewbot.material.sources import Source
 
-RENAMED = "renamed from a file on the deny list"
 TOO_LARGE = f"larger than {amount(MAX_FILE_BYTES)}"
 EDITED = "changed after the scope was offered"
 

@@ -19,7 +19,8 @@ from reviewbot.material.scope.disk import Disk
 from reviewbot.material.scope.kinds import looks_binary
 from reviewbot.material.scope.library import Library
 from reviewbot.material.scope.limits import check_scope
-from reviewbot.material.scope.loading import RENAMED, TOO_LARGE, Loader, Offered, disguised
+from reviewbot.material.reading import RENAMED
+from reviewbot.material.scope.loading import TOO_LARGE, Loader, Offered, disguised
 from reviewbot.material.scope.names import distinct, namesakes, plain, reserved, safe_names
 from reviewbot.material.sources import Source, WorkingTree
 from reviewbot.material.stage import printable

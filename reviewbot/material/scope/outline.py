@@ -10,7 +10,8 @@ from functools import cache
 from reviewbot.material.scope.kinds import Tier
 from reviewbot.material.scope.shelf import Shelf
 
-_LEGEND = "A row is a folder, with its files and their lengths in lines. * marks a file that this change touches."
+_LEGEND = "A row is a folder, how many files lie anywhere below it, then its own files with their lengths in lines."
+_MARKED = " * marks a file that this change touches."
 _WORTH = {Tier.SOURCE: 1.0, Tier.TEST: 0.1, Tier.DOC: 0.1, Tier.OTHER: 0.01}
 _LONG_ENOUGH = 500  # lines past these make a file no more telling
 _FEW_AT_THE_TOP = 40
@@ -54,19 +55,22 @@ def outline(shelf: Shelf, names: Collection[str], changed: Collection[str], most
 
     rows: dict[str, set[str]] = {}
     sizes: Counter[str] = Counter()
-    left = most - len(_LEGEND) - _ENDING_BYTES
     touched = [name for name in names if name in changed]
+    legend = _LEGEND + _MARKED * bool(touched)
+    left = most - len(legend) - _ENDING_BYTES
     for paths, kept in ((touched, left * 2 // 3), ([*names, *below.keys() - passages], 0)):
         for path in sorted(paths, key=urgency):
             folder = path if path in below else _folder(path)
             named = rows.get(folder, set()) | ({path} - {folder})
+            if len(named) > _FEW_AT_THE_TOP and folder != top and path != folder and shelf.tiers[path] != Tier.SOURCE:
+                continue  # a crowd of fixtures says nothing, however much room is left
             size = len(row(folder, named).encode()) + 1
             if size - sizes[folder] > left - kept:
                 break
             left -= size - sizes[folder]
             rows[folder], sizes[folder] = named, size
 
-    lines = [_LEGEND, *(row(folder, rows[folder]) for folder in sorted(rows))] if rows else []
+    lines = [legend, *(row(folder, rows[folder]) for folder in sorted(rows))] if rows else []
     if unnamed := len(names) - sum(map(len, rows.values())):
         lines.append(f"{unnamed:,} of {len(names):,} files are not named here. List a folder, or a glob, to see more.")
     return "\n".join(lines)

@@ -50,7 +50,7 @@ def search(shelf: Shelf, names: Sequence[str], text: str, sent: Mapping[str, Col
     shown: dict[Page, set[int]] = {file.page: set() for file in files}
     for page, number in _spread(shelf, files):
         column = MARK.sub(lambda mark: HIDDEN * len(mark[0]), page.lines[number - 1]).casefold().find(folded)
-        near = [n for n in (number - 1, number + 1) if 0 < n <= len(page.lines)]
+        near = [n for n in range(number - 2, number + 3) if n != number and 0 < n <= len(page.lines)]
         context = [n for n in near if 0 < len(page.lines[n - 1]) <= _LONGEST_CONTEXT]
         if not serving.was_sent(page, number) and serving.add(page, [number, *context], column):
             shown[page].update([number, *context])
