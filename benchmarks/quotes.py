@@ -20,8 +20,8 @@ from pathlib import Path
 
 from reviewbot.debate.quotes.finder import QuoteFinder
 from reviewbot.encoding import decode
+from reviewbot.material.design.prose import blank_comments, dialect
 from reviewbot.material.disclosure import Line, StagedFile
-from reviewbot.material.prose import blank_comments, dialect
 from reviewbot.material.stage import numbered, split_lines
 
 INLINE_TAGS = {"a", "b", "br", "cite", "code", "em", "i", "img", "kbd", "mark", "span", "strong", "sub", "sup", "tt"}

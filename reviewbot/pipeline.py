@@ -15,7 +15,7 @@ from reviewbot.channels.vendors import canonical
 from reviewbot.config import ROLES, Config, Role
 from reviewbot.debate.asking.budget import CallLimitError
 from reviewbot.debate.asking.extraction import map_strings
-from reviewbot.debate.asking.journal import Journal, MismatchError
+from reviewbot.debate.asking.journal import Journal
 from reviewbot.debate.asking.lookups import MAX_TURNS
 from reviewbot.debate.asking.seat import CALLS_PER_ASK
 from reviewbot.debate.carryover import CarryOver, why_held_back

@@ -7,7 +7,7 @@ from contextlib import redirect_stderr, redirect_stdout
 from typing import NamedTuple
 from unittest.mock import patch
 
-from reviewbot.cli import demo
+from reviewbot.cli.commands import demo
 from reviewbot.cli.main import main
 from reviewbot.debate.asking.caller import Caller
 

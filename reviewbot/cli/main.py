@@ -106,12 +106,12 @@ def _run(arguments: argparse.Namespace) -> int:
 
         return run_action(arguments.phase, os.environ)
     if arguments.command == "init":
-        from reviewbot.cli.init import init, init_skill
+        from reviewbot.cli.commands.init import init, init_skill
 
         print(init_skill(Path.cwd()) if arguments.skill else init(Path.cwd(), arguments.action))
         return 0
     module = "rule" if arguments.command in VERBS else arguments.command
-    return int(import_module(f"reviewbot.cli.{module}").main(arguments))
+    return int(import_module(f"reviewbot.cli.commands.{module}").main(arguments))
 
 
 def _fail(message: str, code: int) -> int:

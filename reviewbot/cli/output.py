@@ -2,6 +2,7 @@
 
 import errno
 import fcntl
+import json
 import os
 import shlex
 import tempfile
@@ -15,10 +16,12 @@ from reviewbot.channels.folder import write_whole
 from reviewbot.cli.journal_file import JOURNAL
 from reviewbot.cli.terminal import Terminal
 from reviewbot.debate.outcome import Outcome
+from reviewbot.encoding import decode
 from reviewbot.errors import InputError
 from reviewbot.report.debate import Advice, render_report
 from reviewbot.report.links import Links
 
+MAX_STORED_BYTES = 50_000_000
 YOUR_TURN = "your-turn.md"
 ROOM_BYTES = 1_000_000  # that must be free before a debate starts
 _OURS = ("debate.json", "report.md", "transcript.md", "verdict.md", "refined.md", "refined.patch", JOURNAL, YOUR_TURN)
@@ -72,6 +75,28 @@ def prepare_output(named: Path | None, debate_id: str, terminal: Terminal) -> Pa
             path.rename(kept / path.name)
         terminal.note(f"The earlier files in {folder} were moved to {kept}.")
     return folder
+
+
+def load_outcome(folder: Path) -> Outcome:
+    path = stored_in(folder)
+    if not path.is_file() or path.stat().st_size > MAX_STORED_BYTES:
+        raise InputError(f"There is no debate in `{folder}`.", "Name the folder that `reviewbot debate` left.")
+    try:
+        stored = json.loads(decode(path.read_bytes()) or "")
+        if stored["version"] > 1:
+            raise InputError(f"`{path}` was written by a newer reviewbot.", "Upgrade, then try again.")
+        outcome = Outcome.model_validate(stored)
+    except (ValueError, TypeError, KeyError, RecursionError):
+        raise InputError(f"`{path}` is not a debate that reviewbot wrote.", "Restore it, or debate again.") from None
+    if outcome.status != "complete":
+        cause = f"This debate is {outcome.status}, so nothing from it can be recorded, ruled on or carried over."
+        can_go_on = outcome.status == "waiting" or (outcome.failure and outcome.failure.resumable)
+        raise InputError(cause, f"Finish it with `reviewbot resume {folder}`." if can_go_on else "Debate again.")
+    return outcome
+
+
+def stored_in(folder: Path) -> Path:
+    return folder if folder.suffix == ".json" and folder.is_file() else folder / "debate.json"
 
 
 def save_outcome(outcome: Outcome, folder: Path) -> None:

@@ -1,5 +1,6 @@
 """The project around the working directory: its configuration, and a setting to debate in."""
 
+import getpass
 import os
 import tempfile
 from collections.abc import Iterator
@@ -7,11 +8,13 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from reviewbot.channels.host import Host
+from reviewbot.cli.output import load_outcome
 from reviewbot.cli.terminal import Terminal
 from reviewbot.config import CONFIG_PATH, MAX_CONFIG_BYTES, Config, parse_config
 from reviewbot.debate.carryover import CarryOver
 from reviewbot.errors import ConfigError
 from reviewbot.material.branch import Branch
+from reviewbot.material.git import Git, GitError
 from reviewbot.material.sources import WorkingTree
 from reviewbot.pipeline import Setting
 from reviewbot.request import Request
@@ -61,11 +64,16 @@ def follow_on(after: Path | None, request: Request, setting: Setting) -> Request
     """`--after DIR`: that debate's items carry over, and so does its design if none is named."""
     if after is None:
         return request
-    from reviewbot.cli.record import load_outcome
-
     earlier = load_outcome(after)
     setting.carry_over = CarryOver.of(earlier)
     docs = [setting.source.as_typed(file.path) for file in earlier.disclosure.material.design if file.in_repository]
     if request.selection.doc or request.topic or not docs:
         return request
     return request._replace(selection=request.selection._replace(doc=docs[0], more_docs=tuple(docs[1:])))
+
+
+def user_name(root: Path) -> str:
+    try:
+        return Git(root).ask("config", "user.name") or getpass.getuser()
+    except (GitError, KeyError, OSError):
+        return "the user at the terminal"

@@ -6,8 +6,8 @@ from difflib import SequenceMatcher
 from itertools import groupby
 from typing import NamedTuple
 
+from reviewbot.material.design.embedded import MARK
 from reviewbot.material.disclosure import StagedFile
-from reviewbot.material.embedded import MARK
 from reviewbot.material.stage import split_lines
 
 BOM = "\ufeff"

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable, Sequence
 
+from reviewbot.material.design.prose import Blanked
 from reviewbot.material.limits import MAX_CAVEATS, amount
-from reviewbot.material.prose import Blanked
 
 
 class Caveats:

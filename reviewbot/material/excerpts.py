@@ -7,9 +7,9 @@ from typing import Literal, NamedTuple
 
 from reviewbot.errors import InputError
 from reviewbot.material.caveats import Caveats
+from reviewbot.material.design.embedded import omit_embedded
 from reviewbot.material.diffs import Patch, Row, compare
 from reviewbot.material.disclosure import Line, Redaction, StagedFile, Withheld
-from reviewbot.material.embedded import omit_embedded
 from reviewbot.material.generated import generated
 from reviewbot.material.git import Change, Entry
 from reviewbot.material.limits import (

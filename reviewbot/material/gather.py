@@ -7,11 +7,12 @@ from typing import Literal
 
 from reviewbot.config import Config
 from reviewbot.errors import InputError
-from reviewbot.material.brief import Chooser
 from reviewbot.material.caveats import Caveats
-from reviewbot.material.description import FEWEST_WORDS, own_words
+from reviewbot.material.design.brief import Chooser
+from reviewbot.material.design.description import FEWEST_WORDS, own_words
+from reviewbot.material.design.embedded import omit_embedded
+from reviewbot.material.design.prose import first_heading, without_comments
 from reviewbot.material.disclosure import ANSWERS, DESCRIPTION, NOTE, Line, Material, StagedFile
-from reviewbot.material.embedded import omit_embedded
 from reviewbot.material.excerpts import cut_excerpts, list_offers
 from reviewbot.material.git import Entry
 from reviewbot.material.limits import (
@@ -23,12 +24,11 @@ from reviewbot.material.limits import (
     check_total,
 )
 from reviewbot.material.paths import deny_list
-from reviewbot.material.prose import first_heading, without_comments
 from reviewbot.material.reading import IN_LFS, UNREADABLE, Reader
 from reviewbot.material.redaction import Redactor
 from reviewbot.material.selection import Selection
 from reviewbot.material.sources import Source
-from reviewbot.material.stage import printable, measured, split_lines
+from reviewbot.material.stage import measured, printable, split_lines
 
 UNSHARED_LISTED = 20
 _SHORTEN = "Split it, and debate one part at a time."

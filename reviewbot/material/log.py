@@ -10,7 +10,7 @@ from itertools import chain
 
 from reviewbot.config import Config, folder_in_repository
 from reviewbot.encoding import decode
-from reviewbot.material.prose import dialect, first_heading
+from reviewbot.material.design.prose import dialect, first_heading
 from reviewbot.text import cut, visible
 
 KNOWN_FOLDERS = (

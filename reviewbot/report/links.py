@@ -4,8 +4,8 @@ from dataclasses import dataclass, replace
 from typing import Self
 from urllib.parse import quote
 
+from reviewbot.material.design.prose import dialect
 from reviewbot.material.disclosure import ANSWERS, DESCRIPTION, NOTE, Material
-from reviewbot.material.prose import dialect
 
 
 @dataclass(frozen=True)

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from reviewbot.cli.demo import DOC, SOURCE
+from reviewbot.cli.commands.demo import DOC, SOURCE
 from reviewbot.request import MODES
 
 

@@ -7,8 +7,8 @@ from pathlib import Path
 import pytest
 
 from reviewbot import pipeline
+from reviewbot.cli.output import load_outcome
 from reviewbot.cli.project import open_setting
-from reviewbot.cli.record import load_outcome
 from reviewbot.cli.terminal import Terminal
 from reviewbot.debate.carryover import CarryOver
 from reviewbot.debate.outcome import ItemAnswer

@@ -1,7 +1,7 @@
 import argparse
 import json
 
-from reviewbot.cli import decisions
+from reviewbot.cli.commands import decisions
 from tests.log.logs import NYGARD
 
 LOG = {

@@ -3,7 +3,7 @@ import codecs
 import pytest
 
 from reviewbot.errors import InputError
-from reviewbot.material.prose import blank_comments, first_heading
+from reviewbot.material.design.prose import blank_comments, first_heading
 from reviewbot.material.stage import write_stage
 from tests.material.projects import DESIGN, DOC, InMemory, lines, sent
 from tests.support.github.storage import Entry

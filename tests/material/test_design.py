@@ -6,7 +6,7 @@ import pytest
 
 from reviewbot.config import Config
 from reviewbot.errors import InputError
-from reviewbot.material.brief import changes_a_design
+from reviewbot.material.design.brief import changes_a_design
 from reviewbot.material.git import Change, Entry
 from reviewbot.request import Request, comment_for
 from tests.material.projects import DESIGN, DOC, InMemory, lines
@@ -179,7 +179,14 @@ def test_a_description_with_nothing_to_debate_is_refused_unless_there_is_a_topic
     assert design_of(changing("a.py").gather(description=description, brief_optional=True)) == ["description"]
 
 
-@pytest.mark.parametrize("record", ["---\nreviewbot: 1\n---\n# Cache\n", "# 10. Cache\n\n<!-- reviewbot: 1 -->\n"])
+@pytest.mark.parametrize(
+    "record",
+    [
+        "---\nreviewbot: 1\n---\n# Cache\n",
+        "# 10. Cache\n\n<!-- reviewbot: 1 -->\n",
+        '# 10. Cache\n\n[//]: # "reviewbot: 1, debate: 7, items: [O1]"\n',
+    ],
+)
 def test_our_own_records_are_never_the_design(record):
     records = dict.fromkeys(("doc/adr/0010-cache.md", "log/20261225-cache.md"), record)
     assert design_of(InMemory({}, records).gather(description=PLAIN)) == ["description"]

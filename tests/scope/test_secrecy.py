@@ -107,6 +107,8 @@ def test_nothing_outside_the_scope_is_returned_or_told_from_what_does_not_exist(
 
 
 def test_a_debate_without_lookups_does_not_import_the_package():
-    code = "import sys, reviewbot.pipeline, reviewbot.cli.debate, reviewbot.action.workspace; print(*sys.modules)"
+    code = (
+        "import sys, reviewbot.pipeline, reviewbot.cli.commands.debate, reviewbot.action.workspace; print(*sys.modules)"
+    )
     modules = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout.split()
     assert "reviewbot.material.gather" in modules and "reviewbot.material.scope" not in modules

@@ -6,7 +6,7 @@ import subprocess
 import pytest
 import yaml
 
-from reviewbot.cli.init import WORKFLOW_PATH, init
+from reviewbot.cli.commands.init import WORKFLOW_PATH, init
 from tests.shipping.four_rounds import ROUNDS, round_of, rounds
 from tests.shipping.repository import commit_all
 from tests.support.github.story import Story

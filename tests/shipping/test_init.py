@@ -5,7 +5,7 @@ import tomllib
 import pytest
 import yaml
 
-from reviewbot.cli.init import WORKFLOW_PATH, init
+from reviewbot.cli.commands.init import WORKFLOW_PATH, init
 from reviewbot.config import CONFIG_PATH, Budget, ChannelConfig, Config, RedactionConfig, Roles, parse_config
 from reviewbot.errors import InputError, UsageError
 

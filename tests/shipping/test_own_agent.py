@@ -7,7 +7,7 @@ import sys
 
 import pytest
 
-from reviewbot.cli.init import SKILL_PATHS, init_skill
+from reviewbot.cli.commands.init import SKILL_PATHS, init_skill
 from tests.shipping import four_rounds
 from tests.support.model_api import ModelApi
 from tests.support.models import DOC

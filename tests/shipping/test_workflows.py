@@ -6,7 +6,7 @@ import subprocess
 import pytest
 import yaml
 
-from reviewbot.cli.init import WORKFLOW_PATH, init
+from reviewbot.cli.commands.init import WORKFLOW_PATH, init
 from tests.shipping.repository import ROOT
 from tests.support.tools import tool
 

@@ -118,8 +118,6 @@ class Seat:
         if first and (second is None or (second.claims < first.claims and not first.doubts(facts))):
             return first
         if second is None and not replayed:
-            raise DebateError(
-                f"The {self._caller.who} gave no usable `{asked.step}` reply, even after a repair request: {problems[0]}.",
-                "Try again, or give that role a stronger model.",
-            )
+            cause = f"The {self._caller.who} gave no usable `{asked.step}` reply, even after a repair request"
+            raise DebateError(f"{cause}: {problems[0]}.", "Try again, or give that role a stronger model.")
         return second

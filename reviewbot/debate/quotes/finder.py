@@ -11,9 +11,9 @@ from typing import NamedTuple
 from reviewbot.debate.quotes.index import Index, key_of
 from reviewbot.debate.quotes.markup import HIDDEN, Rendered, link_labels, render, render_quote
 from reviewbot.debate.quotes.sentence import FARTHEST, sentence_around, shown, with_lead_in
+from reviewbot.material.design.prose import dialect, doc_dialect
 from reviewbot.material.disclosure import NOTE, Line, StagedFile
 from reviewbot.material.evidence import Evidence
-from reviewbot.material.prose import dialect, doc_dialect
 from reviewbot.text import UNSPACED
 
 MAX_QUOTE_CHARACTERS = 4_000

@@ -6,7 +6,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from reviewbot.debate.quotes.syntax import SYNTAX
-from reviewbot.material.prose import Dialect
+from reviewbot.material.design.prose import Dialect
 
 CODE = "\1"  # fills text that holds no markup
 PREFIX = "\2"  # fills bullets, quote bars, heading marks, comment leaders and rules

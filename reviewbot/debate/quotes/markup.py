@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from reviewbot.debate.quotes.layout import CODE, PREFIX, lay_out
 from reviewbot.debate.quotes.syntax import SYNTAX
-from reviewbot.material.prose import Dialect
+from reviewbot.material.design.prose import Dialect
 
 HIDDEN = "\0"
 

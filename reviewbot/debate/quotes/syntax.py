@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from reviewbot.material.prose import Dialect
+from reviewbot.material.design.prose import Dialect
 
 
 class Syntax(NamedTuple):

@@ -13,13 +13,12 @@ from reviewbot.material.git import Change, Entry
 from reviewbot.material.limits import MAX_FILE_BYTES
 from reviewbot.material.log import find_log_folder, is_record
 from reviewbot.material.paths import deny_list, matching
-from reviewbot.material.reading import UNREADABLE
+from reviewbot.material.reading import RENAMED, UNREADABLE
 from reviewbot.material.redaction import Redactor
 from reviewbot.material.scope.disk import Disk
 from reviewbot.material.scope.kinds import looks_binary
 from reviewbot.material.scope.library import Library
 from reviewbot.material.scope.limits import check_scope
-from reviewbot.material.reading import RENAMED
 from reviewbot.material.scope.loading import TOO_LARGE, Loader, Offered, disguised
 from reviewbot.material.scope.names import distinct, namesakes, plain, reserved, safe_names
 from reviewbot.material.sources import Source, WorkingTree

@@ -11,9 +11,9 @@ from jinja2 import Environment
 from markupsafe import Markup
 
 from reviewbot.material import limits
+from reviewbot.material.design.prose import dialect
 from reviewbot.material.disclosure import ANSWERS
 from reviewbot.material.evidence import Evidence
-from reviewbot.material.prose import dialect
 from reviewbot.material.stage import numbered
 from reviewbot.report import escape
 from reviewbot.report.links import Links

@@ -4,7 +4,7 @@ import posixpath
 import re
 from collections.abc import Iterable
 
-from reviewbot.material.prose import dialect
+from reviewbot.material.design.prose import dialect
 
 _WORDS = (
     r"(design([-_ ]?doc)?|rfc|rfd|adr|proposal|specification|kep|pep|jep|eip|erc|bip)s?"

@@ -12,9 +12,9 @@ from typing import Any, Self
 from reviewbot import pipeline
 from reviewbot.channels.host import Host
 from reviewbot.channels.ladder import Cast
-from reviewbot.cli.debate import hold_debate
+from reviewbot.cli.commands.debate import hold_debate
+from reviewbot.cli.local_log import log_file, write_record
 from reviewbot.cli.output import make_folder
-from reviewbot.cli.record import log_file, write_record
 from reviewbot.cli.terminal import Terminal, command_line
 from reviewbot.config import ROLES, Config
 from reviewbot.debate.asking.budget import OutOfBudgetError
@@ -30,7 +30,7 @@ from reviewbot.report.links import Links
 from reviewbot.request import Request
 from reviewbot.route import Route
 
-EXAMPLE = Path(__file__).with_name("example")
+EXAMPLE = Path(__file__).parents[1] / "example"
 DOC, SOURCE = "docs/design/password-reset.md", "src/reset.py"
 TOPICS = {
     "options": "Should reset links be signed and stateless, or stored and single-use?",

@@ -2,8 +2,8 @@
 
 import re
 
+from reviewbot.material.design.prose import blank_comments
 from reviewbot.material.disclosure import DESCRIPTION
-from reviewbot.material.prose import blank_comments
 from reviewbot.text import UNSPACED
 
 FEWEST_WORDS = 5

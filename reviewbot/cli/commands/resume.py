@@ -7,7 +7,7 @@ from pathlib import Path
 
 from reviewbot import pipeline, resuming
 from reviewbot.cli import agent
-from reviewbot.cli.debate import Sitting, approve, exit_code
+from reviewbot.cli.commands.debate import Sitting, approve, exit_code
 from reviewbot.cli.journal_file import read_journal
 from reviewbot.cli.output import YOUR_TURN, claim, make_folder
 from reviewbot.cli.project import open_setting

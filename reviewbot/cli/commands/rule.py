@@ -6,9 +6,8 @@ from datetime import UTC, datetime
 from itertools import takewhile
 from pathlib import Path
 
-from reviewbot.cli.output import advice_for, claim, save_outcome
-from reviewbot.cli.project import open_setting
-from reviewbot.cli.record import load_outcome, user_name
+from reviewbot.cli.output import advice_for, claim, load_outcome, save_outcome
+from reviewbot.cli.project import open_setting, user_name
 from reviewbot.cli.terminal import Terminal
 from reviewbot.debate.outcome import Closure
 from reviewbot.debate.rulings import close_items
@@ -22,7 +21,10 @@ def main(arguments: argparse.Namespace) -> int:
     # Quoted text is text, even where it begins with an id.
     ids = list(takewhile(re.compile(r"(?i)(O\d+,?)+|and").fullmatch, arguments.words))
     command = parse_item_command(arguments.command, f"{' '.join(ids)}\n{' '.join(arguments.words[len(ids) :])}")
-    terminal, folder = Terminal(), arguments.folder.parent if arguments.folder.is_file() else arguments.folder
+    terminal, folder = (
+        Terminal(),
+        arguments.folder.parent if arguments.folder.name == "debate.json" else arguments.folder,
+    )
     load_outcome(folder)  # a cause for a folder that cannot even be claimed
     with claim(folder), open_setting(arguments.config, terminal) as setting:
         outcome = load_outcome(folder)

@@ -1,36 +1,30 @@
 """`reviewbot record`."""
 
 import argparse
-import getpass
-import json
 from collections.abc import Collection, Sequence
 from pathlib import Path
 
 from reviewbot.cli.local_log import alone_in, log_file, read_record, write_record
 from reviewbot.cli.open_items import ask_for_ruling
-from reviewbot.cli.output import save_outcome
-from reviewbot.cli.project import open_setting
+from reviewbot.cli.output import load_outcome, save_outcome, stored_in
+from reviewbot.cli.project import open_setting, user_name
 from reviewbot.cli.terminal import Terminal
 from reviewbot.debate.outcome import Item, Outcome
 from reviewbot.debate.rulings import close_items
-from reviewbot.encoding import decode
 from reviewbot.errors import InputError
-from reviewbot.material.git import Git, GitError, project_root
+from reviewbot.material.git import project_root
 from reviewbot.report import decisions
 from reviewbot.report.links import Links
 from reviewbot.report.templates import render
 from reviewbot.request import parse_items
 
-__all__ = ["MAX_STORED_BYTES", "load_outcome", "log_file", "main", "user_name", "write_record"]
-
-MAX_STORED_BYTES = 50_000_000
 _HOW_TO_DECIDE = "To record an open item, first rule on it with `reviewbot decide`."
 
 
 def main(arguments: argparse.Namespace) -> int:
     terminal, root = Terminal(), project_root(Path.cwd())
     outcome, named = load_outcome(arguments.folder), parse_items(arguments.items)
-    stored = _stored_in(arguments.folder)
+    stored = stored_in(arguments.folder)
     folder = stored.parent if stored.name == "debate.json" else None  # a copy under another name is left as it is
     with open_setting(arguments.config, terminal) as setting:
         config, redactor = setting.config, setting.redactor
@@ -74,26 +68,6 @@ def main(arguments: argparse.Namespace) -> int:
     return 0
 
 
-def load_outcome(folder: Path) -> Outcome:
-    path = _stored_in(folder)
-    if not path.is_file() or path.stat().st_size > MAX_STORED_BYTES:
-        raise InputError(f"There is no debate in `{folder}`.", "Name the folder that `reviewbot debate` left.")
-    try:
-        stored = json.loads(decode(path.read_bytes()) or "")
-        if stored["version"] > 1:
-            raise InputError(f"`{path}` was written by a newer reviewbot.", "Upgrade, then try again.")
-        outcome = Outcome.model_validate(stored)
-    except (ValueError, TypeError, KeyError, RecursionError):
-        raise InputError(f"`{path}` is not a debate that reviewbot wrote.", "Restore it, or debate again.") from None
-    if outcome.status != "complete":
-        raise InputError("This debate is incomplete, so nothing from it can be recorded.", "Debate again.")
-    return outcome
-
-
-def _stored_in(folder: Path) -> Path:
-    return folder if folder.suffix == ".json" and folder.is_file() else folder / "debate.json"
-
-
 def _mark_recorded(outcome: Outcome, ids: Collection[str], again: Collection[str] = ()) -> bool:
     """Whether anything changed. One of this debate's own items that the log has lost may be recorded `again`."""
     before, earlier = [item.recorded for item in outcome.items], {item.id for item in outcome.disclosure.earlier}
@@ -133,10 +107,3 @@ def _why_nothing(outcome: Outcome) -> str:
         return f"Already recorded: {recorded}. This log has no record of this debate; if it was lost, name the items."
     is_open = any(not item.closed and item.category != "consensus" for item in outcome.items)
     return f"This debate proposed nothing for the log. {_HOW_TO_DECIDE if is_open else ''}".strip()
-
-
-def user_name(root: Path) -> str:
-    try:
-        return Git(root).ask("config", "user.name") or getpass.getuser()
-    except (GitError, KeyError, OSError):
-        return "the user at the terminal"

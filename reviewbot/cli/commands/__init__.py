@@ -1,0 +1,1 @@
+"""One file for each command. `rule.py` has `decide` and `dismiss`."""
