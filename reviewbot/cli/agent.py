@@ -26,6 +26,7 @@ from reviewbot.report.escape import fence
 MAX_REPLY_BYTES = 1_000_000
 MAX_QUOTED_LINES = 60  # for one quote
 _USUAL_MAKERS = ("anthropic", "openai", "google", "xai")
+_GUIDE = "The material comes first. Your task, and how to reply, are at the end of this file."
 _ALL_LINES = 10**9
 
 
@@ -45,9 +46,11 @@ def write_turn(folder: Path, disclosure: Disclosure, setting: Setting, journal: 
     turn = resuming.rehearse(disclosure, setting, journal.entries).turn
     assert turn
     command = command_line("resume", folder, "--reply", folder / "reply.json").strip()
-    how = f"Save the JSON object as `{folder / 'reply.json'}`, then run:\n\n{fence(command, 'sh')}"
-    shape = f"A bad reply gets its problems listed, and costs nothing. Its schema:\n\n{json.dumps(turn.schema)}"
-    write_whole(folder / YOUR_TURN, f"{turn.prompt}\n\n# How to reply\n\n{how}\n\n{shape}\n")
+    how = f"Save that JSON object, with any `note`, as `{folder / 'reply.json'}`. Then run:\n\n{fence(command, 'sh')}"
+    assert turn.schema
+    schema = turn.schema | {"properties": turn.schema["properties"] | {"note": {"type": "string"}}}
+    shape = f"A bad reply gets its problems listed, and costs nothing. Its schema:\n\n{json.dumps(schema)}"
+    write_whole(folder / YOUR_TURN, f"{_GUIDE}\n\n{turn.prompt}\n\n# How to reply\n\n{how}\n\n{shape}\n")
 
 
 def read_reply(path: Path, turn: Call, sent: Material, setting: Setting) -> tuple[JournalEntry, list[StagedFile]]:

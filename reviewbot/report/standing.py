@@ -81,6 +81,5 @@ def besides(item: Item) -> list[str]:
         "recorded": item.recorded,
         "argued again": bool(item.continues),
         _CARRIED.get(item.carried, "held back"): bool(item.carried) and is_live(item) and not item.closed,
-        "with a caution": bool(item.cautions) and is_live(item),
     }
     return [mark for mark, applies in marks.items() if applies]

@@ -44,7 +44,7 @@ def test_a_quote_from_another_file_goes_only_after_a_further_yes(project, models
     run = reply(project, answer, "--yes")
     assert run.categories == {"O1": "consensus"}
     assert EXPIRY["quote"] in models.received and "def put" not in models.received
-    assert f"| `{STORE}` | looked up | 7 |" in run.report and "further yes" in run.report
+    assert f"| `{STORE}` | quoted by your agent | 7 |" in run.report and "further yes" in run.report
 
 
 def test_a_line_that_was_looked_up_needs_no_further_yes(project, models):

@@ -15,7 +15,7 @@ def test_a_search_is_literal_ignores_case_and_gives_context():
     found = ask(library, "search", "job.retry(*")
     assert (found.note, served(found)) == (
         "1 hit in 1 file.\na.py: 1 hit",
-        {"a.py": "2 | two\n3 | Job.Retry(*)\n4 | four"},
+        {"a.py": "1 | one\n2 | two\n3 | Job.Retry(*)\n4 | four\n5 | five"},
     )
     assert (found.files[0].kind, found.files[0].size) == ("lookup", 22)
 

@@ -2,6 +2,7 @@
 
 import argparse
 import os
+import shlex
 import shutil
 from contextlib import ExitStack, suppress
 from pathlib import Path
@@ -129,6 +130,7 @@ class Sitting:
         self._terminal.say(f"\nThe report, the transcript and debate.json are in {self._folder}")
         if outcome.status == "complete" and outcome.items:
             after = advice_for(self._folder, self._config).folder
+            after += f" --as-defender {shlex.quote(vendor)}" if (vendor := self._setting.agent_vendor) else ""
             self._terminal.say(
                 f"After revising the design: reviewbot debate --after {after} {outcome.disclosure.flags}"
             )
@@ -163,6 +165,7 @@ def exit_code(outcome: Outcome) -> int:
 def approve(needs_approval: bool, yes: bool, terminal: Terminal) -> str:
     """How the request on the screen was approved, for the disclosure record."""
     if yes:
+        terminal.note("`--yes` approves this request.")
         return "approved with --yes"
     if terminal.interactive:
         if not terminal.agrees("Send this?"):
