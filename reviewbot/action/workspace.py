@@ -22,7 +22,7 @@ from reviewbot.debate.carryover import CarryOver
 from reviewbot.debate.events import Listener
 from reviewbot.debate.outcome import Outcome
 from reviewbot.errors import ConfigError, UsageError
-from reviewbot.material.brief import changes_a_design
+from reviewbot.material.design.brief import changes_a_design
 from reviewbot.material.disclosure import Disclosure, Material
 from reviewbot.material.evidence import EarlierItem
 from reviewbot.material.git import GitError, Remote

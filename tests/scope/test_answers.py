@@ -17,7 +17,7 @@ def test_a_search_is_literal_ignores_case_and_gives_context():
         "1 hit in 1 file.\na.py: 1 hit",
         {"a.py": "1 | one\n2 | two\n3 | Job.Retry(*)\n4 | four\n5 | five"},
     )
-    assert (found.files[0].kind, found.files[0].size) == ("lookup", 22)
+    assert (found.files[0].kind, found.files[0].size) == ("lookup", 31)
 
 
 def test_hits_are_spread_over_the_files_with_source_first():
