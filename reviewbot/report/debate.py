@@ -51,7 +51,7 @@ def render_report(
     """At most `limit` characters, given a few thousand. Without `folds` it is the first screen, the summary last."""
     if not folds:
         lead = Markdown(_render_rest(outcome, links, Room(), ""))
-        return render("screen", lead=lead, **_facts(outcome, links, Room(), advice))
+        return render("terminal", lead=lead, **_facts(outcome, links, Room(), advice))
 
     def fits(report: Rendered) -> bool:
         return limit is None or len(report.text) <= limit
