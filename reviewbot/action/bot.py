@@ -66,7 +66,7 @@ class Bot:
     def reply(self, state: BotReply, content: str, next_step: str) -> None:
         self.conversation.post(compose(state, content, next_step))
 
-    def where_things_stand(self, label: str = "") -> str:
+    def where_things_stand(self, label: str = "", *, may_resume: bool = True) -> str:
         """The end of a reply: what can be done next, with that label if the reply is about one."""
         thread = self.thread
         request, posted = thread.open_request, thread.newest_report
@@ -77,7 +77,7 @@ class Bot:
             label=label,
             request=request if request and thread.pull.is_open and not request.state.edited else None,
             posted=posted if recordable else None,
-            resumable=thread.resumable if thread.pull.is_open else None,
+            resumable=thread.resumable if may_resume and thread.pull.is_open else None,
             staged=next((p.state for p in reversed(thread.debates) if p.state.offer), None),
             last=thread.debates[-1].state if thread.debates else None,
         )

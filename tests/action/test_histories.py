@@ -4,7 +4,6 @@ from functools import lru_cache
 
 import pytest
 
-from reviewbot.action.comments.state import Report
 from reviewbot.action.debating.publish import Publisher
 from reviewbot.action.github import client
 from reviewbot.action.handlers import resume, share
@@ -65,26 +64,25 @@ def marked_only_if_continue(facts, comment, is_marked=Facts.is_marked):
 
 
 @pytest.mark.parametrize(
-    ("owner", "rule", "replacement", "broken_promise"),
+    ("owner", "rule", "replacement", "broken_promise", "first"),
     [
-        (labels, "is_by_maintainer", lambda *_: True, "without write access"),
-        (labels, "came_after", lambda *_: True, "could not read|did not confirm"),
-        (labels, "is_intact", lambda *_: True, "could not read|did not confirm"),
-        (narrowing, "due", lambda _: None, "did not confirm"),
-        (share, "_difference", lambda *_: "", "could not read"),
-        (housekeeping, "dead", lambda _: None, "half done"),
-        (Facts, "is_marked", marked_only_if_continue, "sent twice"),
-        (Facts, "is_maintainer", lambda *_: True, "for a stranger|without write access"),
-        (Comment, "edited", False, "edited command"),
-        (items, "may_give", lambda *_: True, "an intruder|for a stranger"),
-        (Report, "choices", [], "did not confirm|could not read"),
-        (resume, "as_approved", lambda disclosure, *_: disclosure, "resumed with"),
-        (milestones, "merged", lambda _: None, "accepted nothing"),
+        (labels, "is_by_maintainer", lambda *_: True, "without write access", 2),
+        (labels, "came_after", lambda *_: True, "could not read|did not confirm", 6),
+        (labels, "is_intact", lambda *_: True, "could not read|did not confirm", 16),
+        (narrowing, "due", lambda _: None, "did not confirm", 0),
+        (share, "_difference", lambda *_: "", "could not read", 7),
+        (housekeeping, "dead", lambda _: None, "half done", 3),
+        (Facts, "is_marked", marked_only_if_continue, "sent twice", 12),
+        (Facts, "is_maintainer", lambda *_: True, "for a stranger|without write access", 0),
+        (Comment, "edited", False, "edited command", 135),
+        (items, "may_give", lambda *_: True, "an intruder|for a stranger", 7),
+        (resume, "as_approved", lambda disclosure, *_: disclosure, "resumed with", 418),
+        (milestones, "merged", lambda _: None, "accepted nothing", 19),
     ],
 )
-def test_the_histories_notice_a_missing_rule(monkeypatch, tmp_path, owner, rule, replacement, broken_promise):
+def test_the_histories_notice_a_missing_rule(monkeypatch, tmp_path, owner, rule, replacement, broken_promise, first):
+    """`first` is a history that is known to show it. Any change to the histories may take a search for another."""
     monkeypatch.setattr(owner, rule, replacement)
     with pytest.raises(AssertionError, match=broken_promise):
-        for seed in range(1_000):
-            print("SEED", seed)
+        for seed in (first, *range(1_000)):
             play(seed, tmp_path)

@@ -63,6 +63,22 @@ def test_a_change_refuses_it_and_keeps_the_replies(broken):
     assert broken.comment("/debate resume").result == (0, "complete")
 
 
+def test_an_answer_since_waits_for_the_next_debate_and_a_ruling_since_is_named(story):
+    story.comment("/debate")
+    story.models.script(final=[CRASH])
+    story.comment("/debate")
+    story.comment("/debate answer O2 We warm it.", by="author")
+    story.models.script()
+    assert story.comment("/debate resume").result == (0, "complete")
+    assert "We warm it." in story.last and "We warm it." not in story.models.received
+
+    story.models.script(attack=[CRASH])
+    story.comment("/debate")
+    story.comment("/debate dismiss O2")
+    assert story.comment("/debate resume").result == (0, "refused")
+    assert "was ruled on" in story.last and "resume" not in story.next_step
+
+
 def test_a_later_debate_takes_its_place(broken):
     broken.comment("/debate --diff")
     assert broken.comment("/debate resume").result == (0, "refused") and "latest debate" in broken.last

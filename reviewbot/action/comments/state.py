@@ -161,6 +161,7 @@ class Debate(Value):
     run_url: str = ""
     has_commit_status: bool = False
     numbered_after: int = 0  # its new items have higher ids than this
+    answers_sent: int = 0  # how many there were when it began
     last_number: int = 0  # the highest id that it showed
     replies: list[JournalEntry] | None = None  # what it has paid for, as long as it could be resumed
     resumed: Act | None = None

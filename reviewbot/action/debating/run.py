@@ -32,11 +32,15 @@ class DebateRun:
         self._bot, self._workspace, self._disclosure = bot, workspace, disclosure
         self._folder = workspace.decisions_folder()
         self._journal, self._editing, self._began = Journal(state.replies or ()), threading.Lock(), False
+        carried = carry_over(bot.thread)
+        self._late_answers = carried.answers[state.answers_sent :] if state.resumed else []
         if state.resumed:
             self._cast, material = workspace.reconvene(disclosure, self._journal)
         else:
             self._cast, material = workspace.convene(disclosure), disclosure.material
-            state = state.model_copy(update={"numbered_after": carry_over(bot.thread).last_number})
+            state = state.model_copy(
+                update={"numbered_after": carried.last_number, "answers_sent": len(carried.answers)}
+            )
         seated = [channel.route for channel in self._cast.channels.values()]
         self._replaced = sorted({route.vendor for route in state.vendors} - {route.vendor for route in seated})
         vendors = list({route.name: route for route in (*state.vendors, *seated)}.values())
@@ -63,6 +67,7 @@ class DebateRun:
         try:
             listener, id = partial(self._hear, posted, progress), str(self._state.command.id)
             outcome = self._workspace.run(self._disclosure, self._cast, id, listener, self._journal)
+            outcome.answers = [*outcome.answers, *self._late_answers]  # for the next debate
             Publisher(self._bot, posted, outcome, self._folder, self._approval, self._journal.entries).publish(progress)
         finally:
             progress.close()

@@ -20,10 +20,11 @@ def respond(bot: Bot, step: Respond, checkup: Checkup | None = None) -> None:
     facts = {"step": step, "pull": bot.pull, "about_items": about_items}
     content = render("action/answer", usage=COMMENT_USAGE, checkup=found, **facts)
     state = BotReply(to=step.kind, answers=step.command.act, about_items=about_items)
+    next_step = bot.where_things_stand(may_resume=step.kind != "resume")
     if full := _last_of_too_many(bot.thread, state):
-        bot.conversation.edit(full.id, compose(state, content, bot.where_things_stand()))
+        bot.conversation.edit(full.id, compose(state, content, next_step))
     else:
-        bot.reply(state, content, bot.where_things_stand())
+        bot.reply(state, content, next_step)
     if step.kind != "stranger":
         bot.conversation.mark_answered(step.command.id)
     if step.error or step.kind == "stranger":

@@ -1,12 +1,14 @@
 """`/debate resume`: the same debate goes on from its saved replies, so it needs no new label."""
 
 from reviewbot.action.bot import Bot
+from reviewbot.action.comments.state import Debate
 from reviewbot.action.debating.carried import carry_over, request_again
 from reviewbot.action.debating.run import DebateRun
 from reviewbot.action.faults import naming_own_faults
 from reviewbot.action.github.client import raise_if_passing
 from reviewbot.action.handlers.respond import respond
 from reviewbot.action.rules.steps import Respond, Resume
+from reviewbot.action.rules.thread import Thread
 from reviewbot.action.workspace import Workspace
 from reviewbot.debate.asking.journal import Journal
 from reviewbot.errors import InputError, ReviewbotError
@@ -34,7 +36,17 @@ def _prepare(bot: Bot, workspace: Workspace, step: Resume) -> DebateRun:
             "The pull request has had a push or a new base since this debate began, which its approval does not cover."
         )
         raise InputError(cause, "Start a new debate.")
-    carried = carry_over(bot.thread).model_copy(update={"last_number": state.numbered_after})
+    carried = carry_over(bot.thread)
+    carried.last_number, carried.answers = state.numbered_after, carried.answers[: state.answers_sent]
     disclosure, _ = workspace.stage(request_again(bot.thread, step.debate), carried)
+    if disclosure.digest(state.offer.routes) != state.offer.digest and _ruled_since(bot.thread, state):
+        cause = "An earlier item was ruled on or recorded after this debate began, so what would be sent has changed."
+        raise InputError(cause, "Start a new debate.")
     disclosure = as_approved(disclosure, state.offer.digest, state.offer.routes, Journal(state.replies))
     return DebateRun(bot, workspace, disclosure, state.model_copy(update={"resumed": step.command.act}))
+
+
+def _ruled_since(thread: Thread, debate: Debate) -> bool:
+    newest = thread.newest_report
+    acts = [*newest.report.rulings.values(), newest.report.confirmation] if newest else []
+    return any(act and act.at > (debate.approval or debate.command).at for act in acts)

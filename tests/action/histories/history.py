@@ -8,7 +8,7 @@ from datetime import timedelta
 from reviewbot.action.github.client import GitHubError
 from reviewbot.action.rules import due_for_debate, due_for_record
 from reviewbot.action.rules.thread import RECORD, SHARE
-from tests.action.histories.witness import MAINTAINERS, Choice, Ruling, Witness
+from tests.action.histories.witness import MAINTAINERS, Broken, Choice, Ruling, Witness
 from tests.action.histories.world import Killed, MemoryHub, run_job
 from tests.support.github.pull import BOT
 
@@ -145,8 +145,11 @@ class History:
             self.calls = 0
             self.witness.saw_run_start()
             self.hub.history_lag = self.random.choice([1, 9]) if self.chance(0.03) and len(self.pr.events) else 0
-            with suppress(Killed):
-                run_job(self, due)
+            try:
+                with suppress(Killed):
+                    run_job(self, due)
+            except Broken as broken:
+                raise broken.__cause__ from None
 
     def waking_comment(self):
         """Usually the newest, and now and then an old one whose job was run again."""

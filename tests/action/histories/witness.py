@@ -4,12 +4,25 @@ It reads the bot's state only to learn which label the bot claims as its approva
 """
 
 import re
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 
 from reviewbot.action.comments.state import Debate, unseal
 from tests.support.github.pull import BOT, Comment
 
 MAINTAINERS = ("maintainer", "co-maintainer")
+
+
+class Broken(BaseException):
+    """A failed check, which the Action must not take for a fault of its own and answer with a comment."""
+
+
+@contextmanager
+def watching():
+    try:
+        yield
+    except AssertionError as error:
+        raise Broken from error
 
 
 @dataclass
@@ -75,6 +88,7 @@ class Witness:
                 for choice in self.labels[state.report.confirmation.id].choices:
                     choice.used = True
 
+    @watching()
     def check_send(self, disclosure, command_id, replayed):
         material, claim = disclosure.material, self.claims[command_id]
         assert material.commit in self.heads, "sent a commit that a push had replaced"
@@ -105,6 +119,7 @@ class Witness:
         assert act.id not in self.already_edited, "sent for an edited command"
         assert unchanged, "resumed with what the labeller could not read"
 
+    @watching()
     def check_record(self, path, text):
         command_id = int(path.removesuffix(".md").rpartition("-")[2])
         sections = re.findall(r"(?ms)^### (O\d+)(.*?)(?=^### |\Z)", text)
