@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Literal
 
 from reviewbot.action.bot import Bot
 from reviewbot.action.dispatch import Dispatcher
-from reviewbot.action.faults import ending_in_a_message
+from reviewbot.action.faults import ending_in_a_message, naming_own_faults
 from reviewbot.action.github.client import Api
 from reviewbot.action.github.conversation import PullConversation
 from reviewbot.action.job import Job
@@ -21,7 +21,8 @@ def run_action(phase: Literal["record", "debate"] | None, environment: Mapping[s
     if job.pull_number is None:
         job.log("This event is not about a pull request.")
         return job.finish()
-    api = Api(job.api_url, job.repository, job.token)
+    with naming_own_faults():
+        api = Api(job.api_url, job.repository, job.token)
 
     def open_workspace() -> AbstractContextManager["Workspace"]:
         from reviewbot.action.workspace import open_workspace

@@ -32,8 +32,8 @@ def test_branches_are_listed_by_prefix(hub, api):
     assert calls.list_branches(api, "reviewbot/") == ["reviewbot/decisions-1", "reviewbot/decisions-2"]
 
 
-def test_no_other_module_knows_a_path_of_the_api():
+def test_no_other_folder_knows_a_path_of_the_api():
     raw_call = re.compile(r"api\.(call|call_once|exchange|find|pages)\b")
     modules = Path(reviewbot.action.__file__).parent.rglob("*.py")
 
-    assert [module.name for module in modules if raw_call.search(module.read_text())] == ["calls.py"]
+    assert {module.parent.name for module in modules if raw_call.search(module.read_text())} == {"github"}

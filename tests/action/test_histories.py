@@ -1,5 +1,6 @@
 """For a longer run: python3 scripts/test.py tests/action/test_histories.py -k any_history -s --histories 10000"""
 
+from collections import Counter
 from functools import lru_cache
 
 import pytest
@@ -50,13 +51,15 @@ def play(seed, folder):
 
 def test_the_promises_hold_in_any_history(request, tmp_path):
     count = request.config.getoption("histories")
-    sent = recorded = 0
+    seen = Counter()
     for seed in range(count):
         witness = play(seed, tmp_path).witness
-        sent, recorded = sent + len(witness.sent), recorded + len(witness.recorded)
-    print(f"{count:,} histories: {sent:,} debates sent, {recorded:,} items recorded")
+        seen.update(sent=len(witness.sent), recorded=len(witness.recorded), resumed=len(witness.resumed))
+        seen.update(rulings=len(witness.followed), automatic=len(witness.sent.keys() - witness.commands.keys()))
+    print(f"{count:,} histories: {dict(seen)}")
     # Each history ends with one calm debate and its record. There must be stormy ones too.
-    assert sent > 2 * count and recorded > 2 * count
+    assert seen["sent"] > 2 * count and seen["recorded"] > 2 * count
+    assert count < 100 or all(seen.values())
 
 
 def marked_only_if_continue(facts, comment, is_marked=Facts.is_marked):

@@ -1,4 +1,4 @@
-"""Every call that reviewbot makes to GitHub's API. Each returns GitHub's own JSON, unless it says otherwise."""
+"""The calls to GitHub's API, but for those in `git_data.py`. Each returns GitHub's JSON, unless it says otherwise."""
 
 import base64
 from collections.abc import Iterator
