@@ -186,7 +186,7 @@ class StandInWorkspace:
 def run_job(history, due):
     api, job = DirectApi(history), QuietJob(history)
     try:
-        bot = Bot(PullConversation(api, 1, job.woken_by), job)
+        bot = Bot(PullConversation(api, 1, job.woken_by, made_ready=job.made_ready), job)
     except ReviewbotError:
         return
     Dispatcher(bot, api, lambda: nullcontext(StandInWorkspace(history, bot.pull))).run(due)
