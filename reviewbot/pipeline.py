@@ -1,8 +1,9 @@
 """From a request to an outcome, the same way for both front doors. Nothing is sent before `run`."""
 
+import shlex
 import signal
 import threading
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
@@ -22,7 +23,7 @@ from reviewbot.debate.carryover import CarryOver, why_held_back
 from reviewbot.debate.events import Listener, Nobody, Person
 from reviewbot.debate.floor import Floor, Result
 from reviewbot.debate.modes import load_mode
-from reviewbot.debate.outcome import Failure, Outcome
+from reviewbot.debate.outcome import Failure, Item, Outcome
 from reviewbot.debate.session import Channel, OwnAgent, WaitingError
 from reviewbot.errors import InputError, ReviewbotError, StoppedError
 from reviewbot.material.disclosure import Disclosure, Material, StagedFile
@@ -30,7 +31,7 @@ from reviewbot.material.evidence import EarlierItem
 from reviewbot.material.gather import gather
 from reviewbot.material.redaction import Redactor
 from reviewbot.material.selection import FileRange, Selection
-from reviewbot.material.sources import Source
+from reviewbot.material.sources import Source, WorkingTree
 from reviewbot.material.stage import write_stage
 from reviewbot.material.terms import Terms
 from reviewbot.request import Request, comment_for
@@ -94,8 +95,8 @@ def disclose(request: Request, setting: Setting) -> Disclosure:
         **map_strings(typed | {"language": config.language, "guidance": config.guidance}, setting.redact),
     )
     material = _gather(request, terms, setting)
-    told = [item.as_earlier() for item in carried.items]
-    in_scope = set(setting.library.paths()) if setting.library and told else ()
+    in_scope = set(setting.library.paths()) if setting.library and carried.items else ()
+    told = [_told_of(item, material, in_scope) for item in carried.items]
     held = {item.id: why for item in told if (why := why_held_back(item, material, in_scope))}
     mode = load_mode(terms.mode)
     lookup_calls = MAX_TURNS * (len(terms.options) or mode.ARGUERS) if material.scope else 0
@@ -107,14 +108,30 @@ def disclose(request: Request, setting: Setting) -> Disclosure:
         earlier=[EarlierItem(**map_strings(item.model_dump(), setting.redact)) for item in told if item.id not in held],
         held_back=list(held),
         held_because=held,
-        flags=setting.redact(redacted_command(request, terms)).removeprefix("/debate").strip(),
+        flags=setting.redact(_flags(request, terms, setting.source)),
     )
+
+
+def _told_of(item: Item, material: Material, in_scope: Collection[str]) -> EarlierItem:
+    """A person's own words bind even where the model's must be held back."""
+    told = item.as_earlier()
+    if item.closed and item.closed.text and why_held_back(told, material, in_scope):
+        return EarlierItem(id=item.id, title="", decision=told.decision, category=told.category, closed=told.closed)
+    return told
+
+
+def _flags(request: Request, terms: Terms, source: Source) -> str:
+    """As they would be typed again. A shell needs its globs quoted."""
+    flags = redacted_command(request, terms).removeprefix("/debate").strip()
+    if not isinstance(source, WorkingTree):
+        return flags
+    return shlex.join([*shlex.split(flags), *(["--base", source.base] if source.base else [])])
 
 
 def _gather(request: Request, terms: Terms, setting: Setting) -> Material:
     def command_for(selection: Selection) -> str:
-        command = redacted_command(request._replace(selection=selection), terms)
-        return command if setting.source.is_pull_request else command.replace("/debate", "reviewbot debate", 1)
+        flags = _flags(request._replace(selection=selection), terms, source)
+        return f"{'/debate' if source.is_pull_request else 'reviewbot debate'} {flags}"
 
     source, carried = setting.source, setting.carried
     material = gather(

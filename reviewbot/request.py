@@ -195,7 +195,7 @@ def parse_item_command(verb: Verb, words: str) -> ItemCommand:
     example = f"Write it as `{verb} O1{' TEXT' if verb == 'answer' else ''}`."
     if not ids:
         raise ItemCommandError(verb, f"`{verb}` takes the letter O and an item's number first.", example)
-    if re.fullmatch(r"(?i)(?:[\W_]|and|[o0-9])+", text):
+    if verb != "answer" and re.fullmatch(r"(?i)(?:[\W_]|and|[o0-9])+", text):
         raise ItemCommandError(verb, f"`{text[:40]}` is neither an item's id nor a text.", example)
     if len(text) > MAX_TYPED_CHARACTERS:
         cause = f"The text has {len(text):,} characters, over the limit of {MAX_TYPED_CHARACTERS:,}."

@@ -34,6 +34,7 @@ def test_these_are_not_commands(body):
         ("/debate record o1, O3", Narrow(("O1", "O3"))),
         ("/debate continue", Keyword("continue")),
         ("   /debate resume", Keyword("resume")),
+        ("/debate answer O3 9,000", ItemCommand("answer", ("O3",), "9,000")),
         ("/debate docs", Request(Selection("docs"))),
         ("/debate a.md b.md --lookup src/", Request(Selection("a.md", lookup=("src/",), more_docs=("b.md",)))),
         ("/debate decide o3, O4 and `O5`.", ItemCommand("decide", ("O3", "O4", "O5"))),

@@ -26,6 +26,7 @@ from reviewbot.report.escape import fence
 MAX_REPLY_BYTES = 1_000_000
 MAX_QUOTED_LINES = 60  # for one quote
 _USUAL_MAKERS = ("anthropic", "openai", "google", "xai")
+_ROUTERS = ("copilot", "cursor", "opencode", "aider", "cline", "windsurf", "amp", "openrouter", "bedrock", "ollama")
 _GUIDE = "The material comes first. Your task, and how to reply, are at the end of this file."
 _ALL_LINES = 10**9
 
@@ -35,6 +36,10 @@ def vendor_named(typed: str | None) -> str:
         return ""
     if not re.fullmatch(r"\w[\w .-]{0,39}", typed):
         raise UsageError("`--as-defender` takes the maker of your agent's model.", "Name one, such as `anthropic`.")
+    if typed.lower().removeprefix("github").strip(" -") in _ROUTERS:
+        raise UsageError(
+            f"`{typed}` runs several makers' models.", "Name the maker of the one in use, such as `openai`."
+        )
     vendor = maker_of(typed) or canonical(typed)
     # A misspelt maker would pass for another vendor than the attacker's.
     if vendor not in _USUAL_MAKERS and (advice := suggest(vendor, _USUAL_MAKERS, likeness=0.75)):
@@ -61,7 +66,7 @@ def read_reply(path: Path, turn: Call, sent: Material, setting: Setting) -> tupl
     except ValueError as error:
         raise BadReplyError([str(error)]) from None
     known, design = QuoteChecker(sent), {file.path for file in sent.design}
-    missing = (anchor for anchor in _anchors_in(reply) if known.check([anchor]) and anchor.path not in design)
+    missing = (anchor for anchor in _anchors_in(reply) if known.check([anchor]) and anchor.path not in ("", *design))
     ranges = sorted(set(filter(None, (_lines_quoted(anchor, setting) for anchor in missing))))
     files = setting.read_lines(ranges) if ranges else []
     entry = JournalEntry(seat=turn.seat, step=turn.step, round=turn.round, reply=reply, shared=ranges)
@@ -83,7 +88,7 @@ def _text_of(path: Path) -> str:
 def _anchors_in(value: Any) -> Iterator[Anchor]:
     for key, part in value.items() if isinstance(value, dict) else enumerate(value) if isinstance(value, list) else ():
         if key == "anchors":
-            yield from map(Anchor.model_validate, part if isinstance(part, list) else [part])
+            yield from map(Anchor.model_validate, filter(None, part if isinstance(part, list) else [part]))
         else:
             yield from _anchors_in(part)
 

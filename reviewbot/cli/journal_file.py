@@ -8,7 +8,9 @@ from typing import Literal
 from reviewbot.cli.terminal import Terminal
 from reviewbot.debate.asking.journal import Journal, JournalEntry
 from reviewbot.debate.carryover import CarryOver
+from reviewbot.debate.modes import load_mode
 from reviewbot.errors import InputError
+from reviewbot.material.disclosure import Redaction
 from reviewbot.request import Request
 from reviewbot.route import Route
 from reviewbot.value import Value
@@ -23,6 +25,7 @@ class Header(Value):
     version: Literal[1]
     id: str
     request: Request  # redacted
+    note_redactions: list[Redaction] = []  # which scanning that note again would not find
     digest: str
     routes: list[Route]
     approval: str
@@ -59,6 +62,7 @@ def read_journal(folder: Path, terminal: Terminal) -> tuple[Header, Journal]:
         if stored["version"] > 1:
             raise InputError(f"`{path}` was written by a newer reviewbot.", "Upgrade, then try again.")
         header, entries = Header.model_validate(stored), []
+        load_mode(header.request.mode)
         for number, line in enumerate(lines[1:], 2):  # noqa: B007  (the error names it)
             entries += [JournalEntry.model_validate(json.loads(line))] if line.strip() else []
     except (ValueError, TypeError, LookupError, RecursionError):

@@ -15,6 +15,7 @@ from pathlib import Path
 from reviewbot.channels.folder import write_whole
 from reviewbot.cli.journal_file import JOURNAL
 from reviewbot.cli.terminal import Terminal
+from reviewbot.debate.modes import load_mode
 from reviewbot.debate.outcome import Outcome
 from reviewbot.encoding import decode
 from reviewbot.errors import InputError
@@ -86,6 +87,7 @@ def load_outcome(folder: Path) -> Outcome:
         if stored["version"] > 1:
             raise InputError(f"`{path}` was written by a newer reviewbot.", "Upgrade, then try again.")
         outcome = Outcome.model_validate(stored)
+        load_mode(outcome.disclosure.terms.mode).Details.model_validate(outcome.details)
     except (ValueError, TypeError, KeyError, RecursionError):
         raise InputError(f"`{path}` is not a debate that reviewbot wrote.", "Restore it, or debate again.") from None
     if outcome.status != "complete":

@@ -47,7 +47,8 @@ class CarryOver(Value):
 
     def with_note(self, note: str) -> str:
         """The earlier notes, then this one."""
-        return self.note if note.strip() in self.note else f"{self.note}\n\n{note}" if self.note else note
+        is_known = not note.strip() or f"\n\n{note.strip()}\n\n" in f"\n\n{self.note}\n\n"
+        return self.note if is_known else f"{self.note}\n\n{note}" if self.note else note
 
     def answers_file(self, redact: Callable[[str], str]) -> StagedFile | None:
         """Only our own lines lack the `>`, so no answer can pass for another person's."""

@@ -6,7 +6,7 @@ from reviewbot.debate.evidence import QuoteChecker, evidence_of
 from reviewbot.debate.outcome import FollowUp, Item
 from reviewbot.debate.replies import Update
 from reviewbot.material.disclosure import ANSWERS, NOTE
-from reviewbot.material.evidence import EarlierItem
+from reviewbot.material.evidence import EarlierItem, Evidence
 
 
 class EarlierItems:
@@ -60,10 +60,9 @@ class EarlierItems:
         result = FollowUp(id=earlier.id, title=earlier.title, status="unchecked")
         updates = [update for update in self.updates if self.named(update.id) == earlier.id]
         update = min(updates, key=lambda update: update.status == "fixed", default=None)
-        known = {(quote.path, quote.sentence) for quote in earlier.evidence}
         if update:
             result.reason = update.reason
-            result.evidence = [e for e in evidence_of(update.anchors) if (e.path, e.sentence) not in known]
+            result.evidence = [e for e in evidence_of(update.anchors) if not _repeats(e, earlier.evidence)]
         if earlier.id in argued:
             result.status, result.now = "standing", earlier.id
         elif update and update.status == "fixed" and result.evidence and not earlier.closed:
@@ -83,3 +82,9 @@ class EarlierItems:
         """None if that is not known. What people typed is not part of the design, so it never counts as changed."""
         changes = {self._quotes.has_changed(quote) for quote in item.evidence if quote.path not in (NOTE, ANSWERS)}
         return True if True in changes else False if changes == {False} else None
+
+
+def _repeats(quote: Evidence, known: Iterable[Evidence]) -> bool:
+    """Also with a neighbouring line more or less."""
+    same_file = (other.sentence for other in known if other.path == quote.path)
+    return any(sentence in quote.sentence or quote.sentence in sentence for sentence in same_file)

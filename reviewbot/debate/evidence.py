@@ -34,7 +34,8 @@ class QuoteChecker:
         if self.still_hold(evidence):
             return False
         file = self._files.get(evidence.path)
-        covered = file and (file.kind in ("brief", "whole") or any(a <= evidence.line <= b for a, b in file.ranges))
+        in_hunk = file and file.kind == "excerpt" and any(a <= evidence.line <= b for a, b in file.ranges)
+        covered = in_hunk or (file and file.kind in ("brief", "whole"))
         return True if covered else None
 
     def moved(self, evidence: Evidence) -> Evidence | None:

@@ -8,7 +8,14 @@ from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 from reviewbot.config import Budget, Role
 from reviewbot.debate.asking.budget import Meter
 from reviewbot.debate.asking.caller import R, SeatServices
-from reviewbot.debate.asking.journal import PARALLEL, Journal, JournalEntry, RememberedPerson, fingerprint_lines
+from reviewbot.debate.asking.journal import (
+    PARALLEL,
+    Journal,
+    JournalEntry,
+    RememberedPerson,
+    fingerprint,
+    fingerprint_lines,
+)
 from reviewbot.debate.asking.lookups import Lookups
 from reviewbot.debate.asking.prompts import render_prompt
 from reviewbot.debate.asking.seat import CALLS_PER_ASK, Seat
@@ -18,10 +25,10 @@ from reviewbot.debate.events import Listener, Notice, Person
 from reviewbot.debate.evidence import QuoteChecker
 from reviewbot.debate.items import sort
 from reviewbot.debate.outcome import Item, Outcome
-from reviewbot.debate.premises import check_conflicts, grade_premises
+from reviewbot.debate.premises import check_conflicts, grade_premises, keep_conflict
 from reviewbot.debate.provenance import Provenance
-from reviewbot.debate.replies import MAX_TEXT, Checks, Facts, Reply
-from reviewbot.debate.session import Channel
+from reviewbot.debate.replies import MAX_TEXT, Checks, Claim, Facts, Reply
+from reviewbot.debate.session import Channel, OwnAgent
 from reviewbot.errors import InputError
 from reviewbot.material.disclosure import NOTE, StagedFile
 from reviewbot.material.redaction import Redactor
@@ -31,6 +38,7 @@ from reviewbot.value import Value
 if TYPE_CHECKING:
     from reviewbot.material.scope import Library
 
+_SETTLED = "{} was raised again. It is settled, and stays as it was."
 T = TypeVar("T")
 U = TypeVar("U")
 V = TypeVar("V", bound=Value)
@@ -84,6 +92,7 @@ class Floor:
             journal,
             self._lookups,
             self._doubts,
+            self._drop_settled,
             self._admit,
             agent_notes=outcome.agent_notes,
         )
@@ -107,12 +116,19 @@ class Floor:
 
     def identify(self, item: Item) -> Item:
         """It takes the id of the earlier item that it raises again, or else one that no item has ever had."""
-        earlier = self.docket.continued_by(item.title, item.continues)
+        earlier = self._replaced_by(item) if item.concludes else self.docket.continued_by(item.title, item.continues)
         item.continues = "" if earlier in self._continued else earlier
         self._continued.add(earlier)
         self.last_number += not item.continues
         item.id = item.continues or f"O{self.last_number}"
+        for before in (before for before in self._carried.items if before.id == item.continues):
+            keep_conflict(before, item)
         return item
+
+    def conclude(self, item: Item) -> Item:
+        """A verdict or a choice. It takes the place of an earlier one on the same question, whatever that said."""
+        item.concludes = fingerprint(repr([self.terms.mode, self.terms.topic, sorted(self.terms.options)]))
+        return self.identify(item)
 
     def renumber(self) -> None:
         """Close the gaps that claims which became no item have left."""
@@ -129,6 +145,8 @@ class Floor:
 
     def together(self, ask: Callable[[T], U], each: Iterable[T]) -> list[U]:
         """Ask in parallel. If one fails, the others still finish: they are already paid for."""
+        if isinstance(self._channels["defender"], OwnAgent):  # what it brings reaches the others, so order matters
+            return list(map(ask, each))
         with ThreadPoolExecutor(thread_name_prefix=PARALLEL) as pool:
             futures = [pool.submit(ask, one) for one in each]
         return [future.result() for future in futures]
@@ -168,7 +186,7 @@ class Floor:
 
     def close(self) -> None:
         outcome, went = self.outcome, self.outcome.disclosure.material
-        outcome.seats = self._services.meter.seats
+        outcome.seats, outcome.recipients = self._services.meter.seats, self._services.journal.recipients
         if self._typed_details is not None:
             self.details |= self._typed_details.model_dump(exclude_none=True)
         provenance = Provenance(went, "\n".join(self._lookups.listings), outcome.disclosure.earlier)
@@ -178,9 +196,28 @@ class Floor:
         self._carry_over(checks)
         outcome.premises = grade_premises((check for reply in checks for check in reply.premises), went, self.items)
 
+    def _replaced_by(self, conclusion: Item) -> str:
+        before = [item.id for item in self._carried.items if item.concludes == conclusion.concludes]
+        if kept := [id for id in before if id not in self.docket.open]:
+            self.warn(f"An earlier debate's answer to this question, {', '.join(kept)}, stays. This one may differ.")
+        return next((id for id in before if id in self.docket.open), "")
+
+    def _drop_settled(self, reply: Reply) -> None:
+        def is_settled(claim: Claim) -> bool:
+            earlier = self.docket.continued_by(claim.title, claim.continues)
+            if earlier in self.docket.settled:
+                self.warn(_SETTLED.format(earlier))
+            return earlier in self.docket.settled
+
+        for _, claims in reply:
+            if isinstance(claims, list):
+                claims[:] = [claim for claim in claims if not (isinstance(claim, Claim) and is_settled(claim))]
+
     def _carry_over(self, checks: list[Checks]) -> None:
         outcome = self.outcome
-        self.items[:] = [item for item in self.items if item.id not in self.docket.settled]  # those stand as they were
+        for id in (item.id for item in self.items if item.id in self.docket.settled):
+            self.warn(_SETTLED.format(id))
+        self.items[:] = [item for item in self.items if item.id not in self.docket.settled]
         self.docket.updates += [update for reply in checks for update in reply.earlier]
         outcome.follow_ups = self.docket.follow_up(self.items)
         self.items += self.docket.carry(self._carried.items, outcome.follow_ups)
@@ -214,7 +251,7 @@ class Floor:
             files = self._read_lines(entry.shared)
             if fingerprint_lines(files) != entry.shared_hash:
                 raise InputError("The lines that your agent quoted have changed.", "Restore them, or debate again.")
-            self._lookups.join(files)
+            self._lookups.join([file.model_copy(update={"from_agent": True}) for file in files])
         if isinstance(note := (entry.reply or {}).get("note"), str) and note.strip():
             self.outcome.agent_notes.append(cut(note.strip(), MAX_TEXT))
 

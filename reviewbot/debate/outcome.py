@@ -75,6 +75,7 @@ class Item(Value):
     continues: str = ""  # the id of the earlier debate's item that this one raises again
     debated_as: str = ""  # its id in the transcript, if that differs
     conflicts: str = ""  # the path of a recorded decision that the design goes against
+    concludes: str = ""  # the question, if this is a mode's own answer to it: a verdict or a choice
     closed: Closure | None = None
     recorded: bool = False  # in an earlier debate's record
     carried: Literal["", "standing", "changed", "unchecked", "held-back"] = ""  # if only an earlier debate argued it
@@ -190,6 +191,7 @@ class Outcome(Value):
     details: dict[str, Any] = {}  # the mode's `Details`
     attachments: dict[str, str] = {}  # files that leave beside the report, by name
     seats: list[SeatUsage] = []
+    recipients: list[Route] = []  # every route that was sent anything, in this run or one before it
     skipped: list[Skipped] = []
     disclosure: Disclosure
     totals: dict[str, int] | None = None  # stands in for the list of files where a comment keeps the outcome

@@ -7,6 +7,8 @@ from reviewbot.debate.outcome import Item, Premise
 from reviewbot.debate.replies import MAX_PREMISES, Claim, PremiseCheck, Reply
 from reviewbot.material.disclosure import Material
 
+_TELLING = ("contradicted", "confirmed", "unchecked")  # where two seats list one claim, the first of these counts
+
 
 def grade_premises(checks: Iterable[PremiseCheck], material: Material, items: Sequence[Item]) -> list[Premise]:
     """Wrong ones first. Each wrong one names the first item that quotes the same code, or else the same sentence."""
@@ -22,8 +24,18 @@ def grade_premises(checks: Iterable[PremiseCheck], material: Material, items: Se
                 item.id: sum(1 + (q.path in outside) for q in premise.evidence if q in item.evidence) for item in items
             }
             premise.item = max((id for id in shared if shared[id]), key=shared.__getitem__, default="")
-        premises.setdefault(check.claim.casefold(), premise)
+        if any(item.id == premise.item and item.rejected and item.agreed for item in items):  # it was taken back
+            premise.status, premise.item = "unchecked", ""
+        same = premises.get(check.claim.casefold(), premise)
+        premises[check.claim.casefold()] = min(same, premise, key=lambda one: _TELLING.index(one.status))
     return sorted(premises.values(), key=lambda premise: premise.status != "contradicted")[:MAX_PREMISES]
+
+
+def keep_conflict(before: Item, again: Item) -> None:
+    """An item that is raised again is still the conflict that it was, with the record's sentence."""
+    if before.conflicts and not again.conflicts:
+        again.conflicts = before.conflicts
+        again.evidence = evidence_of((), [*again.evidence, *(q for q in before.evidence if q.path == before.conflicts)])
 
 
 def check_conflicts(reply: Reply, binding: Collection[str]) -> list[str]:

@@ -16,7 +16,7 @@ class Provenance:
 
     def __init__(self, material: Material, listings: str = "", earlier: Sequence[EarlierItem] = ()) -> None:
         """`listings` is what a scope showed besides lines of files: its map, and the notes on look-ups."""
-        approved = [file for file in material.files if file.in_repository and material.needs_approval]
+        approved = [f for f in material.files if f.in_repository and (material.needs_approval or f.kind == "lookup")]
         self._doc = [file.path for file in approved if file.kind == "brief"]
         source = [(file.path, _words_in(file)) for file in approved if file.kind != "brief"]
         source += [(name_of(material.scope), _words(listings))] if material.scope else []

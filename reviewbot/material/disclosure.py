@@ -35,6 +35,7 @@ class StagedFile(Value):
     path: str
     kind: Literal["brief", "excerpt", "whole", "note", "lookup"]
     in_repository: bool = True
+    from_agent: bool = False  # the user's own agent quoted these lines
     ranges: list[tuple[int, int]] = []
     redactions: list[Redaction] = []
     size: int = 0

@@ -121,7 +121,7 @@ class WorkingTree:
     is_pull_request = False
 
     def __init__(self, folder: Path, base: str | None = None, only_untracked: Collection[str] | None = None) -> None:
-        self._folder, self._base = folder.resolve(), base
+        self._folder, self.base = folder.resolve(), base
         self._only_untracked = None if only_untracked is None else set(only_untracked)
         self.root = project_root(folder)
 
@@ -167,7 +167,7 @@ class WorkingTree:
             tracked = parse_changes(self._git.run("diff", *LIST_CHANGES, self._merge_base(), "--"))
             untracked = self._untracked()
         except (GitError, InputError) as error:
-            if required or self._base:
+            if required or self.base:
                 raise InputError(error.cause, error.next_step or "Mend that, or offer files with `--file`.") from None
             return []
         changes = {change.path: self._as_on_disk(change) for change in tracked}
@@ -253,18 +253,18 @@ class WorkingTree:
         return self._git.ask("rev-parse", "--verify", "--quiet", "--end-of-options", f"{name}^{{commit}}")
 
     def _merge_base(self) -> str:
-        if self._base:
-            base = self._resolve(self._base)
+        if self.base:
+            base = self._resolve(self.base)
             if not base:
                 names = self._git.ask("for-each-ref", "--format=%(refname:short)").split()
-                advice = suggest(self._base, names) or "Name a branch, tag or commit that this clone has."
-                raise InputError(f"`--base {self._base}` names no commit.", advice)
+                advice = suggest(self.base, names) or "Name a branch, tag or commit that this clone has."
+                raise InputError(f"`--base {self.base}` names no commit.", advice)
         else:
             base = self._git.default_branch()
         if not self.commit:
             return base or self._git.ask("hash-object", "-t", "tree", "--stdin")  # the empty tree
         shared = base and self._git.ask("merge-base", base, self.commit)
-        return shared or (base if self._base else self.commit)
+        return shared or (base if self.base else self.commit)
 
 
 def _read_files(source: Source, tree: Mapping[str, Entry], paths: Iterable[str]) -> dict[str, bytes]:

@@ -34,7 +34,9 @@ def condensed(outcome: Outcome, room: Room) -> Outcome:
     for rank, item in enumerate(worst_first(shown)):
         _condense_item(item, room)
         item.shortened |= rank >= room.items
-    del shown.findings[room.items :], shown.premises[room.items :]
+    del shown.findings[room.items :]
+    for premise in shown.premises[room.items :]:  # they still count
+        premise.claim, premise.evidence = "", []
     for finding in shown.findings:
         finding.text = cut(finding.text, room.decision if finding.about else room.text)
     for premise in shown.premises:
@@ -58,7 +60,7 @@ def _without_the_rest(outcome: Outcome) -> Outcome:
         "terms": disclosure.terms.model_copy(update={"guidance": ""}),
     }
     disclosure = disclosure.model_copy(update=kept | {"earlier": [], "ladders": {}})
-    unneeded: dict[str, Any] = {"details": {}, "attachments": {}, "seats": [], "skipped": []}
+    unneeded: dict[str, Any] = {"details": {}, "attachments": {}, "seats": [], "recipients": [], "skipped": []}
     return outcome.model_copy(update=unneeded | {"disclosure": disclosure})
 
 

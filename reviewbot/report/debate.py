@@ -70,7 +70,7 @@ def compose_report(
     record_limit: int | None = 8_000,
 ) -> Rendered:
     """The fullest report that `fits`, or else the shortest."""
-    vendors, approval = [seat.route for seat in outcome.seats], approval or outcome.approval
+    vendors, approval = [*(seat.route for seat in outcome.seats), *outcome.recipients], approval or outcome.approval
     sent = render_sent(outcome.disclosure, links, vendors=vendors, approval=approval, limit=record_limit)
     for room in _SHRINKING:
         report = _compose(outcome, links, room, advice, _render_rest(outcome, links, room, sent))

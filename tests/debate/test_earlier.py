@@ -15,9 +15,27 @@ from reviewbot.debate.outcome import ItemAnswer
 from reviewbot.debate.rulings import answer_items
 from reviewbot.material.selection import Selection
 from reviewbot.request import Request
-from tests.modes.scripts import AGREE, SCRIPTS, challenge
-from tests.support.models import DOC, DOC_PATH, anchor, attack, defence, final, objection, ruling
-from tests.support.repository import EXPIRY, READ_ALL, TOKEN
+from tests.modes.scripts import (
+    AGREE,
+    OPTIONS,
+    REFINE,
+    SCRIPTS,
+    VERDICT,
+    challenge,
+    choice,
+    critique,
+    decision,
+)
+from tests.support.models import DOC, DOC_PATH, EASY, anchor, attack, defence, final, objection, ruling
+from tests.support.repository import (
+    CONFLICT,
+    DECIDED,
+    EXPIRY,
+    OWN_COPY,
+    READ_ALL,
+    STORE,
+    TOKEN,
+)
 
 COLD = anchor("The cache is filled on the first read of each profile.", 6)
 FIX = anchor("Entries expire after an hour.")
@@ -37,7 +55,7 @@ def first(desk, models):
 
 
 def again(desk, *flags):
-    return desk.debate("--after", desk.root.parent / "out", *flags, doc=None)
+    return desk.debate("--after", desk.out, *flags, doc=None)
 
 
 def update(id, status, *anchors):
@@ -102,10 +120,7 @@ def test_changed_text_alone_fixes_nothing(desk, models, first):
 
 @pytest.mark.parametrize("mode", ["options", "verdict", "duet"])
 def test_every_mode_numbers_on_from_the_earlier_items(desk, models, first, mode):
-    script = json.dumps(SCRIPTS[mode] | {"final": []})
-    for number in (3, 2, 1):
-        script = script.replace(f'"O{number}"', f'"O{number + 2}"')
-    models.script(json.loads(script), final=[AGREE])
+    models.script(shifted(SCRIPTS[mode] | {"final": []}, 2), final=[AGREE])
     run = again(desk, "--mode", mode)
 
     assert run.code == 0 and sorted(run.items) == [f"O{n}" for n in range(1, len(run.items) + 1)]
@@ -114,10 +129,10 @@ def test_every_mode_numbers_on_from_the_earlier_items(desk, models, first, mode)
 
 def test_a_recorded_decision_is_settled_until_its_text_changes(desk, models, first):
     desk.run("record", first.folder, "--yes")
-    models.script(attack=[attack(objection("Stale again", continues="O1")), attack()])
+    models.script(attack=[attack(objection("Stale again", continues="O1"))])
     run = again(desk)
     assert statuses(run)["Stale"] == "settled" and "confirmed; recorded" in run.report
-    assert "O1 is settled" in models.calls()[-1]["prompt"]
+    assert "O1 was raised again. It is settled" in run.report and models.steps[-2:] == ["final", "attack"]
 
     desk.write({DOC_PATH: DOC.replace("never expire", "rarely expire")})
     assert statuses(again(desk))["Stale"] != "settled"
@@ -172,9 +187,9 @@ def test_an_answer_is_attributed_quotable_and_must_be_taken_up(desk, models, fir
 
 
 def test_a_debate_of_the_release_can_be_ruled_on_and_followed(desk, models):
-    (desk.root.parent / "out").mkdir()
+    (desk.out).mkdir()
     shutil.copy(Path(__file__).parents[1] / "cli/debate-version-1.json", desk.root.parent / "out/debate.json")
-    before = desk.run("dismiss", desk.root.parent / "out", "O2").categories
+    before = desk.run("dismiss", desk.out, "O2").categories
     models.script(attack=[attack()])
 
     assert before and again(desk, DOC_PATH).categories == before
@@ -208,3 +223,109 @@ def test_what_rests_on_a_scope_travels_only_with_a_scope_that_holds_it(project, 
     assert "ENTRIES" not in models.calls()[-1]["prompt"] and "billing" not in models.calls()[-1]["prompt"]
     assert "O2" in again(project, "--yes", "--lookup", "src/").stored["disclosure"]["held_back"]
     assert again(project, "--yes", "--lookup").stored["disclosure"]["held_back"] == []
+
+
+def shifted(script, by):
+    text = json.dumps(script)
+    for n in (3, 2, 1):
+        text = text.replace(f'"O{n}"', f'"O{n + by}"')
+    return json.loads(text)
+
+
+def test_a_second_verdict_is_not_swallowed_by_the_recorded_first(desk, models):
+    models.script(VERDICT)
+    first = desk.debate("--mode", "verdict")
+    desk.run("record", first.folder, "--yes")
+    script = shifted({**VERDICT, "final": []}, 4)
+    script["critique"] = [json.loads(json.dumps(critique(True, True, True)).replace("Attack", "Other"))]
+    script["decision"][1]["conditions"] = ["Encrypt the cache first."]
+    models.script(script, final=[AGREE])
+    run = again(desk, "--mode", "verdict")
+    assert run.code == 0
+    assert "Encrypt the cache first" in run.report + run.file("debate.json")
+
+
+@pytest.mark.parametrize("mode", ["verdict", "options"])
+def test_opposite_conclusions_are_not_both_recorded(desk, models, mode):
+    models.script(SCRIPTS[mode])
+    desk.debate("--mode", mode)
+    if mode == "verdict":
+        models.script(VERDICT, decision=[decision("reject") | {"rulings": [ruling(f"O{n}") for n in range(1, 9)]}])
+    else:
+        models.script(OPTIONS, choice=[choice(winner="A", verdict="Keep it in each process.")])
+    run = again(desk, "--mode", mode)
+    desk.run("record", run.folder, "--yes")
+    recorded = [
+        i["title"] for i in run.items.values() if i["recorded"] and ("proposal" in i["title"] or "Choose" in i["title"])
+    ]
+    assert len(recorded) == 1
+
+
+def test_a_dismissed_item_is_not_argued_again_in_refine(desk, models):
+    models.script(EASY)
+    desk.debate()
+    desk.run("dismiss", desk.out, "O1", "We want no expiry.")
+    models.script(REFINE)
+    again(desk, "--mode", "refine")
+    assert "draft" not in models.steps
+
+
+def test_a_conflict_survives_being_argued_again(project, models):
+    models.script(EASY | {"red:lookup": READ_ALL}, attack=[attack(CONFLICT)])
+    assert "conflicts with a recorded" in project.debate("--yes", "--lookup").report
+    models.script(
+        EASY | {"red:lookup": READ_ALL},
+        attack=[attack(objection("Still own copy", [OWN_COPY, DECIDED], continues="O1"))],
+    )
+    assert "conflicts with a recorded" in again(project, "--yes", "--lookup").report
+
+
+def test_a_new_note_is_not_dropped(desk, models):
+    desk.debate("--note", "120 web processes")
+    models.script(attack=[attack()])
+    run = again(desk, "--note", "20 web processes")
+    assert run.stored["note"] == "120 web processes\n\n20 web processes"
+
+
+def test_the_fault_itself_is_no_fix_when_quoted_with_its_neighbour(project, models):
+    models.script(
+        {"red:lookup": READ_ALL},
+        attack=[attack(objection(anchors=[EXPIRY]))],
+        defence=[defence(ruling(anchors=[EXPIRY]))],
+    )
+    project.debate("--yes", "--lookup")
+    wider = anchor("def put(key, value):\n    ENTRIES[key] = value, time.time() + 60", 6, STORE)
+    models.script(
+        {"red:lookup": READ_ALL}, attack=[attack(earlier=[{"id": "O1", "status": "fixed", "anchors": [wider]}])]
+    )
+    assert "1 fixed" not in again(project, "--yes", "--lookup").report
+
+
+def test_a_real_objection_survives_the_repair_for_a_settled_one(desk, models):
+    desk.debate()
+    desk.run("dismiss", desk.out, "O2")
+    models.script(
+        attack=[attack(objection("Again", continues="O2"), objection("Brand new")), attack()],
+        defence=[defence(ruling("O5"))],
+        final=[AGREE],
+    )
+    assert "Brand new" in again(desk).report
+
+
+def test_a_persons_own_words_bind_even_where_the_models_are_held_back(project, models):
+    models.script(EASY | {"red:lookup": READ_ALL}, attack=[attack(objection("ENTRIES do expire", [EXPIRY]))])
+    project.debate("--yes", "--lookup")
+    project.run("decide", project.out, "O1", "Keep the minute.")
+    models.script(attack=[attack()])
+    again(project)
+
+    assert "Keep the minute." in models.calls()[-1]["prompt"] and "ENTRIES" not in models.calls()[-1]["prompt"]
+
+
+@pytest.mark.parametrize(
+    ("old", "new"), [('"mode": "review"', '"mode": "reviw"'), ('"inaction": {', '"inaction": 3, "x": {')]
+)
+def test_a_damaged_debate_gets_its_cause(desk, first, old, new):
+    (first.folder / "debate.json").write_text(first.file("debate.json").replace(old, new))
+
+    assert "not a debate that reviewbot wrote" in desk.run("dismiss", first.folder, "O1").err

@@ -2,12 +2,23 @@
 
 import pytest
 
-from tests.modes.scripts import SCRIPTS
-from tests.support.models import CRASH, DOC_PATH, anchor, attack, defence, final, objection, ruling
+from reviewbot.cli.output import load_outcome
+from reviewbot.report.debate import render_report
+from reviewbot.report.links import Links
+from tests.modes.scripts import (
+    OPTIONS,
+    SCRIPTS,
+    VERDICT,
+    critique,
+    point,
+    rebuttal,
+)
+from tests.support.models import CRASH, DOC_PATH, EASY, anchor, attack, defence, final, objection, ruling
 from tests.support.repository import (
     ADR,
     CONFLICT,
     DECIDED,
+    EXISTING,
     EXPIRY,
     LOADS,
     OLD_ADR,
@@ -174,3 +185,67 @@ def test_every_mode_looks_things_up_and_checks_premises_but_no_judge_does(projec
     assert run.code == 0 and [p["status"] for p in run.stored["premises"]] == ["contradicted"]
     assert sorted(call["channel"] for call in models.calls("lookup")) == ["blue", "red", "red"]
     assert len(models.calls()) <= run.stored["disclosure"]["most_calls"]
+
+
+def test_a_premise_whose_objection_was_withdrawn_is_not_called_wrong(project, models):
+    both = [anchor(), EXPIRY]
+    models.script(
+        {"red:lookup": READ_ALL},
+        attack=[attack(objection(anchors=both), premises=[premise("Entries never expire", "contradicted", *both)])],
+        defence=[defence(ruling(ruling="reject", anchors=[LOADS]))],
+        final=[final(O1="agree")],
+    )
+    run = project.debate("--yes", "--lookup")
+    assert "withdrawn" in run.report
+    assert "is wrong" not in run.out
+
+
+def test_a_conflict_survives_being_repeated_in_verdict(project, models):
+    first, second = critique(True, True, True), critique(True, True, True)
+    first["attacks"][0] |= {"anchors": [OWN_COPY, DECIDED], "conflicts": ADR}
+    second["attacks"][0] |= {"anchors": [OWN_COPY, DECIDED]}
+    models.script(VERDICT | {"red:lookup": READ_ALL}, critique=[first, second])
+    run = project.debate("--yes", "--lookup", "--mode", "verdict")
+    assert "conflicts with a recorded decision" in run.report
+
+
+def test_a_conflict_in_a_rebuttal_is_reported(project, models):
+    said = rebuttal() | {"answers": [point("Ruled out", anchors=[OWN_COPY, DECIDED], conflicts=ADR)]}
+    models.script(OPTIONS | {"red:lookup": READ_ALL}, rebuttal=[said])
+    assert "conflicts with a recorded" in project.debate("--yes", "--lookup", "--mode", "options").report
+
+
+def test_a_repair_does_not_lose_the_premises(project, models):
+    wrong = [premise("Entries never expire", "contradicted", anchor(), EXPIRY)]
+    bad = attack(objection(anchors=[anchor("It is not in the doc.")]), premises=wrong)
+    models.script(EASY | {"red:lookup": READ_ALL}, attack=[bad, attack(objection())])
+    assert project.debate("--yes", "--lookup").stored["premises"]
+
+
+def test_a_shortened_report_counts_the_premises_truly(project, models):
+    claims = [premise(f"Claim {n}", "contradicted", anchor(), EXPIRY) for n in range(8)]
+    models.script({"red:lookup": READ_ALL}, attack=[attack(*(objection(f"T{n}") for n in range(4)), premises=claims)])
+    outcome = load_outcome(project.debate("--yes", "--lookup").folder)
+    said = {
+        limit: next(l for l in render_report(outcome, Links(), limit=limit).splitlines() if l.startswith("Read "))
+        for limit in (60000, 5000, 4500, 4000, 3000)
+    }
+    assert all("Of 8 claims" in line for line in said.values())
+
+
+def test_a_branchs_own_line_is_not_called_a_recorded_decision(project, models):
+    project.git("checkout", "-b", "pr")
+    project.write({ADR: EXISTING[ADR] + "Avatars are never cached at all.\n"})
+    project.commit()
+    said = objection("Avatars", [OWN_COPY, anchor("Avatars are never cached at all.", 10, ADR)], conflicts=ADR)
+    models.script(EASY | {"red:lookup": READ_ALL}, attack=[attack(said)])
+    run = project.debate("--yes", "--lookup", "--diff")
+    assert "conflicts with a recorded" not in run.report
+
+
+def test_the_advice_repeats_the_flags(project, models):
+    project.write({STORE: EXISTING[STORE] + "X = 1\n"})
+    project.commit()
+    run = project.debate("--yes", "--base", "HEAD~1", "--diff", "--lookup", "**/*.py")
+    line = next(line for line in run.out.splitlines() if "After revising" in line)
+    assert "--base" in line and "'**/*.py'" in line

@@ -4,9 +4,19 @@ import json
 
 import pytest
 
-from tests.modes.scripts import SCRIPTS
+from tests.modes.scripts import (
+    AGREE,
+    OPTIONS,
+    SCRIPTS,
+    point,
+)
 from tests.support.models import DOC_PATH, anchor, attack, defence, final, objection, ruling
-from tests.support.repository import EXPIRY, READ_ALL, STORE, TOKEN
+from tests.support.repository import (
+    EXPIRY,
+    READ_ALL,
+    STORE,
+    TOKEN,
+)
 from tests.support.terminal import CONFIG
 
 
@@ -18,7 +28,7 @@ def waiting(project, models):
 
 def reply(desk, answer, *flags):
     desk.write({"reply.json": answer if isinstance(answer, str | bytes) else json.dumps(answer)})
-    return desk.run("resume", desk.root.parent / "out", "--reply", "reply.json", *flags)
+    return desk.run("resume", desk.out, "--reply", "reply.json", *flags)
 
 
 def test_the_attack_runs_then_the_agent_answers_and_its_note_is_its_own_word(project, models, waiting):
@@ -72,7 +82,7 @@ def test_a_bad_reply_gets_its_problems_and_another_try_at_no_cost(project, model
     assert "cannot be read" in project.run("resume", waiting.folder, "--reply", "missing.json").err
 
     assert (models.steps, waiting.file("journal.jsonl")) == (["attack"], kept)
-    assert reply(project, defence(ruling())).code == 0
+    assert reply(project, defence(ruling() | {"anchors": None})).code == 0
 
 
 def test_one_other_vendor_is_enough_and_the_agents_own_cannot_attack(desk, models):
@@ -82,6 +92,7 @@ def test_one_other_vendor_is_enough_and_the_agents_own_cannot_attack(desk, model
     assert "no other vendor" in desk.debate("--as-defender", "Acme").err
     assert "Did you mean `anthropic`?" in desk.debate("--as-defender", "antropic").err
 
+    assert "several makers" in desk.debate("--as-defender", "GitHub Copilot").err
     assert desk.debate("--as-defender", "anthropic").code == 3
     assert reply(desk, defence(ruling())).code == 0
     assert [call["channel"] for call in models.calls()] == ["red"] * 3
@@ -91,9 +102,29 @@ def test_one_other_vendor_is_enough_and_the_agents_own_cannot_attack(desk, model
 def test_the_agent_can_take_the_defending_seat_in_other_modes(desk, models, mode):
     script = SCRIPTS[mode]
     models.script(script)
-    run = desk.run("debate", DOC_PATH, "--mode", mode, "--as-defender", "openai", "--out", desk.root.parent / "out")
+    run = desk.run("debate", DOC_PATH, "--mode", mode, "--as-defender", "openai", "--out", desk.out)
     for step in {"options": ["blue:opening", "rebuttal", "final"], "refine": ["draft"]}[mode]:
         assert run.code == 3
         run = reply(desk, script[step][0])
 
     assert (run.code, run.categories["O1"]) == (0, "consensus")
+
+
+@pytest.mark.parametrize("extra", ["note", "quote"])
+def test_agent_in_options_mode_can_give_a_note_or_a_quote(project, models, extra):
+    models.script(OPTIONS)
+    assert project.debate("--mode", "options", "--as-defender", "openai").code == 3
+    opening = {"for": [point("Blue opens", anchors=[EXPIRY if extra == "quote" else anchor()])]}
+    run = reply(project, opening | ({"note": "I measured 97%."} if extra == "note" else {}), "--yes")
+    assert run.code == 3
+
+
+def test_words_from_the_agents_quoted_file_do_not_travel_unapproved(project, models):
+    secret = anchor("DISCOUNT_FOR_LARGEST_CUSTOMER = 0.35", 1, "billing/prices.py")
+    models.script(attack=[attack(objection(), objection("Cold"))], final=[AGREE])
+    project.debate("--as-defender", "anthropic")
+    rulings = ruling(anchors=[secret]), ruling("O2", decision="Warm DISCOUNT_FOR_LARGEST_CUSTOMER first.")
+    assert reply(project, defence(*rulings), "--yes").code == 0
+    models.script(attack=[attack()])
+    project.debate("--after", project.out)
+    assert "DISCOUNT_FOR" not in models.calls()[-1]["prompt"]

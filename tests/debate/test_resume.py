@@ -5,17 +5,25 @@ import os
 import shutil
 import signal
 import time
+from itertools import compress
 from pathlib import Path
 
 import pytest
 
 from reviewbot.cli.output import claim
-from tests.modes.scripts import REFINE, SCRIPTS, frame
-from tests.support.models import CRASH, DOC, DOC_PATH, HANG, anchor, attack, defence, objection, ruling
-from tests.support.repository import READ_ALL, STORE, TOKEN
+from tests.modes.scripts import (
+    OPTIONS,
+    REFINE,
+    SCRIPTS,
+    frame,
+)
+from tests.support.models import CRASH, DOC, DOC_PATH, EASY, HANG, anchor, attack, objection
+from tests.support.repository import (
+    READ_ALL,
+    STORE,
+    TOKEN,
+)
 from tests.support.terminal import CONFIG
-
-EASY = {"attack": [attack(objection())], "defence": [defence(ruling())]}  # so the judge is called
 
 
 def journal_of(run):
@@ -37,21 +45,22 @@ def test_killed_at_each_call_and_resumed_it_gives_the_same_items_and_repeats_no_
     models.script({**EASY, **misquoted, **SCRIPTS[mode], "red:lookup": READ_ALL})
     whole = project.debate("--mode", mode, "--yes", "--lookup")
     expected, (header, *lines) = whole.stored, journal_of(whole).read_text().splitlines(keepends=True)
-    assert len(lines) == len(models.calls())
+    paid = [json.loads(line)["seat"] != "recipient" for line in lines]
+    assert sum(paid) == len(models.calls())
 
-    for finished in range(len(lines)):
+    for finished in compress(range(len(lines)), paid):
         shutil.rmtree(whole.folder)  # a kill leaves the journal alone, and may leave half a line in it
         whole.folder.mkdir()
         journal_of(whole).write_text("".join([header, *lines[:finished], lines[finished][:20]]))
         left, before = {}, len(models.calls())
-        for entry in map(json.loads, lines[finished:]):
+        for entry in map(json.loads, compress(lines[finished:], paid[finished:])):
             left.setdefault(f"{entry['route']['name']}:{entry['step']}", []).append(entry["reply"])
         models.script(left)
         resumed = project.run("resume", whole.folder)
 
-        assert (resumed.code, len(models.calls()) - before) == (0, len(lines) - finished)
+        assert (resumed.code, len(models.calls()) - before) == (0, sum(paid[finished:]))
         assert (resumed.stored["items"], resumed.stored["disclosure"]) == (expected["items"], expected["disclosure"])
-        assert sum(seat["calls"] for seat in resumed.stored["seats"]) == len(lines)
+        assert sum(seat["calls"] for seat in resumed.stored["seats"]) == sum(paid)
 
 
 def test_sigkill_leaves_the_paid_rounds_and_a_record_of_what_went(project, models):
@@ -118,12 +127,12 @@ def test_a_death_that_refine_outlived_is_replayed_and_the_last_one_is_not(desk, 
 def test_what_a_person_answered_is_not_asked_again(desk, models):
     script = {**SCRIPTS["options"], "frame": [frame("Here", "There", unknowns=["How many users?"])]}
     models.script(script, choice=[CRASH])
-    screen = desk.sit_down("debate", DOC_PATH, "--mode", "options", "--yes", "--out", desk.root.parent / "out")
+    screen = desk.sit_down("debate", DOC_PATH, "--mode", "options", "--yes", "--out", desk.out)
     screen.answer("Your answer", "About nine thousand")
     assert screen.finish() == 1
     models.script(script)
 
-    assert "About nine thousand" in desk.run("resume", desk.root.parent / "out").report
+    assert "About nine thousand" in desk.run("resume", desk.out).report
 
 
 def edit(path, old, new):
@@ -137,7 +146,8 @@ def edit(path, old, new):
         (lambda desk, path: desk.configure('guidance = "Be kind."'), "has changed"),
         (lambda desk, path: edit(desk.root / CONFIG, '"bolt"', '"dyne"'), "The defender has spoken"),
         (lambda desk, path: desk.models.script({"red:probe": [CRASH]}), "`red` failed"),
-        (lambda desk, path: edit(path, '"step": "defence"', '"step": defence'), "damaged at line 3"),
+        (lambda desk, path: edit(path, '"step": "defence"', '"step": defence'), "damaged at line 5"),
+        (lambda desk, path: edit(path, '"review"', '"reviw"'), "damaged at line 1"),
         (lambda desk, path: path.write_text(""), "damaged at line 1"),
         (lambda desk, path: edit(path, '"version": 1', '"version": 2'), "newer reviewbot"),
         (lambda desk, path: edit(path, "Entries go stale", "Something else"), "do not fit"),
@@ -156,8 +166,8 @@ def test_what_cannot_be_resumed_gets_its_cause_sends_nothing_and_keeps_the_journ
 def test_an_edited_journal_cannot_make_a_false_quote_verify(desk, models, broken):
     header, *entries = map(json.loads, journal_of(broken).read_text().splitlines())
     forged = anchor("Entries always expire.") | {"found": {"path": DOC_PATH, "line": 5, "sentence": "Forged."}}
-    entries[1]["reply"]["rulings"][0]["anchors"] = [forged]
-    entries.insert(2, entries[1])  # as the repair
+    entries[3]["reply"]["rulings"][0]["anchors"] = [forged]
+    entries.insert(4, entries[3])  # as the repair
     journal_of(broken).write_text("\n".join(json.dumps(line | {"asked": ""}) for line in (header, *entries)))
 
     assert desk.run("resume", broken.folder).categories == {"O1": "unresolved"}
@@ -188,3 +198,27 @@ def test_a_report_that_cannot_be_saved_is_printed_and_can_be_had_again_for_free(
 
     (broken.folder / "transcript.md").unlink()
     assert (desk.run("resume", broken.folder).code, len(models.calls())) == (0, 6)
+
+
+def test_a_resumed_report_names_every_vendor_that_got_the_material(desk, models):
+    models.script(EASY, judge=[CRASH])
+    first = desk.debate()
+    assert "core" in first.report and "Entries never expire" in models.calls("judge")[0]["prompt"]
+    models.script(EASY, **{"green:probe": [CRASH]})
+    run = desk.run("resume", first.folder)
+    sent = next(line for line in run.report.splitlines() if "Sent to" in line)
+    assert "core" in sent
+
+
+def test_parallel_time_is_not_charged_twice_on_resume(desk, models):
+    desk.configure(tail="[budget]\nminutes = 10\n")
+    models.script(OPTIONS | {"frame": [frame("a", "b", "c", "d")]}, choice=[CRASH])
+    path = desk.debate("--mode", "options").folder / "journal.jsonl"
+    header, *entries = map(json.loads, path.read_text().splitlines())
+    # Every call took 80 s: frame, four openings at once, four rebuttals at once = 4 minutes on the clock.
+    path.write_text(
+        "\n".join(map(json.dumps, [header, *(e | {"seconds": 80, "elapsed": 240} for e in entries)])) + "\n"
+    )
+    models.script(OPTIONS)
+    run = desk.run("resume", desk.out)
+    assert run.code == 0

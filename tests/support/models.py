@@ -77,6 +77,9 @@ REVIEW = {
 NO_LOOKUPS = {"lookup": [{"lookups": []}]}
 
 
+EASY = {"attack": [attack(objection())], "defence": [defence(ruling())]}  # one consensus, so the judge is called
+
+
 class Models:
     """Channels `red` (attacker), `blue` (defender) and `green` (judge), from vendors acme, bolt and core."""
 

@@ -53,6 +53,7 @@ class Run:
 class Desk:
     def __init__(self, root, models, capsys):
         self.root, self.models, self._capsys = root, models, capsys
+        self.out = root.parent / "out"
         self.write({DOC_PATH: DOC, CONFIG: models.config()})
 
     def write(self, files):
@@ -75,10 +76,10 @@ class Desk:
 
     def run(self, *arguments):
         code = main([str(argument) for argument in arguments])
-        return Run(code, *self._capsys.readouterr(), self.root.parent / "out")
+        return Run(code, *self._capsys.readouterr(), self.out)
 
     def debate(self, *arguments, doc=DOC_PATH):
-        return self.run("debate", *filter(None, [doc]), "--out", self.root.parent / "out", *arguments)
+        return self.run("debate", *filter(None, [doc]), "--out", self.out, *arguments)
 
     def sit_down(self, *arguments, **environment):
         return Screen([sys.executable, "-m", "reviewbot", *map(str, arguments)], environment)

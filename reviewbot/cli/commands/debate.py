@@ -22,7 +22,7 @@ from reviewbot.debate.events import Event, Served
 from reviewbot.debate.outcome import Outcome
 from reviewbot.debate.session import WaitingError
 from reviewbot.errors import DebateError, InputError
-from reviewbot.material.disclosure import Disclosure
+from reviewbot.material.disclosure import NOTE, Disclosure
 from reviewbot.material.sources import WorkingTree
 from reviewbot.report.debate import render_report
 from reviewbot.report.disclosure import render_request, render_sent
@@ -63,6 +63,7 @@ def main(arguments: argparse.Namespace) -> int:
             version=1,
             id=debate_id,
             request=pipeline.redacted_request(request, disclosure.terms)._replace(note=setting.redact(request.note)),
+            note_redactions=[found for f in disclosure.material.files if f.path == NOTE for found in f.redactions],
             digest=disclosure.digest(),
             routes=disclosure.routes,
             approval=approval,
@@ -113,7 +114,8 @@ class Sitting:
         advice = advice_for(folder, self._config if outcome.status == "complete" else None)
         report = render_report(outcome, Links(), advice=advice)
         try:
-            (folder / YOUR_TURN).unlink(missing_ok=True)
+            for stale in (YOUR_TURN, "refined.md", "refined.patch"):  # of the run that this one resumes
+                (folder / stale).unlink(missing_ok=True)
             for place in filter(None, (folder, self._shared)):
                 write_files(outcome, self._display.events, place, report)
             if outcome.status == "waiting":
@@ -165,7 +167,7 @@ def exit_code(outcome: Outcome) -> int:
 def approve(needs_approval: bool, yes: bool, terminal: Terminal) -> str:
     """How the request on the screen was approved, for the disclosure record."""
     if yes:
-        terminal.note("`--yes` approves this request.")
+        terminal.note("The command line approves this request.")
         return "approved with --yes"
     if terminal.interactive:
         if not terminal.agrees("Send this?"):

@@ -16,7 +16,7 @@ from reviewbot.cli.terminal import Terminal
 from reviewbot.debate.asking.journal import Journal
 from reviewbot.debate.session import WaitingError
 from reviewbot.errors import InputError
-from reviewbot.material.disclosure import Disclosure
+from reviewbot.material.disclosure import NOTE, Disclosure
 from reviewbot.material.sources import WorkingTree
 from reviewbot.report.links import Links
 from reviewbot.report.templates import render
@@ -38,6 +38,8 @@ def main(arguments: argparse.Namespace) -> int:
         disclosure = resuming.as_approved(
             pipeline.disclose(header.request, setting), header.digest, header.routes, journal
         )
+        for note in (file for file in disclosure.material.files if file.path == NOTE):
+            note.redactions = header.note_redactions
         rehearsal = resuming.rehearse(disclosure, setting, journal.entries)
         if arguments.reply:
             _take_reply(arguments, rehearsal, disclosure, setting, journal, terminal)

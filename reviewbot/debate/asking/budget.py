@@ -33,11 +33,15 @@ class Meter:
     def seats(self) -> list[SeatUsage]:
         return list(self._seats.values())
 
+    @property
+    def elapsed(self) -> float:
+        return time.monotonic() - self._started
+
     def seconds_left(self) -> float | None:
         """Raises DebateError once the time is up."""
         if self._budget.minutes is None:
             return None
-        left = self._budget.minutes * 60 - (time.monotonic() - self._started)
+        left = self._budget.minutes * 60 - self.elapsed
         if left <= 0:
             raise _spent("minutes", self._budget.minutes)
         return left
@@ -54,11 +58,11 @@ class Meter:
             self._calls += 1
             return left
 
-    def carry_over(self, seconds: float) -> None:
-        """Count a call that an earlier run paid for. No limit refuses it."""
+    def carry_over(self, elapsed: float) -> None:
+        """Count a call that an earlier run paid for, `elapsed` seconds into the debate. No limit refuses it."""
         with self._lock:
             self._calls += 1
-            self._started -= seconds
+            self._started = min(self._started, time.monotonic() - elapsed)
 
     def end_call(self, name: str, route: Route, seconds: float, answer: Completion | None) -> None:
         """One call of unknown cost makes its seat's total unknown."""

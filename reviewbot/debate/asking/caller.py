@@ -43,6 +43,7 @@ class SeatServices:
     journal: Journal = field(default_factory=Journal)
     lookups: Lookups | None = None
     doubts: Callable[[Reply, bool], list[str]] = lambda reply, has_checks: []  # the floor's own, for any mode
+    drop_settled: Callable[[Reply], None] = lambda reply: None
     admit: Callable[[JournalEntry], None] = lambda entry: None  # takes in what the user's agent brings
     checks: dict[str, Checks] = field(default_factory=dict)  # each attacking seat's first argument
     agent_notes: list[str] = field(default_factory=list)
@@ -79,7 +80,7 @@ class Caller:
         services = self._services
         entry = saved.model_copy(update={"reply": self._scrubbed(saved.reply, shape)})
         entry.problem = services.scrub(cut(saved.problem, shape.longest_text))
-        services.meter.carry_over(entry.seconds)
+        services.meter.carry_over(entry.elapsed)
         self._count(entry)
         if entry.failed == "gave-up":
             raise GaveUpWaitingError(entry.problem)
@@ -100,6 +101,7 @@ class Caller:
         if self.is_agent:
             raise WaitingError(call)
         call, started = replace(call, seconds_left=services.meter.begin_call()), time.monotonic()
+        services.journal.sending_to(self._channel.route)
         try:
             completion = self._session.send(call)
             entry.usage, entry.model = completion.usage, cut(services.scrub(completion.model), 100)
@@ -114,7 +116,7 @@ class Caller:
             services.journal.write(entry)
             raise ChannelError(error.fault, entry.problem, services.scrub(error.next_step)) from None
         finally:
-            entry.seconds = round(time.monotonic() - started, 2)
+            entry.seconds, entry.elapsed = round(time.monotonic() - started, 2), round(services.meter.elapsed, 2)
             self._count(entry)
         self.replayed = []
         try:
@@ -124,7 +126,7 @@ class Caller:
         return entry
 
     def _count(self, entry: JournalEntry) -> None:
-        if entry.model:
+        if entry.model and entry.route in (None, self._channel.route):
             self.route = self.route.model_copy(update={"model": entry.model})
         self._services.meter.end_call(self._name, self.route, entry.seconds, Completion("", entry.usage))
 

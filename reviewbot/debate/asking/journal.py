@@ -15,6 +15,7 @@ from reviewbot.route import Route
 from reviewbot.value import Value
 
 PERSON = "person"  # the seat of whoever is watching
+RECIPIENT = "recipient"  # the seat of an entry that only says that a route was sent something
 PARALLEL = "parallel-seat"  # what the names of their threads begin with
 
 
@@ -34,6 +35,7 @@ class JournalEntry(Value):
     usable: bool = True
     usage: Usage = Usage()
     seconds: float = 0
+    elapsed: float = 0  # of the whole debate, in seconds
     shared: list[tuple[str, int, int]] = []  # the lines that an agent's reply quotes, which a person approved
     shared_hash: str = ""
 
@@ -54,17 +56,27 @@ class Journal:
         self._waiting: defaultdict[tuple[str, str, int], deque[JournalEntry]] = defaultdict(deque)
         for entry in self.entries:
             self._waiting[entry.seat, entry.step, entry.round].append(entry)
-        self._lock = threading.Lock()
+        self._lock = threading.RLock()
         self._failure = threading.local()
 
     @property
     def is_replaying(self) -> bool:
-        return any(waiting for key, waiting in tuple(self._waiting.items()) if key[0] != PERSON)
+        return any(waiting for key, waiting in tuple(self._waiting.items()) if key[0] not in (PERSON, RECIPIENT))
 
     @property
     def spoken(self) -> dict[Role, Route]:
         """The roles that must keep their route."""
         return {entry.role: entry.route for entry in self.entries if entry.role and entry.route and entry.usable}
+
+    @property
+    def recipients(self) -> list[Route]:
+        """Also those whose only call failed, or was under way when the run was killed."""
+        return [entry.route for entry in self.entries if entry.seat == RECIPIENT and entry.route]
+
+    def sending_to(self, route: Route) -> None:
+        with self._lock:
+            if route not in self.recipients:
+                self._append(JournalEntry(seat=RECIPIENT, step="sent", route=route, usable=False))
 
     def rewound(self) -> "Journal":
         """One that also replays what was written to this one."""

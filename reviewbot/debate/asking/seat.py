@@ -50,6 +50,8 @@ class Seat:
                 if reply:
                     breaches = tuple(reply.breaches(facts))
                     self._services.tell(Replied(asked, as_data(reply), time.monotonic() - started, breaches))
+        if self._role == "attacker":
+            self._services.drop_settled(reply)
         if has_checks and isinstance(reply, Checks):
             self._services.checks[self.voice.name] = reply
         return reply
@@ -115,8 +117,10 @@ class Seat:
                 raise
             return first
         # Mending a quote must not make a claim vanish.
-        if first and (second is None or (second.claims < first.claims and not first.doubts(facts))):
+        if first and (second is None or second.claims < first.claims):
             return first
+        if isinstance(first, Checks) and isinstance(second, Checks):
+            second.premises, second.earlier = second.premises or first.premises, second.earlier or first.earlier
         if second is None and not replayed:
             cause = f"The {self._caller.who} gave no usable `{asked.step}` reply, even after a repair request"
             raise DebateError(f"{cause}: {problems[0]}.", "Try again, or give that role a stronger model.")

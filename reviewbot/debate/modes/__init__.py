@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from importlib import import_module
+from importlib.util import find_spec
 from typing import Protocol, cast
 
 from reviewbot.config import Role
@@ -23,4 +24,7 @@ class Mode(Protocol):
 
 
 def load_mode(name: str) -> Mode:
+    """Raises ValueError for a name that is no mode's, as in a damaged file."""
+    if not (name.isidentifier() and find_spec(f"{__name__}.{name}")):
+        raise ValueError(f"{name!r} is no mode")
     return cast(Mode, import_module(f"{__name__}.{name}"))

@@ -136,6 +136,8 @@ class Rewrite:
         apply_positions(self._open, challenge.positions, seat.voice)
         self._open = [item for item in self._open if item.stances[-1].position == "dispute"]
         self._open += [self._floor.add(raised(seat.voice, point, point.text)) for point in challenge.points]
+        if not self._open:  # all that it raised was settled
+            challenge.verdict = "pass"
         self._challenges.append(challenge)
         self._details.rounds.append(Verdict(verdict=challenge.verdict, summary=challenge.summary))
         return challenge

@@ -59,10 +59,6 @@ class Attack(Checks):
         self._over_the_cap = len(self.objections[facts["cap"] :])
         del self.objections[facts["cap"] :]
 
-    def doubts(self, facts: Facts) -> list[str]:
-        reopened = [objection.continues for objection in self.objections if objection.continues in facts["settled"]]
-        return [f"{id} is settled, so drop the objection that continues it" for id in reopened]
-
 
 class Defence(Reply):
     rulings: list[Ruling]
@@ -80,16 +76,13 @@ def most_asks(terms: Terms, material: Material) -> int:
 
 def debate(floor: Floor) -> Result:
     attacker, cap = floor.seat("attacker"), floor.terms.max_objections
-    attack = attacker.ask("attack", Attack, cap=cap, settled=floor.docket.settled)
+    attack = attacker.ask("attack", Attack, cap=cap)
     inaction = {"attacker": attack.cost_of_inaction}
     details = floor.keep(Details(inaction=inaction))
     if attack.over_the_cap:
         floor.warn(f"The attacker went {attack.over_the_cap} over the cap. Its first {cap} objections were debated.")
     objections = {}
     for objection in attack.objections:
-        if (earlier := floor.docket.continued_by(objection.title, objection.continues)) in floor.docket.settled:
-            floor.warn(f"The attacker raised {earlier} again. It is settled, and was not argued.")
-            continue
         fields = objection.model_dump(include={"alternative", "absent", "check"})
         item = raised(attacker.voice, objection, objection.scenario, rating=_RATINGS[objection.verdict], **fields)
         objections[floor.add(item).id] = objection

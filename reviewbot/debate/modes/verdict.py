@@ -8,6 +8,7 @@ from reviewbot.debate.closing import examine_consensus, take_positions
 from reviewbot.debate.floor import Floor, Result
 from reviewbot.debate.items import apply_rulings, conclusion, raised
 from reviewbot.debate.outcome import Item, Voice
+from reviewbot.debate.premises import keep_conflict
 from reviewbot.debate.replies import (
     AnyCase,
     Checks,
@@ -112,6 +113,7 @@ class AttacksSoFar:
         item = raised(by, attack, attack.text, rating=f"{attack.severity} severity")
         if same := self._by_title.get(key):
             item.id, item.continues = same.id, same.continues
+            keep_conflict(same, item)
         else:
             self._floor.identify(item)
         self._by_title[key] = item
@@ -158,7 +160,7 @@ def debate(floor: Floor) -> Result:
             break
     assert last is not None
 
-    floor.items.insert(0, floor.identify(_verdict_item(last, promised, judge.voice)))
+    floor.items.insert(0, floor.conclude(_verdict_item(last, promised, judge.voice)))
     try:
         take_positions(floor, [advocate, critic], floor.items)
     finally:
@@ -179,5 +181,5 @@ def _verdict_item(decision: RoundVerdict, promised: list[str], by: Voice) -> Ite
         title, lead, terms = "Reject the proposal", "Reason", [decision.reason.title]
     listed = " ".join(f"({n}) {term.rstrip('.')}." for n, term in enumerate(dict.fromkeys(terms), 1))
     item = conclusion(by, decision.reason, f"{title}. {lead}: {listed}" if terms else f"{title}.")
-    item.title, item.continues = title, ""
+    item.title = title
     return item
