@@ -227,7 +227,9 @@ def test_a_shortened_report_counts_the_premises_truly(project, models):
     models.script({"red:lookup": READ_ALL}, attack=[attack(*(objection(f"T{n}") for n in range(4)), premises=claims)])
     outcome = load_outcome(project.debate("--yes", "--lookup").folder)
     said = {
-        limit: next(l for l in render_report(outcome, Links(), limit=limit).splitlines() if l.startswith("Read "))
+        limit: next(
+            line for line in render_report(outcome, Links(), limit=limit).splitlines() if line.startswith("Read ")
+        )
         for limit in (60000, 5000, 4500, 4000, 3000)
     }
     assert all("Of 8 claims" in line for line in said.values())
