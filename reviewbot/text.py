@@ -7,7 +7,7 @@ import unicodedata
 UNSPACED = "\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff\uf900-\ufaff\uff66-\uff9f\U00020000-\U0003ffff"
 _INVISIBLE_MARKS = "\ufe00-\ufe0f\U000e0100-\U000e01ef\u034f\u115f\u1160\u3164\uffa0"
 _INVISIBLE_MARK = re.compile(f"[{_INVISIBLE_MARKS}]")
-_UNUSUAL = re.compile(r"[^\n\t -~]")
+_UNUSUAL = re.compile(rf"[^\n\t -~\w]|[{_INVISIBLE_MARKS}]")
 # The letters and signs of the scripts that are spelled with joiners: Arabic, those of India, and their neighbours.
 _JOINING = (
     "[\u0620-\u065f\u066e-\u06d3\u06d5\u0710-\u07f5\u08a0-\u08e1\u0900-\u0dff\u0f40-\u0fbc\u1000-\u109f\u1780-\u17b3"

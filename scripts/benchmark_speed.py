@@ -1,4 +1,4 @@
-"""Print the tables of docs/performance.md, installing what they need first: python3 scripts/benchmark_speed.py"""
+"""Print the tables of docs/measurements.md, installing what they need first: python3 scripts/benchmark_speed.py"""
 
 import argparse
 import os

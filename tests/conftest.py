@@ -3,6 +3,7 @@ import gc
 import pytest
 from hypothesis import HealthCheck, settings
 
+from reviewbot.channels import base
 from tests.support.models import Models
 from tests.support.terminal import desk  # noqa: F401
 
@@ -13,6 +14,11 @@ settings.load_profile("seeded")
 
 # Most of what a run allocates is imported code and collected tests, which never become garbage.
 gc.set_threshold(50_000)
+
+
+@pytest.fixture(autouse=True)
+def _quick_retries(monkeypatch):
+    monkeypatch.setattr(base, "RETRY_PAUSES", (0.01,) * 3)
 
 
 @pytest.fixture

@@ -5,7 +5,6 @@ import pytest
 from reviewbot.action.comments.state import unseal
 from reviewbot.report.decisions import recorded_ids
 from tests.log.logs import NYGARD
-from tests.support.github.git_data_api import GIT_DATA_ROUTES
 from tests.support.github.hub import APP
 from tests.support.github.pull import BOT
 from tests.support.github.story import Story
@@ -21,12 +20,7 @@ def debated(story):
 
 
 @pytest.fixture
-def git_data(hub):
-    hub.routes, hub.checked = [*hub.routes, *GIT_DATA_ROUTES], False
-
-
-@pytest.fixture
-def numbered(story, git_data):
+def numbered(story):
     story.hub.commit({"doc/adr/0009-use-queues.md": NYGARD})
     story.comment("/debate")
     return story
@@ -232,7 +226,6 @@ def test_recording_after_the_merge(debated):
         ({".adr-dir": "notes\n"}, 'decisions = "log"', "log"),
     ],
 )
-@pytest.mark.usefixtures("git_data")
 def test_the_repositorys_own_folder_is_used(story, files, setting, folder):
     story.hub.commit(files)
     story.configure(setting)

@@ -22,5 +22,5 @@ def cli_cache(tmp_path_factory):
 
 
 @pytest.fixture(autouse=True)
-def one_quick_retry(monkeypatch):
+def one_quick_retry(monkeypatch, _quick_retries):
     monkeypatch.setattr(base, "RETRY_PAUSES", (0.01,))

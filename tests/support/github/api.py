@@ -1,6 +1,6 @@
 """Every route: those for the repository, its people and its pull requests are here."""
 
-from tests.support.github import code_api, conversation_api, shapes  # noqa: F401  (they register their routes)
+from tests.support.github import code_api, conversation_api, git_data_api, shapes  # noqa: F401  (they add routes)
 from tests.support.github.pull import BOT, Pull
 from tests.support.github.routing import ROUTES, Refusal, found, invalid, route
 

@@ -5,8 +5,6 @@ from tests.support.github.code_api import _require_contents_write
 from tests.support.github.pull import BOT
 from tests.support.github.routing import Refusal, found, route
 
-GIT_DATA_ROUTES = []
-
 
 def _commit(hub, sha):
     message, tree, *parents = hub.storage.git("show", "-s", "--format=%s%n%T%n%P", sha).decode().splitlines()
@@ -25,12 +23,12 @@ def _commit(hub, sha):
     }
 
 
-@route("GET", "/git/commits/{commit_sha}", GIT_DATA_ROUTES)
+@route("GET", "/git/commits/{commit_sha}")
 def get_commit(hub, call, sha):
     return _commit(hub, found(hub.storage.resolve(f"{sha}^{{commit}}")))
 
 
-@route("POST", "/git/trees", GIT_DATA_ROUTES)
+@route("POST", "/git/trees")
 def create_tree(hub, call):
     _require_contents_write(hub, call)
     base = hub.storage.git("commit-tree", call.body["base_tree"], **_identity(call)).decode().strip()
@@ -39,7 +37,7 @@ def create_tree(hub, call):
     return 201, {"sha": hub.storage.resolve(f"{commit}^{{tree}}"), "truncated": False, "tree": []}
 
 
-@route("POST", "/git/commits", GIT_DATA_ROUTES)
+@route("POST", "/git/commits")
 def create_commit(hub, call):
     _require_contents_write(hub, call)
     parents = [word for parent in call.body["parents"] for word in ("-p", parent)]
@@ -47,7 +45,7 @@ def create_commit(hub, call):
     return 201, _commit(hub, made.decode().strip())
 
 
-@route("PATCH", "/git/refs/{ref}", GIT_DATA_ROUTES)
+@route("PATCH", "/git/refs/{ref}")
 def update_ref(hub, call, name):
     _require_contents_write(hub, call)
     branch, sha = name.removeprefix("heads/"), call.body["sha"]
