@@ -49,7 +49,7 @@ __all__ = [
     "run",
 ]
 # Where they are, lightest first. Each is imported on first use, which keeps `reviewbot --help` quick.
-_HOMES = "errors request config debate.session debate.outcome material.sources pipeline report.debate"
+_HOMES = "errors request config debate.session debate.outcome material.sources pipeline planning report.debate"
 
 
 def __getattr__(name: str) -> object:

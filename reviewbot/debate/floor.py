@@ -13,7 +13,6 @@ from reviewbot.debate.asking.journal import (
     Journal,
     JournalEntry,
     RememberedPerson,
-    fingerprint,
     fingerprint_lines,
 )
 from reviewbot.debate.asking.lookups import Lookups
@@ -24,10 +23,11 @@ from reviewbot.debate.earlier import EarlierItems
 from reviewbot.debate.events import Listener, Notice, Person
 from reviewbot.debate.evidence import QuoteChecker
 from reviewbot.debate.items import sort
+from reviewbot.debate.numbering import Numbering
 from reviewbot.debate.outcome import Item, Outcome
-from reviewbot.debate.premises import check_conflicts, grade_premises, keep_conflict
+from reviewbot.debate.premises import check_conflicts, grade_premises
 from reviewbot.debate.provenance import Provenance
-from reviewbot.debate.replies import MAX_TEXT, Checks, Claim, Facts, Reply
+from reviewbot.debate.replies import MAX_TEXT, Checks, Facts, Reply
 from reviewbot.debate.session import Channel, OwnAgent
 from reviewbot.errors import InputError
 from reviewbot.material.disclosure import NOTE, StagedFile
@@ -38,7 +38,6 @@ from reviewbot.value import Value
 if TYPE_CHECKING:
     from reviewbot.material.scope import Library
 
-_SETTLED = "{} was raised again. It is settled, and stays as it was."
 T = TypeVar("T")
 U = TypeVar("U")
 V = TypeVar("V", bound=Value)
@@ -79,9 +78,9 @@ class Floor:
         self._person = RememberedPerson(person, journal, self._typed)
         self._carried = carried or CarryOver.from_earlier(disclosure.earlier)
         self._typed_details: Value | None = None
-        self.last_number, self._continued = self._carried.last_number, set[str]()
         quotes = QuoteChecker(self.material)
         self.docket = EarlierItems(disclosure.earlier, quotes)
+        self.ids = Numbering(self._carried, self.docket, self.terms, self.warn)
         self._lookups = Lookups(library, went, quotes, listener)
         self._services = SeatServices(
             self._render,
@@ -92,7 +91,7 @@ class Floor:
             journal,
             self._lookups,
             self._doubts,
-            self._drop_settled,
+            self.ids.drop_settled,
             self._admit,
             agent_notes=outcome.agent_notes,
         )
@@ -111,37 +110,17 @@ class Floor:
         return details
 
     def add(self, item: Item) -> Item:
-        self.items.append(self.identify(item))
+        self.items.append(self.ids.identify(item))
         return item
-
-    def identify(self, item: Item) -> Item:
-        """It takes the id of the earlier item that it raises again, or else one that no item has ever had."""
-        earlier = self._replaced_by(item) if item.concludes else self.docket.continued_by(item.title, item.continues)
-        item.continues = "" if earlier in self._continued else earlier
-        self._continued.add(earlier)
-        self.last_number += not item.continues
-        item.id = item.continues or f"O{self.last_number}"
-        for before in (before for before in self._carried.items if before.id == item.continues):
-            keep_conflict(before, item)
-        return item
-
-    def conclude(self, item: Item) -> Item:
-        """A verdict or a choice. It takes the place of an earlier one on the same question, whatever that said."""
-        item.concludes = fingerprint(repr([self.terms.mode, self.terms.topic, sorted(self.terms.options)]))
-        return self.identify(item)
 
     def renumber(self) -> None:
         """Close the gaps that claims which became no item have left."""
-        self.last_number = self._carried.last_number
-        for item in (item for item in self.items if not item.continues):
-            self.last_number += 1
-            if item.id != f"O{self.last_number}":
-                item.id, item.debated_as = f"O{self.last_number}", item.id
+        self.ids.close_gaps(self.items)
 
     def clear(self) -> None:
-        for part in (self.items, self.outcome.attachments, self._continued):
-            part.clear()
-        self.last_number = self._carried.last_number
+        self.items.clear()
+        self.outcome.attachments.clear()
+        self.ids.restart()
 
     def together(self, ask: Callable[[T], U], each: Iterable[T]) -> list[U]:
         """Ask in parallel. If one fails, the others still finish: they are already paid for."""
@@ -196,33 +175,14 @@ class Floor:
         self._carry_over(checks)
         outcome.premises = grade_premises((check for reply in checks for check in reply.premises), went, self.items)
 
-    def _replaced_by(self, conclusion: Item) -> str:
-        before = [item.id for item in self._carried.items if item.concludes == conclusion.concludes]
-        if kept := [id for id in before if id not in self.docket.open]:
-            self.warn(f"An earlier debate's answer to this question, {', '.join(kept)}, stays. This one may differ.")
-        return next((id for id in before if id in self.docket.open), "")
-
-    def _drop_settled(self, reply: Reply) -> None:
-        def is_settled(claim: Claim) -> bool:
-            earlier = self.docket.continued_by(claim.title, claim.continues)
-            if earlier in self.docket.settled:
-                self.warn(_SETTLED.format(earlier))
-            return earlier in self.docket.settled
-
-        for _, claims in reply:
-            if isinstance(claims, list):
-                claims[:] = [claim for claim in claims if not (isinstance(claim, Claim) and is_settled(claim))]
-
     def _carry_over(self, checks: list[Checks]) -> None:
         outcome = self.outcome
-        for id in (item.id for item in self.items if item.id in self.docket.settled):
-            self.warn(_SETTLED.format(id))
-        self.items[:] = [item for item in self.items if item.id not in self.docket.settled]
+        self.items[:] = [item for item in self.items if not self.ids.is_settled(item.id)]
         self.docket.updates += [update for reply in checks for update in reply.earlier]
         outcome.follow_ups = self.docket.follow_up(self.items)
         self.items += self.docket.carry(self._carried.items, outcome.follow_ups)
-        outcome.answers, outcome.last_number = list(self._carried.answers), self.last_number
-        taken_up = {self.docket.named(update.id) for update in self.docket.updates} | self._continued
+        outcome.answers, outcome.last_number = list(self._carried.answers), self.ids.last_number
+        taken_up = {self.docket.named(update.id) for update in self.docket.updates} | self.ids.continued
         if outcome.status == "complete" and (ignored := [id for id in self._answered if id not in taken_up]):
             self.warn(f"No model took up the answer to {', '.join(ignored)}.")
         note = "\n".join(line.text for file in self.material.files if file.path == NOTE for line in file.lines)

@@ -24,6 +24,7 @@ from reviewbot.debate.session import WaitingError
 from reviewbot.errors import DebateError, InputError
 from reviewbot.material.disclosure import NOTE, Disclosure
 from reviewbot.material.sources import WorkingTree
+from reviewbot.planning import redacted_request
 from reviewbot.report.debate import render_report
 from reviewbot.report.disclosure import render_request, render_sent
 from reviewbot.report.files import write_files
@@ -62,7 +63,7 @@ def main(arguments: argparse.Namespace) -> int:
         header = Header(
             version=1,
             id=debate_id,
-            request=pipeline.redacted_request(request, disclosure.terms)._replace(note=setting.redact(request.note)),
+            request=redacted_request(request, disclosure.terms)._replace(note=setting.redact(request.note)),
             note_redactions=[found for f in disclosure.material.files if f.path == NOTE for found in f.redactions],
             digest=disclosure.digest(),
             routes=disclosure.routes,

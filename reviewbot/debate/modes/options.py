@@ -130,7 +130,7 @@ def debate(floor: Floor) -> Result:
     details.choice = choice.model_dump(exclude={"decisive"}) | {"winner": winner}
     anchors = [anchor for point in choice.decisive for anchor in point.anchors]
     chosen = Point(title=f"Choose: {winner}", text="").model_copy(update={"anchors": anchors})
-    floor.items.append(floor.conclude(conclusion(judge.voice, chosen, choice.verdict)))
+    floor.items.append(floor.ids.conclude(conclusion(judge.voice, chosen, choice.verdict)))
     details.decisive = [floor.add(conclusion(judge.voice, point)).id for point in choice.decisive]
     # The judge may not have thought it decisive, but a person must hear of a conflict with a recorded decision.
     for own, opening in openings.items():

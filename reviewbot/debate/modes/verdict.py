@@ -115,7 +115,7 @@ class AttacksSoFar:
             item.id, item.continues = same.id, same.continues
             keep_conflict(same, item)
         else:
-            self._floor.identify(item)
+            self._floor.ids.identify(item)
         self._by_title[key] = item
         self._landed |= {item.id} if attack.lands else set()
         return item
@@ -129,7 +129,7 @@ class AttacksSoFar:
 
     @property
     def next_id(self) -> str:
-        return f"O{self._floor.last_number + 1}"
+        return f"O{self._floor.ids.last_number + 1}"
 
 
 def most_asks(terms: Terms, material: Material) -> int:
@@ -160,7 +160,7 @@ def debate(floor: Floor) -> Result:
             break
     assert last is not None
 
-    floor.items.insert(0, floor.conclude(_verdict_item(last, promised, judge.voice)))
+    floor.items.insert(0, floor.ids.conclude(_verdict_item(last, promised, judge.voice)))
     try:
         take_positions(floor, [advocate, critic], floor.items)
     finally:
