@@ -176,6 +176,9 @@ def _explain(problem: str, location: tuple[int | str, ...], message: str) -> str
     if problem == "extra_forbidden":
         valid = (_TABLES[str(location[0])] if len(location) > 1 else Config).model_fields
         advice = suggest(str(location[-1]), valid) or f"Valid keys here: {', '.join(valid)}."
+        homes = {"above the first `[table]`": Config} | {f"under `[{name}]`": table for name, table in _TABLES.items()}
+        if home := next((place for place, table in homes.items() if location[-1] in table.model_fields), None):
+            advice = f"It belongs {home.replace('[channels]', '[channels.NAME]')}."
         return f"`{key}` is not a known key. {advice}"
     if problem == "model_type":
         return f"`{key}` must be a table."

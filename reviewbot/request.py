@@ -192,7 +192,7 @@ def parse_item_command(verb: Verb, words: str) -> ItemCommand:
     assert leading
     ids = tuple(dict.fromkeys(re.findall(r"O[0-9]+", leading[0].upper())))
     text = re.sub(r"^\s*(?:[:;,.]|[-–—](?=\s))?", "", words[leading.end() :]).strip()
-    example = f"Write it as `{verb} O1{' TEXT' if verb == 'answer' else ''}`."
+    example = f"An id is like `O1`{', and the text follows it' if verb == 'answer' else ''}."
     if not ids:
         raise ItemCommandError(verb, f"`{verb}` takes the letter O and an item's number first.", example)
     if verb != "answer" and re.fullmatch(r"(?i)(?:[\W_]|and|[o0-9])+", text):

@@ -48,6 +48,8 @@ def test_no_settings_give_the_defaults(data):
         ('[redaction]\npatterns = ["a{99999999999}"]', "not a regular expression"),
         ("a." * 20_000 + "b = 1", "more than 50 dotted parts"),
         ("x = {" + "'a' . " * 10_000 + "b = 1}", "more than 50 dotted parts"),
+        ("calls = 3", "It belongs under `[budget]`."),
+        ("[channels.codex]\nmax_objections = 3", "It belongs above the first `[table]`."),
         ("version = 2", "`version`"),
         ('deny = []\nlanguage = "de', "is not valid TOML"),
         ("deny = []\nlanguage =\n", "at line 2"),

@@ -11,6 +11,7 @@ from reviewbot.channels.folder import write_whole
 from reviewbot.channels.vendors import canonical, maker_of
 from reviewbot.cli.output import YOUR_TURN
 from reviewbot.cli.terminal import command_line
+from reviewbot.config import Config
 from reviewbot.debate.asking.extraction import extract, map_strings
 from reviewbot.debate.asking.journal import Journal, JournalEntry, fingerprint_lines
 from reviewbot.debate.evidence import QuoteChecker
@@ -31,7 +32,7 @@ _GUIDE = "The material comes first. Your task, and how to reply, are at the end 
 _ALL_LINES = 10**9
 
 
-def vendor_named(typed: str | None) -> str:
+def vendor_named(typed: str | None, config: Config) -> str:
     if typed is None:
         return ""
     if not re.fullmatch(r"\w[\w .-]{0,39}", typed):
@@ -42,7 +43,8 @@ def vendor_named(typed: str | None) -> str:
         )
     vendor = maker_of(typed) or canonical(typed)
     # A misspelt maker would pass for another vendor than the attacker's.
-    if vendor not in _USUAL_MAKERS and (advice := suggest(vendor, _USUAL_MAKERS, likeness=0.75)):
+    known = [*_USUAL_MAKERS, *(canonical(channel.vendor) for channel in config.channels.values() if channel.vendor)]
+    if vendor not in known and (advice := suggest(vendor, known, likeness=0.75)):
         raise UsageError(f"`{typed}` is not a vendor that reviewbot knows.", advice)
     return vendor
 

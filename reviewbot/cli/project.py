@@ -12,8 +12,9 @@ from reviewbot.cli.output import load_outcome
 from reviewbot.cli.terminal import Terminal
 from reviewbot.config import CONFIG_PATH, MAX_CONFIG_BYTES, Config, parse_config
 from reviewbot.debate.carryover import CarryOver
-from reviewbot.errors import ConfigError
+from reviewbot.errors import ConfigError, UsageError
 from reviewbot.material.branch import Branch
+from reviewbot.material.design.prose import dialect
 from reviewbot.material.git import Git, GitError
 from reviewbot.material.sources import WorkingTree
 from reviewbot.pipeline import Setting
@@ -63,6 +64,9 @@ def open_setting(
 def follow_on(after: Path | None, request: Request, setting: Setting) -> Request:
     """`--after DIR`: that debate's items carry over, and so does its design if none is named."""
     if after is None:
+        last = (request.selection.lookup or ("",))[-1]
+        if not (request.selection.doc or request.topic) and dialect(f"./{last}") and Path(last).is_file():
+            raise UsageError(f"`{last}` was taken for a part of the scope.", "Name the doc before `--lookup`.")
         return request
     earlier = load_outcome(after)
     setting.carry_over = CarryOver.of(earlier)

@@ -2,9 +2,9 @@
 
 from collections.abc import Collection, Iterable, Sequence
 
-from reviewbot.debate.evidence import evidence_of
+from reviewbot.debate.evidence import count_failed, evidence_of
 from reviewbot.debate.outcome import Item, Premise
-from reviewbot.debate.replies import MAX_PREMISES, Claim, PremiseCheck, Reply
+from reviewbot.debate.replies import MAX_PREMISES, Anchor, Claim, PremiseCheck, Reply
 from reviewbot.material.disclosure import Material
 
 _TELLING = ("contradicted", "confirmed", "unchecked")  # where two seats list one claim, the first of these counts
@@ -17,7 +17,8 @@ def grade_premises(checks: Iterable[PremiseCheck], material: Material, items: Se
     for check in (check for check in checks if check.claim):
         premise = Premise(claim=check.claim, evidence=evidence_of(check.anchors))
         premise.evidence.sort(key=lambda quote: quote.path in outside)  # the doc's sentence, then the code's line
-        if any(quote.path in outside for quote in premise.evidence) and check.status in ("confirmed", "contradicted"):
+        is_shown = any(quote.path in outside for quote in premise.evidence)
+        if is_shown and check.status in _TELLING[:2] and not _misquotes_the_other_side(check.anchors, outside):
             premise.status = "confirmed" if check.status == "confirmed" else "contradicted"
         if premise.status == "contradicted":
             shared = {
@@ -45,7 +46,12 @@ def check_conflicts(reply: Reply, binding: Collection[str]) -> list[str]:
         named = claim.conflicts.removeprefix("./")
         record = next((path for path in binding if path.removeprefix("./") == named), "")
         quoted = any(quote.path == record for quote in evidence_of(claim.anchors))
-        claim.conflicts = record if quoted else ""
+        claim.conflicts = record if quoted and not _misquotes_the_other_side(claim.anchors, {record}) else ""
         if record and not quoted:
             problems.append(f"`conflicts` names {record!r}, so it needs an anchor that quotes that record")
     return problems
+
+
+def _misquotes_the_other_side(anchors: Sequence[Anchor], one_side: Collection[str]) -> bool:
+    """A real line of code or of a record says nothing against a sentence that the design does not have."""
+    return bool(count_failed(anchors)) and all(quote.path in one_side for quote in evidence_of(anchors))

@@ -12,7 +12,7 @@ def close_items(outcome: Outcome, ids: Sequence[str], closure: Closure) -> None:
     """A later ruling replaces an earlier one, until the item is recorded. Its text must be redacted already."""
     items = _named(outcome, ids)
     for item in items:
-        if item.recorded and (item.closed or closure.kind == "decided"):
+        if item.recorded:
             raise InputError(f"{item.id} is already in the decisions log.", "Edit its record to change it.")
         if closure.kind == "decided" and not closure.text and (item.shortened or not item.decision):
             why = "was shortened to fit the report" if item.decision else "has no wording to adopt"

@@ -121,7 +121,7 @@ class WorkingTree:
     is_pull_request = False
 
     def __init__(self, folder: Path, base: str | None = None, only_untracked: Collection[str] | None = None) -> None:
-        self._folder, self.base = folder.resolve(), base
+        self.folder, self.base = folder.resolve(), base
         self._only_untracked = None if only_untracked is None else set(only_untracked)
         self.root = project_root(folder)
 
@@ -133,8 +133,8 @@ class WorkingTree:
             return ""
 
     def locate(self, typed: str) -> str:
-        named = Path(os.path.normpath(self._folder / typed))
-        real = Path(os.path.realpath(self._folder / typed))
+        named = Path(os.path.normpath(self.folder / typed))
+        real = Path(os.path.realpath(self.folder / typed))
         if real.is_relative_to(self.root):
             return real.relative_to(self.root).as_posix()
         if named.is_relative_to(self.root):
@@ -144,7 +144,7 @@ class WorkingTree:
         return real.as_posix()
 
     def as_typed(self, path: str) -> str:
-        return os.path.relpath(self.root / path, self._folder)
+        return os.path.relpath(self.root / path, self.folder)
 
     def find(self, path: str) -> Entry | None:
         try:

@@ -1,7 +1,6 @@
 """Text from a model, a doc, a title or a file name stays text, wherever it is shown."""
 
 import re
-from functools import lru_cache
 from itertools import groupby
 
 from reviewbot.text import visible
@@ -23,7 +22,6 @@ def plain(text: str) -> str:
     return re.sub(r"(?m)^(\s*):(?=:)", r"\1: ", visible(text)).replace("##[", "## [")
 
 
-@lru_cache(maxsize=512)
 def code(text: str) -> str:
     """One code span that holds `text`."""
     text = _one_line(text)
@@ -34,7 +32,6 @@ def code(text: str) -> str:
     return f"{ticks}{padding}{text}{padding}{ticks}"
 
 
-@lru_cache(maxsize=512)  # a report is drawn several times until it fits
 def inline(text: str) -> str:
     """One line of Markdown that reads as `text` does. Its own code spans are kept."""
     runs: list[tuple[bool, str]] = []

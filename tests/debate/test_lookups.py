@@ -87,6 +87,7 @@ def test_a_premise_needs_a_served_line_from_outside_the_design(project, models, 
         {"anchors": [OWN_COPY], "conflicts": ADR},
         {"anchors": [anchor("We keep no cache of any kind.", 9, OLD_ADR)], "conflicts": OLD_ADR},
         {"anchors": [EXPIRY], "conflicts": STORE},
+        {"anchors": [DECIDED, anchor("Each worker keeps a private cache.")], "conflicts": ADR},
     ],
 )
 def test_a_conflict_needs_a_quote_from_a_record_that_binds(project, models, claimed):
@@ -94,6 +95,17 @@ def test_a_conflict_needs_a_quote_from_a_record_that_binds(project, models, clai
     run = look(project)
 
     assert run.items["O1"]["conflicts"] == "" and "Conflict" not in run.report
+
+
+def test_a_premise_that_misquotes_the_design_is_not_called_wrong(project, models):
+    invented = premise("Entries last a day", "contradicted", anchor("Entries last for a day."), EXPIRY)
+    models.script({"red:lookup": READ_ALL}, attack=[attack(premises=[invented])])
+
+    assert [p["status"] for p in look(project).stored["premises"]] == ["unchecked"]
+
+
+def test_a_doc_that_lookup_swallowed_is_pointed_out(project):
+    assert "before `--lookup`" in project.run("debate", "--lookup", DOC_PATH).err
 
 
 def test_without_a_scope_the_report_says_what_went_unchecked_and_how_to_check_it(desk, models):

@@ -40,7 +40,7 @@ def main(arguments: argparse.Namespace) -> int:
     with open_setting(arguments.config, terminal, tree=tree) as setting, ExitStack() as held:
         guests = setting.host.guest = Guests(setting, terminal)
         request = follow_on(vars(arguments).get("after"), request, setting)
-        setting.agent_vendor = agent.vendor_named(vars(arguments).get("as_defender"))
+        setting.agent_vendor = agent.vendor_named(vars(arguments).get("as_defender"), setting.config)
         disclosure = pipeline.plan(request, setting)
         lists_files = request.selection.doc is None or disclosure.material.needs_approval
         untracked = tree.untracked() if lists_files else None

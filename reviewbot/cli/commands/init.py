@@ -26,7 +26,7 @@ def init(folder: Path, action: str | None) -> str:
     """Set up the repository that holds `folder`. Returns the text to print."""
     if action is not None and not re.fullmatch(r"\w[\w.-]*/[\w./-]+@[\w./+-]+", action, re.ASCII):
         raise UsageError(f"`{action}` does not name an action.", "Write it as `--action OWNER/REPO@REF`.")
-    action = action or _installed_from() or _UNKNOWN_ACTION
+    named, action = action, action or _installed_from() or _UNKNOWN_ACTION
     root = project_root(folder)  # GitHub looks for workflows only at the top
     files = {
         WORKFLOW_PATH: _starter("debate.yml").replace(_ACTION_IN_STARTER, action),
@@ -34,6 +34,8 @@ def init(folder: Path, action: str | None) -> str:
     }
     created, done = _create_all(root, files)
     steps = [*(_pinning_advice(action) if WORKFLOW_PATH in created else []), _ADD_SECRETS, _MERGE_FIRST, _DEBATE]
+    if named and WORKFLOW_PATH not in created:
+        steps.insert(0, f"The workflow was kept, so set its two `uses:` lines to `{named}` by hand.")
     return "\n".join([*done, "", "Next:", *(f"{number}. {step}" for number, step in enumerate(steps, 1))])
 
 

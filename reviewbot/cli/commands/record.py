@@ -51,20 +51,22 @@ def main(arguments: argparse.Namespace) -> int:
             _save_marks(folder, {*present, *written}, terminal)
         return path
 
-    for decision in offered:
-        terminal.offer(render("confirmation", item=decision, links=Links()))
-        if arguments.yes or terminal.agrees(f"Record {decision.id}?"):
-            path = record(decision.id)
-    for item in still_open:
-        if folder and (closure := ask_for_ruling(item, by, redactor, terminal)):
-            latest = load_outcome(folder)  # another command may have ruled while this one waited
-            for copy in (latest, outcome):
-                close_items(copy, [item.id], closure)
-            save_outcome(latest, folder)
-            if closure.kind == "decided" or item.id in named:
-                path = record(item.id)
-    done = f"Recorded {', '.join(written)} in {path}\nreviewbot has not committed it."
-    terminal.say(done if written else "Nothing was recorded.")
+    try:
+        for decision in offered:
+            terminal.offer(render("confirmation", item=decision, links=Links()))
+            if arguments.yes or terminal.agrees(f"Record {decision.id}?"):
+                path = record(decision.id)
+        for item in still_open:
+            if folder and (closure := ask_for_ruling(item, by, redactor, terminal)):
+                latest = load_outcome(folder)  # another command may have ruled while this one waited
+                for copy in (latest, outcome):
+                    close_items(copy, [item.id], closure)
+                save_outcome(latest, folder)
+                if closure.kind == "decided" or item.id in named:
+                    path = record(item.id)
+    finally:  # after Ctrl-C too
+        done = f"Recorded {', '.join(written)} in {path}\nreviewbot has not committed it."
+        terminal.say(done if written else "Nothing was recorded.")
     return 0
 
 

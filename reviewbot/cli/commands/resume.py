@@ -32,6 +32,9 @@ def main(arguments: argparse.Namespace) -> int:
         make_folder(folder)
         config = arguments.config or header.config
         tree = WorkingTree(header.directory if header.directory.is_dir() else Path.cwd(), header.base, header.untracked)
+        if tree.folder != Path.cwd().resolve():  # the commands that the report suggests are for that folder
+            terminal.note(f"This debate was started in {tree.folder}, and its paths start there.")
+            folder = folder.absolute()
         setting = held.enter_context(open_setting(config, terminal, tree=tree))
         setting.carry_over, setting.agent_vendor = header.carry_over, header.agent_vendor
         guests = setting.host.guest = Guests(setting, terminal)

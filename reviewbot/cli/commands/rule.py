@@ -37,4 +37,5 @@ def main(arguments: argparse.Namespace) -> int:
         close_items(outcome, command.items, closure)
         save_outcome(outcome, folder)
     terminal.page(render_report(outcome, Links(), folds=False, advice=advice_for(folder, arguments.config)))
+    terminal.say(f"{closure.kind.capitalize()}: {', '.join(command.items)}.")
     return 0

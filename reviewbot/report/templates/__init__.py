@@ -3,7 +3,7 @@
 import json
 import re
 from collections.abc import Callable, Iterable, Sized
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -22,6 +22,7 @@ from reviewbot.text import cut
 
 Markdown = Markup
 MAX_CITED = 1_000
+_inline = lru_cache(maxsize=512)(escape.inline)  # a report is drawn several times, until it fits
 
 
 def render(name: str, /, **facts: Any) -> str:
@@ -55,7 +56,7 @@ def cite(evidence: Evidence, links: Links, home: str = "", limit: int = MAX_CITE
 
 
 def _escaped(value: Any) -> str:
-    return value if isinstance(value, Markdown) else Markdown(escape.inline(str(value)))
+    return value if isinstance(value, Markdown) else Markdown(_inline(str(value)))
 
 
 def _marked(escaper: Callable[..., str]) -> Callable[..., str]:
