@@ -3,7 +3,7 @@
 from typing import Any
 
 from reviewbot.action.comments.body import compose, content_of, next_step, redrawn
-from reviewbot.action.comments.state import BotReply, Debate
+from reviewbot.action.comments.state import BotReply, Debate, LogRead
 from reviewbot.action.github import calls
 from reviewbot.action.github.client import GitHubError
 from reviewbot.action.github.conversation import PullConversation
@@ -30,7 +30,9 @@ class Bot:
     def pull(self) -> Pull:
         return self.thread.pull
 
-    def links(self, commit: str) -> Links:
+    def links(self, commit: str, log: LogRead | None = None) -> Links:
+        if log:
+            return Links(self.job.repository_url, commit, log.folder, log.commit, tuple(log.staged))
         return Links(self.job.repository_url, commit)
 
     def post(self, state: Debate, content: str) -> Posted:
@@ -61,7 +63,8 @@ class Bot:
         state = posted.state.model_copy(update={"status": status or posted.state.status, "report": report})
         if report.shown is None or posted.report.folded or state.edited:
             return state, content_of(posted.comment.body)
-        return state, redrawn(state, posted.comment.body, self.links(report.recordable.commit), self.pull)
+        links = self.links(report.recordable.commit, state.log_read)
+        return state, redrawn(state, posted.comment.body, links, self.pull)
 
     def reply(self, state: BotReply, content: str, next_step: str) -> None:
         self.conversation.post(compose(state, content, next_step))
@@ -70,14 +73,19 @@ class Bot:
         """The end of a reply: what can be done next, with that label if the reply is about one."""
         thread = self.thread
         request, posted = thread.open_request, thread.newest_report
-        recordable = posted and posted.report.items and not (posted.report.folded or posted.state.edited)
+        recordable = posted and not (posted.report.folded or posted.state.edited)
+
+        def if_current(debate: Posted | None) -> Posted | None:
+            offer, pull = debate.state.offer if debate and not debate.state.edited else None, thread.pull
+            return debate if offer and pull.is_open and pull.is_still_at(offer) else None
+
         return render(
             "action/overview",
             pull=thread.pull,
             label=label,
-            request=request if request and thread.pull.is_open and not request.state.edited else None,
+            request=if_current(request),
             posted=posted if recordable else None,
-            resumable=thread.resumable if may_resume and thread.pull.is_open else None,
+            resumable=if_current(thread.resumable) if may_resume else None,
             staged=next((p.state for p in reversed(thread.debates) if p.state.offer), None),
             last=thread.debates[-1].state if thread.debates else None,
         )

@@ -59,6 +59,7 @@ class Workspace:
             routes=disclosure.routes,
             digest=disclosure.digest(),
             names_hosts=True,
+            has_note=bool(request.note.strip()),
         )
 
     def changes_a_design(self) -> bool:

@@ -7,7 +7,7 @@ import signal
 import pytest
 
 from tests.support.github.story import Story
-from tests.support.models import CRASH, DOC, DOC_PATH, HANG
+from tests.support.models import CRASH, DOC, DOC_PATH, HANG, anchor, attack, objection
 
 SHARE = "debate:share"
 STORE = "src/store.py"
@@ -90,3 +90,21 @@ def test_a_killed_run_has_listed_what_went_and_saved_its_replies(story):
     assert "stopped before it had a report" in story.last and STORE in story.last
     story.models.script()
     assert story.comment("/debate resume").result == (0, "complete") and STORE in story.last
+
+
+@pytest.mark.parametrize("debates", [1, 2])
+def test_a_quoted_decision_is_linked_where_it_was_read(story, debates):
+    path, rule = "docs/decisions/expire.md", "Every cache entry must expire within an hour."
+    story.hub.commit({path: f"# Expire\n\nStatus: accepted\n\n{rule}\n"})  # the pull request's commit lacks it
+    link = f"/blob/{story.hub.storage.branch('main')}/{path}?plain=1#L5"
+    conflict = objection(anchors=[anchor(), anchor(rule, 5, path)], conflicts=path)
+    reading = {"red:lookup": [{"lookups": [{"read": path}]}, {"lookups": []}]}
+    story.models.script(reading, attack=[attack(conflict, *map(objection, "BCD"))])
+    story.comment("/debate --lookup src/")
+    story.label(SHARE)
+    if debates == 2:
+        story.models.script(attack=[attack()])
+        story.comment("/debate")
+    story.label("debate:record")
+
+    assert link in story.record and link in story.last and f"{story.pr.head}/{path}" not in story.last

@@ -85,7 +85,7 @@ def test_a_later_debate_takes_its_place(broken):
 
 
 def test_a_debate_whose_label_was_taken_off_cannot_be_resumed(story):
-    story.comment("/debate --diff")
+    story.comment("/debate --diff\nAn unapproved note")
     story.hub.on_request = lambda call: (
         call.is_git and story.pr.labels and story.pr.unlabel("maintainer", "debate:share")
     )
@@ -93,6 +93,8 @@ def test_a_debate_whose_label_was_taken_off_cannot_be_resumed(story):
 
     assert "Resuming is not possible" in story.next_step
     assert story.comment("/debate resume").result == (0, "refused") and not story.models.steps
+    story.comment("/debate")
+    assert "An unapproved note" not in story.models.received
 
 
 def test_replies_that_do_not_fit_are_said_not_to(story):
@@ -112,3 +114,27 @@ def test_a_fault_in_writing_the_report_loses_no_reply(story, monkeypatch):
 
     assert story.comment("/debate resume").result == (0, "complete")
     assert story.models.steps == ["attack", "defence", "final"]
+
+
+def test_the_note_of_a_debate_that_broke_off_goes_to_later_ones_once(story):
+    story.models.script(attack=[CRASH])
+    story.comment("/debate\nWe measured 40 ms.")
+    story.comment("/debate\nAnd 9 GB.")
+    story.models.script()
+    assert story.comment("/debate resume").result == (0, "complete")
+
+    story.models.script(attack=[attack()])
+    story.comment("/debate")
+    for call in story.models.calls("attack")[-2:]:
+        assert call["prompt"].count("We measured 40 ms.") == call["prompt"].count("And 9 GB.") == 1
+
+
+def test_a_vendor_that_was_replaced_is_named_once(story):
+    story.models.script(defence=[CRASH])
+    config = story.models.config().replace('defender = ["blue"]', 'defender = ["blue", "green"]')
+    story.hub.commit({CONFIG_PATH: config})
+    story.comment("/debate")
+    story.models.script({"blue:probe": [CRASH]})
+
+    assert story.comment("/debate resume").result == (0, "complete")
+    assert "Sent to acme, core and bolt" in story.last and "also sent to" not in story.last

@@ -4,6 +4,7 @@ import base64
 import hashlib
 import re
 import zlib
+from collections.abc import Collection, Sequence
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, AwareDatetime, Field, model_validator
@@ -54,11 +55,28 @@ class Offer(Value):
     routes: list[Route]
     digest: str
     names_hosts: bool = False  # the routes of release 0.1.0 do not
+    has_note: bool = False
+
+
+class LogRead(Value):
+    """Where look-ups last read the decisions log. The pull request's own commit may lack those records."""
+
+    folder: str
+    commit: str
+    staged: list[str] = []  # its files that came from the pull request
 
 
 class Narrowing(Value):
     command: Act
     items: list[str]  # empty after a mistyped one
+    emptied: bool = False  # it was no mistake: its items have been dismissed or recorded since
+
+    def amended(self, without: Collection[str], adding: Sequence[str] = ()) -> Self:
+        """A mistake stays one."""
+        if not (self.items or self.emptied):
+            return self
+        items = [*(id for id in self.items if id not in without), *adding]
+        return self.model_copy(update={"items": items, "emptied": not items})
 
 
 class Destination(Value):
@@ -142,6 +160,12 @@ class Report(Value):
         return [item.id for item in self.items if item.proposed]
 
     @property
+    def undecided(self) -> list[str]:
+        """What only a ruling can bring into the log."""
+        items = self.shown.items if self.shown else []
+        return [item.id for item in items if not (item.closed or item.category == "consensus")]
+
+    @property
     def selected(self) -> list[str]:
         """What the next label would add to the log."""
         if self.narrowing:
@@ -163,6 +187,8 @@ class Debate(Value):
     numbered_after: int = 0  # its new items have higher ids than this
     answers_sent: int = 0  # how many there were when it began
     last_number: int = 0  # the highest id that it showed
+    note: str = ""  # the notes that it was sent, for later debates, until a report holds them
+    log_read: LogRead | None = None
     replies: list[JournalEntry] | None = None  # what it has paid for, as long as it could be resumed
     resumed: Act | None = None
     report: Report | None = None

@@ -17,7 +17,7 @@ ROOM_FOR_RULINGS = 4_000  # characters that a report leaves free, in its text an
 class FinalComment:
     def __init__(self, bot: Bot, running: Debate, outcome: Outcome, approval: str) -> None:
         self._bot, self._outcome, self._approval = bot, outcome, approval
-        self._links = bot.links(outcome.disclosure.material.commit)
+        self._links = bot.links(outcome.disclosure.material.commit, running.log_read)
         self._state = running.model_copy(update={"replies": None, "last_number": outcome.last_number})
 
     def incomplete(self, replies: Sequence[JournalEntry]) -> tuple[Debate, str]:
@@ -39,7 +39,8 @@ class FinalComment:
         )
 
         def showing(rendered: Rendered) -> Debate:
-            return self._state.model_copy(update={"status": "reported", "report": report.changed(shown=rendered.shown)})
+            shown = report.changed(shown=rendered.shown)
+            return self._state.model_copy(update={"status": "reported", "report": shown, "note": ""})
 
         def leaves_room(rendered: Rendered) -> bool:
             state = showing(rendered)

@@ -55,7 +55,7 @@ class Publisher:
             self._bot.job.did("complete")
 
     def _render(self, limit: int | None = None) -> str:
-        links = self._bot.links(self._outcome.disclosure.material.commit)
+        links = self._bot.links(self._outcome.disclosure.material.commit, self._posted.state.log_read)
         return render_report(self._outcome, links, approval=self._approval, limit=limit)
 
     def _tell_the_runner(self, events: Sequence[Event]) -> None:

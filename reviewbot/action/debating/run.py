@@ -4,11 +4,12 @@ import threading
 from collections.abc import Sequence
 from contextlib import suppress
 from functools import partial
+from typing import Any
 
 from reviewbot.action.bot import Bot
 from reviewbot.action.comments.body import compose, next_step, room, with_record
-from reviewbot.action.comments.state import Debate
-from reviewbot.action.debating.carried import carry_over
+from reviewbot.action.comments.state import MAX_MARKER_CHARACTERS, Debate, fits
+from reviewbot.action.debating.carried import carry_over, log_read, notes_in
 from reviewbot.action.debating.progress import Progress
 from reviewbot.action.debating.publish import Publisher
 from reviewbot.action.faults import OwnFaultError, naming_own_faults
@@ -38,11 +39,14 @@ class DebateRun:
             self._cast, material = workspace.reconvene(disclosure, self._journal)
         else:
             self._cast, material = workspace.convene(disclosure), disclosure.material
-            state = state.model_copy(
-                update={"numbered_after": carried.last_number, "answers_sent": len(carried.answers)}
-            )
+            so_far = {"numbered_after": carried.last_number, "answers_sent": len(carried.answers)}
+            state = state.model_copy(update={**so_far, "log_read": log_read(bot.thread, material)})
+            noted = state.model_copy(update={"note": notes_in(material)})
+            state = noted if fits(noted, MAX_MARKER_CHARACTERS // 4) else state
         seated = [channel.route for channel in self._cast.channels.values()]
-        self._replaced = sorted({route.vendor for route in state.vendors} - {route.vendor for route in seated})
+        # A killed run may have sent to a vendor after it last saved its journal.
+        named = {route.vendor for route in (*seated, *self._journal.recipients)}
+        self._replaced = sorted({route.vendor for route in state.vendors} - named)
         vendors = list({route.name: route for route in (*state.vendors, *seated)}.values())
         run = {"run_url": bot.job.run_url, "has_commit_status": workspace.config.commit_status}
         self._state = state.model_copy(update={"status": "running", "vendors": vendors, **run})
@@ -78,7 +82,9 @@ class DebateRun:
         how = f"with the label `{SHARE}`" if self._state.approval else "with the command"
         approval = f"approved by `{act.by}` {how} at {act.at:%H:%M} UTC on {act.at:%Y-%m-%d}"
         approval += f", and resumed by `{resumed.by}`" if resumed else ""
-        return approval + (f" (before that, also sent to {', '.join(self._replaced)})" if self._replaced else "")
+        return approval + (
+            f" (before that, perhaps also sent to {', '.join(self._replaced)})" if self._replaced else ""
+        )
 
     def _claim(self, request: Posted | None) -> Posted:
         state, conversation = self._state, self._bot.conversation
@@ -138,9 +144,12 @@ class DebateRun:
         with suppress(ReviewbotError):
             self._bot.conversation.read()  # the write that failed may have landed
             if running := self._bot.thread.first("running"):
+                kept: dict[str, Any] = {}
                 if self._began:
-                    replies = self._with_replies(self._record).replies
-                    running = running._replace(state=running.state.model_copy(update={"replies": replies}))
+                    kept["replies"] = self._with_replies(self._record).replies
+                elif not self._state.resumed:  # its label may have been taken off, and that covered the note
+                    kept["note"] = ""
+                running = running._replace(state=running.state.model_copy(update=kept))
                 close_dead(self._bot, running, error.cause)
                 return True
         return False

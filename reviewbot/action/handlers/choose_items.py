@@ -18,11 +18,10 @@ def narrow(bot: Bot, step: ApplyNarrowing) -> None:
 def note_recorded(bot: Bot, step: NoteRecorded) -> None:
     report = step.report.report
     assert report.shown
-    shown, narrowing = report.shown.model_copy(deep=True), report.narrowing
+    shown = report.shown.model_copy(deep=True)
     for item in shown.items:
         item.recorded |= item.id in step.items
-    if narrowing:
-        narrowing = Narrowing(command=narrowing.command, items=[id for id in narrowing.items if id not in step.items])
+    narrowing = report.narrowing and report.narrowing.amended(step.items)
     bot.amend_report(step.report, shown=shown, narrowing=narrowing)
 
 

@@ -4,7 +4,6 @@ from typing import Any
 
 from reviewbot.action.bot import Bot
 from reviewbot.action.comments.body import room
-from reviewbot.action.comments.state import Narrowing
 from reviewbot.action.handlers.respond import respond
 from reviewbot.action.rules.steps import ApplyItemCommand, Respond
 from reviewbot.action.rules.thread import Posted
@@ -40,9 +39,6 @@ def _changes(step: ApplyItemCommand, text: str) -> dict[str, Any]:
         raise InputError(f"{written} is already in the decisions log.", "Edit its record to change it.")
     decided = step.typed.verb == "decide"
     close_items(shown, ids, Closure(kind="decided" if decided else "dismissed", text=text, **said))
-    narrowing = report.narrowing
-    if narrowing and narrowing.items:  # a ruling amends the choice of items, unless that was a mistake
-        others = [id for id in narrowing.items if id not in ids]
-        narrowing = Narrowing(command=narrowing.command, items=others + ids * decided)
+    narrowing = report.narrowing and report.narrowing.amended(ids, adding=ids * decided)
     rulings = report.rulings | dict.fromkeys(ids, command.act)
     return {"shown": shown, "narrowing": narrowing, "rulings": rulings, "last_ruling": command.id}

@@ -31,12 +31,12 @@ def resume(bot: Bot, workspace: Workspace, step: Resume) -> None:
 def _prepare(bot: Bot, workspace: Workspace, step: Resume) -> DebateRun:
     state = step.debate.state
     assert state.offer and state.replies is not None
-    if (state.offer.head, state.offer.base_branch) != (bot.pull.head, bot.pull.base_branch):
+    if not bot.pull.is_still_at(state.offer):
         cause = (
             "The pull request has had a push or a new base since this debate began, which its approval does not cover."
         )
         raise InputError(cause, "Start a new debate.")
-    carried = carry_over(bot.thread)
+    carried = carry_over(bot.thread, resuming=step.debate)
     carried.last_number, carried.answers = state.numbered_after, carried.answers[: state.answers_sent]
     disclosure, _ = workspace.stage(request_again(bot.thread, step.debate), carried)
     if disclosure.digest(state.offer.routes) != state.offer.digest and _ruled_since(bot.thread, state):

@@ -19,7 +19,7 @@ def write_log(bot: Bot, api: Api, posted: Posted) -> None:
     assert report.confirmation
     debate = report.recordable
     confirmation = Confirmation(report.confirmation.by, report.confirmation.at, pull.number, pull.url, pull.merged)
-    links = bot.links(debate.commit)
+    links = bot.links(debate.commit, posted.state.log_read)
     amend = partial(add_to_record, recordable=debate, ids=report.confirmed, confirmation=confirmation, links=links)
     start = partial(start_record, debate, confirmation)
     writer = LogWriter(

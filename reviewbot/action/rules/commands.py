@@ -88,7 +88,9 @@ def resume(thread: Thread) -> Step | None:
         return None
     if comment.edited or not thread.pull.is_open:
         error = InputError(*(EDITED if comment.edited else _CLOSED))
-    elif posted is None or posted.state.status != "incomplete" or comment.id < posted.comment.id:
+    elif posted is None:
+        error = InputError("No debate has begun here.")
+    elif posted.state.status != "incomplete" or comment.id < posted.comment.id:
         error = InputError("The latest debate here is not one that had broken off.")
     elif posted.state.edited:
         error = InputError("Somebody edited that debate's comment, so it may no longer say what was approved.")

@@ -1,5 +1,6 @@
 """`/debate record O1`. One that cannot be followed selects nothing: it never means every item."""
 
+from reviewbot.action.comments.state import Report
 from reviewbot.action.rules.commands import newest_unanswered
 from reviewbot.action.rules.steps import ApplyNarrowing, Respond, Step
 from reviewbot.action.rules.thread import Comment, Posted, Thread
@@ -30,9 +31,21 @@ def chosen_items(comment: Comment, posted: Posted) -> list[str]:
     assert isinstance(comment.command, Narrow)
     known = [item.id for item in report.items]
     if unknown := [id for id in comment.command.items if id not in known]:
-        cause = f"{unknown[0]} is not verified consensus or a ruling that the newest report offers for the log."
-        raise InputError(cause, "An open item needs `/debate decide` first.")
-    chosen = [id for id in known if id in (comment.command.items or report.proposed)]
+        raise _not_on_offer(unknown[0], report)
+    unrecorded = [id for id in report.proposed if id not in report.recorded]
+    chosen = [id for id in known if id in (comment.command.items or unrecorded or report.proposed)]
     if not chosen:
         raise InputError("No item is proposed for the log, so the ones to record must be named.")
     return chosen
+
+
+def _not_on_offer(id: str, report: Report) -> InputError:
+    cause = f"{id} is not verified consensus or a ruling that the newest report offers for the log."
+    if report.shown is None:
+        return InputError(cause)
+    item = next((item for item in report.shown.items if item.id == id), None)
+    if item is None:
+        return InputError(f"The newest report has no item {id}.")
+    if item.recorded:
+        return InputError(f"{id} is already in the decisions log.")
+    return InputError(cause, f"It needs `/debate decide {id}` first.")

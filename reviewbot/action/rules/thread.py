@@ -6,7 +6,7 @@ from datetime import datetime
 from functools import cached_property
 from typing import NamedTuple
 
-from reviewbot.action.comments.state import Act, BotReply, Debate, Report, State, unseal
+from reviewbot.action.comments.state import Act, BotReply, Debate, Offer, Report, State, unseal
 from reviewbot.errors import UsageError
 from reviewbot.material.evidence import EarlierItem
 from reviewbot.request import Command, parse_comment
@@ -32,6 +32,9 @@ class Pull:
     same_repository: bool = False
     draft: bool = False
     locked: bool = False
+
+    def is_still_at(self, offer: Offer) -> bool:
+        return (self.head, self.base_branch) == (offer.head, offer.base_branch)
 
     def link(self, comment_id: int) -> str:
         return f"{self.url}#issuecomment-{comment_id}"
