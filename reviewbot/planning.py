@@ -150,7 +150,8 @@ def narrower_command(request: Request, disclosure: Disclosure) -> str:
     if scope := disclosure.material.scope:
         folders = [folder for folder in scope.folders if folder.strip("./") and folder.strip("/") != scope.log_folder]
         largest = max(folders, key=scope.folders.__getitem__, default="")
-        selection = selection._replace(lookup=(largest,) if largest and len(scope.folders) > 1 else None)
+        is_narrower = scope.folders.get(largest, 0) < scope.file_count - scope.record_count
+        selection = selection._replace(lookup=(largest,) if largest and is_narrower else None)
     if len(source) > 1 and not request.selection.files:
         selection = selection._replace(diff=(source[0].path,))
     elif source and source[0].ranges:

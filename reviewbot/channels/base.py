@@ -148,6 +148,10 @@ class BaseChannel(ABC):
     def how_to_install(self) -> str:
         return f"Check `channels.{self.name}`."
 
+    @property
+    def _doctor(self) -> str:
+        return "/debate doctor" if self.host.in_action else "reviewbot doctor"
+
     def explain(self, failure: FailureError, seconds: float) -> ChannelError:
         table = f"channels.{self.name}"
         what, next_step = {
@@ -161,7 +165,7 @@ class BaseChannel(ABC):
             "overflow": ("ran out of room in its model's context", f"Share less, or set a larger `{table}.model`."),
             "empty": ("returned an empty reply", f"Try again, or set another `{table}.model`."),
             "timeout": (f"did not answer within {seconds:.0f} s", f"Try again, or raise `{table}.timeout`."),
-            "crashed": ("failed", f"Check `{table}`; `reviewbot doctor` tries every channel."),
+            "crashed": ("failed", f"Check `{table}`; `{self._doctor}` tries every channel."),
         }[failure.fault]
         if isinstance(failure, CutOffError):
             what, next_step = "ran out of room", f"Share less, or set another `{table}.model`."

@@ -55,6 +55,10 @@ def condensed(outcome: Outcome, room: Room) -> Outcome:
 def _without_the_rest(outcome: Outcome) -> Outcome:
     disclosure, material = outcome.disclosure, outcome.disclosure.material
     design = [file.model_copy(update={"redactions": [], "lines": [], "original": b""}) for file in material.design]
+    log = (
+        f"{material.scope.log_folder}/" if material.scope else "/"
+    )  # links must tell the head's records from the base's
+    design += [file for file in material.files if file.kind in ("excerpt", "whole") and file.path.startswith(log)]
     kept: dict[str, Any] = {
         "material": material.model_copy(update={"files": design, "withheld": [], "unshared": []}),
         "terms": disclosure.terms.model_copy(update={"guidance": ""}),

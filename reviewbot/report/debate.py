@@ -29,7 +29,7 @@ class Advice(NamedTuple):
     then: str = ""  # Markdown, in place of the sentence on recording or resuming
 
 
-class Rendered(NamedTuple):
+class ComposedReport(NamedTuple):
     top: str  # what to do, the table and every item
     rest: str  # the mode's own part, what was sent and the cost
     shown: Outcome  # cut exactly as `top` shows it, and without what `top` does not need
@@ -53,7 +53,7 @@ def render_report(
         lead = Markdown(_render_rest(outcome, links, Room(), ""))
         return render("terminal", lead=lead, **_facts(outcome, links, Room(), advice))
 
-    def fits(report: Rendered) -> bool:
+    def fits(report: ComposedReport) -> bool:
         return limit is None or len(report.text) <= limit
 
     record_limit = limit and limit // 4
@@ -63,12 +63,12 @@ def render_report(
 def compose_report(
     outcome: Outcome,
     links: Links,
-    fits: Callable[[Rendered], bool],
+    fits: Callable[[ComposedReport], bool],
     *,
     approval: str = "",
     advice: Advice = Advice(),
     record_limit: int | None = 8_000,
-) -> Rendered:
+) -> ComposedReport:
     """The fullest report that `fits`, or else the shortest."""
     vendors, approval = [*(seat.route for seat in outcome.seats), *outcome.recipients], approval or outcome.approval
     sent = render_sent(outcome.disclosure, links, vendors=vendors, approval=approval, limit=record_limit)
@@ -79,14 +79,14 @@ def compose_report(
     return report
 
 
-def redraw_report(shown: Outcome, links: Links, rest: str, advice: Advice = Advice()) -> Rendered:
+def redraw_report(shown: Outcome, links: Links, rest: str, advice: Advice = Advice()) -> ComposedReport:
     """For an outcome that `compose_report` showed, with the rulings, answers and records since."""
     return _compose(shown, links, Room(items=totals_of(shown).get("items", Room().items)), advice, rest)
 
 
-def _compose(outcome: Outcome, links: Links, room: Room, advice: Advice, rest: str) -> Rendered:
+def _compose(outcome: Outcome, links: Links, room: Room, advice: Advice, rest: str) -> ComposedReport:
     shown = condensed(outcome, room)
-    return Rendered(render("report", **_facts(shown, links, room, advice)), rest, shown)
+    return ComposedReport(render("report", **_facts(shown, links, room, advice)), rest, shown)
 
 
 def _facts(outcome: Outcome, links: Links, room: Room, advice: Advice) -> dict[str, Any]:

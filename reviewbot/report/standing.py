@@ -63,7 +63,7 @@ def stands(item: Item) -> str:
     if item.category == "consensus":
         return "withdrawn" if item.rejected else "confirmed" if item.ruled or item.rating else "agreed and quoted"
     if not item.stances:
-        return "not answered" if item.text else "a fact is missing" if item.check else "unresolved"
+        return "the debate ended first" if item.text else "a fact is missing" if item.check else "unresolved"
     if not item.agreed or (item.ruled and item.ruled.needs_fact):
         return "a fact is missing"
     if item.rejected:

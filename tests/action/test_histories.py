@@ -10,7 +10,7 @@ from reviewbot.action.github import client
 from reviewbot.action.handlers import resume, share
 from reviewbot.action.job import Job
 from reviewbot.action.rules import housekeeping, items, labels, milestones, narrowing, thread
-from reviewbot.action.rules.thread import Comment, Facts
+from reviewbot.action.rules.thread import Comment, KnownFacts
 from tests.action.histories.history import History
 from tests.support.github import shapes
 
@@ -62,7 +62,7 @@ def test_the_promises_hold_in_any_history(request, tmp_path):
     assert count < 100 or all(seen.values())
 
 
-def marked_only_if_continue(facts, comment, is_marked=Facts.is_marked):
+def marked_only_if_continue(facts, comment, is_marked=KnownFacts.is_marked):
     return "continue" in comment.body and is_marked(facts, comment)
 
 
@@ -75,8 +75,8 @@ def marked_only_if_continue(facts, comment, is_marked=Facts.is_marked):
         (narrowing, "due", lambda _: None, "did not confirm", 0),
         (share, "_difference", lambda *_: "", "could not read", 7),
         (housekeeping, "dead", lambda _: None, "half done", 3),
-        (Facts, "is_marked", marked_only_if_continue, "sent twice", 12),
-        (Facts, "is_maintainer", lambda *_: True, "for a stranger|without write access", 0),
+        (KnownFacts, "is_marked", marked_only_if_continue, "sent twice", 12),
+        (KnownFacts, "is_maintainer", lambda *_: True, "for a stranger|without write access", 0),
         (Comment, "edited", False, "edited command", 135),
         (items, "may_give", lambda *_: True, "an intruder|for a stranger", 7),
         (resume, "as_approved", lambda disclosure, *_: disclosure, "resumed with", 418),

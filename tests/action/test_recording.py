@@ -209,7 +209,7 @@ def test_a_record_is_accepted_once_the_pull_request_is_merged(debated):
     debated.pr.merge()
     assert debated.label(RECORD).result == (0, "recorded")
     assert debated.record == proposed.replace("status: proposed", "status: accepted")
-    assert debated.next_step == "None: everything is recorded."
+    assert debated.next_step == "None is needed. O2 and O4 stayed open, and can still be decided."
 
 
 def test_recording_after_the_merge(debated):

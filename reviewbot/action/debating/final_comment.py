@@ -7,7 +7,7 @@ from reviewbot.action.comments.body import advice, room, with_rest
 from reviewbot.action.comments.state import Debate, Report, fits
 from reviewbot.debate.asking.journal import JournalEntry
 from reviewbot.debate.outcome import Outcome
-from reviewbot.report.debate import Advice, Rendered, compose_report, redraw_report
+from reviewbot.report.debate import Advice, ComposedReport, compose_report, redraw_report
 from reviewbot.report.decisions import record_path, recordable
 from reviewbot.report.standing import worst_first
 
@@ -38,11 +38,11 @@ class FinalComment:
             replaces=bool(older and not older.report.folded and (older.report.selected or older.report.narrowing)),
         )
 
-        def showing(rendered: Rendered) -> Debate:
+        def showing(rendered: ComposedReport) -> Debate:
             shown = report.changed(shown=rendered.shown)
             return self._state.model_copy(update={"status": "reported", "report": shown, "note": ""})
 
-        def leaves_room(rendered: Rendered) -> bool:
+        def leaves_room(rendered: ComposedReport) -> bool:
             state = showing(rendered)
             return fits(state, 2 * ROOM_FOR_RULINGS) and len(rendered.text) + ROOM_FOR_RULINGS <= room(state)
 
@@ -56,7 +56,9 @@ class FinalComment:
         top = redraw_report(rendered.shown, self._links, "", Advice(then=advice(state, self._bot.pull))).top
         return state, with_rest(top, rendered.rest)
 
-    def _with_whole_decisions(self, rendered: Rendered, is_short_enough: Callable[[Rendered], bool]) -> Rendered:
+    def _with_whole_decisions(
+        self, rendered: ComposedReport, is_short_enough: Callable[[ComposedReport], bool]
+    ) -> ComposedReport:
         """Only a decision that is shown whole can be recorded, so as many as fit get their words back."""
         cut = {item.id for item in rendered.shown.items if item.shortened}
         for item in (item for item in worst_first(self._outcome) if item.id in cut and item.proposed):
@@ -73,7 +75,9 @@ class FinalComment:
         then = then or advice(state, self._bot.pull)
         return self._compose(self._outcome, lambda rendered: len(rendered.text) <= limit, then).text
 
-    def _compose(self, outcome: Outcome, is_short_enough: Callable[[Rendered], bool], then: str = "") -> Rendered:
+    def _compose(
+        self, outcome: Outcome, is_short_enough: Callable[[ComposedReport], bool], then: str = ""
+    ) -> ComposedReport:
         return compose_report(outcome, self._links, is_short_enough, approval=self._approval, advice=Advice(then=then))
 
     def _with_less(self, outcome: Outcome) -> Outcome | None:

@@ -10,7 +10,7 @@ from typing import Any
 from reviewbot.action.comments.state import Act
 from reviewbot.action.github import calls
 from reviewbot.action.github.client import Api, GitHubError, raise_if_passing
-from reviewbot.action.rules.thread import BOT, RECORD, SHARE, Comment, Facts, Label, Pull, Thread
+from reviewbot.action.rules.thread import BOT, RECORD, SHARE, Comment, KnownFacts, Label, Pull, Thread
 from reviewbot.errors import ReviewbotError
 
 SEEN, ANSWERED = "eyes", "rocket"
@@ -28,7 +28,7 @@ class PullConversation:
     ) -> None:
         self._as_posted, self._made_ready = as_posted, made_ready
         self.api, self._number, self._woken_by = api, number, woken_by
-        self._facts = Facts({}, {})
+        self._facts = KnownFacts({}, {})
         self.read()
 
     def read(self) -> None:
@@ -108,7 +108,7 @@ class PullConversation:
 
     def _learn(self, maintainers: dict[str, bool] | None = None, marked: dict[int, bool] | None = None) -> None:
         known = self._facts
-        self._facts = Facts({**known.maintainers, **(maintainers or {})}, {**known.marked, **(marked or {})})
+        self._facts = KnownFacts({**known.maintainers, **(maintainers or {})}, {**known.marked, **(marked or {})})
         self.thread = replace(self.thread, is_maintainer=self._facts.is_maintainer, is_marked=self._facts.is_marked)
 
     @contextmanager

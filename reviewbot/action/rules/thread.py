@@ -105,7 +105,7 @@ class UnknownFactError(Exception):
         self.about = about
 
 
-class Facts(NamedTuple):
+class KnownFacts(NamedTuple):
     """What has been looked up so far. Each fact costs an API call, so the rules ask only when the answer matters."""
 
     maintainers: Mapping[str, bool]
@@ -129,7 +129,7 @@ class Thread:
     labels: Mapping[str, Label | None]  # None while the history does not yet show who applied it
     now: datetime
     woken_by: int | None  # the comment that started this run
-    is_maintainer: Callable[[str], bool]  # these two are the methods of a Facts
+    is_maintainer: Callable[[str], bool]  # these two are the methods of a KnownFacts
     is_marked: Callable[[Comment], bool]
     made_ready: bool = False  # this run started because the pull request was opened or left draft
 
