@@ -97,6 +97,6 @@ def get_user(hub, call):
     raise Refusal(403, "Resource not accessible by integration")  # as for any GITHUB_TOKEN
 
 
-@route("POST", "/api/graphql", ROUTES)
+@route("POST", "/graphql", ROUTES)
 def list_linked_issues(hub, call):
     return {"data": {"repository": {"pullRequest": {"closingIssuesReferences": {"nodes": []}}}}}
