@@ -19,7 +19,7 @@ from reviewbot.request import MODES, VERBS, Parser, add_request_arguments
 def start() -> int:
     """`main`, as a process of its own."""
     # Nearly all that we allocate is imported code. Collecting it, on the way and at exit, took a quarter of a run.
-    gc.set_threshold(50_000)
+    gc.set_threshold(250_000)
     atexit.register(gc.freeze)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
