@@ -76,17 +76,18 @@ def test_no_text_from_a_model_a_title_or_a_topic_becomes_markup(desk, models, mo
 
 
 @every_mode
-@pytest.mark.parametrize("limit", [60_000, 20_000, 6_000])
-def test_a_long_chinese_report_shrinks_to_fit_with_its_markup_closed(desk, models, mode, limit):
+def test_a_long_chinese_report_shrinks_to_fit_with_its_markup_closed(desk, models, mode):
     script_with(models, mode, lambda text: text + "缓存`*_<@" * 2_000)
     outcome = Outcome.model_validate(desk.debate("--mode", mode).stored)
     links = Links("https://github.example/acme/shop", "c0ffee")
-    report = render_report(outcome, links, limit=limit)
+    whole = render_report(outcome, links)
 
-    assert len(report) <= limit
-    assert ("job summary has the whole report" in report) == (len(render_report(outcome, links)) > limit)
-    assert "What was sent" in report
-    Page(report).assert_inert(OUR_TAGS, links.repository_url)
+    for limit in (60_000, 20_000, 6_000):
+        report = render_report(outcome, links, limit=limit)
+        assert len(report) <= limit
+        assert ("job summary has the whole report" in report) == (len(whole) > limit)
+        assert "What was sent" in report
+        Page(report).assert_inert(OUR_TAGS, links.repository_url)
 
 
 @pytest.mark.parametrize("mode", ["options", "verdict", "refine"])
