@@ -158,6 +158,11 @@ def test_a_ruling_is_the_persons_own_binds_later_debates_and_changes_no_category
     assert TOKEN not in desk.log + models.received + run.file("debate.json")
     assert "already in the decisions log" in desk.run("dismiss", run.folder, "O2").err
 
+    stored = run.folder / "debate.json"
+    stored.write_text(stored.read_text().replace('"recorded": true', '"recorded": false'))
+    assert '"recorded": false' in stored.read_text()
+    assert "already in the decisions log" in desk.run("dismiss", run.folder, "O2").err
+
 
 @pytest.mark.parametrize(
     ("words", "cause"),

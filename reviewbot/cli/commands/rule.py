@@ -6,6 +6,7 @@ from datetime import UTC, datetime
 from itertools import takewhile
 from pathlib import Path
 
+from reviewbot.cli.local_log import log_file, read_record
 from reviewbot.cli.output import advice_for, claim, load_outcome, save_outcome
 from reviewbot.cli.project import open_setting, user_name
 from reviewbot.cli.terminal import Terminal
@@ -13,6 +14,7 @@ from reviewbot.debate.outcome import Closure
 from reviewbot.debate.rulings import close_items
 from reviewbot.material.git import project_root
 from reviewbot.report.debate import render_report
+from reviewbot.report.decisions import recordable, recorded_ids
 from reviewbot.report.links import Links
 from reviewbot.request import parse_item_command
 
@@ -27,10 +29,13 @@ def main(arguments: argparse.Namespace) -> int:
     )
     load_outcome(folder)  # a cause for a folder that cannot even be claimed
     with claim(folder), open_setting(arguments.config, terminal) as setting:
-        outcome = load_outcome(folder)
+        outcome, root = load_outcome(folder), project_root(Path.cwd())
+        in_log = recorded_ids(read_record(log_file(root, setting.config, recordable(outcome))) or "")
+        for item in outcome.items:  # the log may know more than the folder: 0.1.0 marked nothing as recorded
+            item.recorded = item.recorded or item.id in in_log
         closure = Closure(
             kind="decided" if command.verb == "decide" else "dismissed",
-            by=user_name(project_root(Path.cwd())),
+            by=user_name(root),
             text=setting.redact(command.text),
             on=datetime.now(UTC).date().isoformat(),
         )
