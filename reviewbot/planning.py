@@ -53,7 +53,7 @@ class Setting:
         return self.carry_over or CarryOver.from_earlier(self.earlier)
 
     def redact(self, text: str) -> str:
-        return self.redactor.redact(text.encode(errors="replace").decode()).text
+        return self.redactor.scrub(text)
 
     def read_lines(self, ranges: Sequence[tuple[str, int, int]]) -> list[StagedFile]:
         """Redacted, and without any file that is withheld."""

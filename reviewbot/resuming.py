@@ -43,7 +43,7 @@ def as_approved(disclosure: Disclosure, digest: str, routes: Collection[Route], 
     if disclosure.digest(routes) != digest:
         cause = "What would be sent has changed since this debate began, so it is not the debate that was approved."
         raise InputError(cause, "Undo the change to the doc, the files or the configuration, or start a new debate.")
-    ladders = {role: [route for route in ladder if route in routes] for role, ladder in disclosure.ladders.items()}
+    ladders = disclosure.ladders_within(routes)
     for role, route in journal.spoken.items():
         if route not in routes or route not in disclosure.routes:
             cause = f"The {role} has spoken through `{route.name}` ({route.vendor}), which is no longer set up so."

@@ -76,8 +76,7 @@ class Workspace:
         return find_log_folder(self.config, paths, self._read_trusted)
 
     def redact(self, text: str) -> str:
-        redactor = Redactor(self.config.redaction, self.host.secrets(self.config))
-        return redactor.redact(text.encode(errors="replace").decode()).text
+        return Redactor(self.config.redaction, self.host.secrets(self.config)).scrub(text)
 
     def convene(self, disclosure: Disclosure) -> Cast:
         """A scope is fetched first, so that trouble with git spends neither the label nor a probe."""

@@ -10,6 +10,7 @@ from functools import partial
 from pathlib import Path
 
 from reviewbot.config import Config
+from reviewbot.debate.outcome import Outcome
 from reviewbot.errors import InputError
 from reviewbot.material.git import Git, GitError, project_root
 from reviewbot.material.log import ADR_DIR, KNOWN_FOLDERS, LOG4BRAINS, find_log_folder
@@ -57,6 +58,15 @@ def write_record(
     unfinished.unlink(missing_ok=True)
     unfinished.write_bytes(text.encode(errors="surrogateescape"))
     unfinished.replace(path)
+
+
+def mark_recorded(outcome: Outcome, ids: Collection[str], again: Collection[str] = ()) -> bool:
+    """Whether anything changed. One of this debate's own items that the log has lost may be recorded `again`."""
+    before, earlier = [item.recorded for item in outcome.items], {item.id for item in outcome.disclosure.earlier}
+    for item in outcome.items:
+        is_lost = item.id in again and not item.carried and item.id not in earlier
+        item.recorded = item.id in ids or (item.recorded and not is_lost)
+    return before != [item.recorded for item in outcome.items]
 
 
 @contextmanager

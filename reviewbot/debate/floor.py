@@ -84,7 +84,7 @@ class Floor:
         self._lookups = Lookups(library, went, quotes, listener)
         self._services = SeatServices(
             self._render,
-            cache(self._scrub),  # replies repeat their ids, paths and fixed values
+            cache(redactor.scrub),  # replies repeat their ids, paths and fixed values
             quotes,
             Meter(budget, disclosure.most_calls),
             listener,
@@ -220,7 +220,4 @@ class Floor:
         return render_prompt(self.terms.mode, step, lookups=self._lookups, **known, **facts)
 
     def _typed(self, text: str) -> str:
-        return cut(self._scrub(text).strip(), MAX_TEXT)
-
-    def _scrub(self, text: str) -> str:
-        return self._redactor.redact(text.encode(errors="replace").decode()).text
+        return cut(self._redactor.scrub(text).strip(), MAX_TEXT)

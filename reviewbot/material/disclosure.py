@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from typing import Literal, NamedTuple
 
 from pydantic import Field
@@ -95,6 +95,9 @@ class Disclosure(Value):
     @property
     def routes(self) -> list[Route]:
         return list({route.name: route for ladder in self.ladders.values() for route in ladder}.values())
+
+    def ladders_within(self, routes: Collection[Route]) -> dict[Role, list[Route]]:
+        return {role: [route for route in ladder if route in routes] for role, ladder in self.ladders.items()}
 
     def digest(self, routes: Iterable[Route] | None = None) -> str:
         """A hash of everything that would be sent. Of `routes`, by default all, only the hosts count."""

@@ -25,7 +25,7 @@ def share(bot: Bot, workspace: Workspace, step: Share) -> None:
         with naming_own_faults():
             disclosure, offer = workspace.stage(request_again(bot.thread, request), carry_over(bot.thread))
             approved = _with_hosts(approved, disclosure)
-            disclosure = _only_approved_routes(disclosure, approved)
+            disclosure = disclosure.model_copy(update={"ladders": disclosure.ladders_within(approved.routes)})
             if difference := _difference(approved, offer, disclosure):
                 _void(bot, step, difference)
                 return
@@ -59,11 +59,6 @@ def _with_hosts(approved: Offer, now: Disclosure) -> Offer:
         return approved
     routes = [route for route in now.routes if route.model_copy(update={"host": ""}) in approved.routes]
     return approved.model_copy(update={"routes": routes, "digest": now.digest(routes), "names_hosts": True})
-
-
-def _only_approved_routes(disclosure: Disclosure, approved: Offer) -> Disclosure:
-    ladders = {role: [r for r in routes if r in approved.routes] for role, routes in disclosure.ladders.items()}
-    return disclosure.model_copy(update={"ladders": ladders})
 
 
 def _void(bot: Bot, step: Share, cause: str) -> None:

@@ -4,7 +4,7 @@ import argparse
 from collections.abc import Collection, Sequence
 from pathlib import Path
 
-from reviewbot.cli.local_log import alone_in, log_file, read_record, write_record
+from reviewbot.cli.local_log import alone_in, log_file, mark_recorded, read_record, write_record
 from reviewbot.cli.open_items import ask_for_ruling
 from reviewbot.cli.output import load_outcome, save_outcome, stored_in
 from reviewbot.cli.project import open_setting, user_name
@@ -30,7 +30,7 @@ def main(arguments: argparse.Namespace) -> int:
         config, redactor = setting.config, setting.redactor
     path = log_file(root, config, decisions.recordable(outcome))
     present = decisions.recorded_ids(read_record(path) or "")
-    _mark_recorded(outcome, present, again=named)
+    mark_recorded(outcome, present, again=named)
     may_rule = folder and terminal.interactive and not arguments.yes
     offered, still_open = _on_offer(outcome, named, bool(may_rule))
     if not offered and not still_open:
@@ -70,18 +70,9 @@ def main(arguments: argparse.Namespace) -> int:
     return 0
 
 
-def _mark_recorded(outcome: Outcome, ids: Collection[str], again: Collection[str] = ()) -> bool:
-    """Whether anything changed. One of this debate's own items that the log has lost may be recorded `again`."""
-    before, earlier = [item.recorded for item in outcome.items], {item.id for item in outcome.disclosure.earlier}
-    for item in outcome.items:
-        is_lost = item.id in again and not item.carried and item.id not in earlier
-        item.recorded = item.id in ids or (item.recorded and not is_lost)
-    return before != [item.recorded for item in outcome.items]
-
-
 def _save_marks(folder: Path | None, ids: Collection[str], terminal: Terminal) -> None:
     try:
-        if folder and _mark_recorded(outcome := load_outcome(folder), ids):
+        if folder and mark_recorded(outcome := load_outcome(folder), ids):
             save_outcome(outcome, folder)
     except OSError as error:
         terminal.note(f"{folder} cannot be written to ({error.strerror}), so `--after` will not know of the record.")

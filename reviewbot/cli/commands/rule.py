@@ -6,7 +6,7 @@ from datetime import UTC, datetime
 from itertools import takewhile
 from pathlib import Path
 
-from reviewbot.cli.local_log import log_file, read_record
+from reviewbot.cli.local_log import log_file, mark_recorded, read_record
 from reviewbot.cli.output import advice_for, claim, load_outcome, save_outcome
 from reviewbot.cli.project import open_setting, user_name
 from reviewbot.cli.terminal import Terminal
@@ -31,8 +31,7 @@ def main(arguments: argparse.Namespace) -> int:
     with claim(folder), open_setting(arguments.config, terminal) as setting:
         outcome, root = load_outcome(folder), project_root(Path.cwd())
         in_log = recorded_ids(read_record(log_file(root, setting.config, recordable(outcome))) or "")
-        for item in outcome.items:  # the log may know more than the folder: 0.1.0 marked nothing as recorded
-            item.recorded = item.recorded or item.id in in_log
+        mark_recorded(outcome, in_log)  # the log may know more than the folder: 0.1.0 marked nothing as recorded
         closure = Closure(
             kind="decided" if command.verb == "decide" else "dismissed",
             by=user_name(root),

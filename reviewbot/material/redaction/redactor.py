@@ -39,6 +39,10 @@ class Redactor:
                 return Redacted(text, sorted(findings, key=lambda finding: finding.line))
         raise _failed("each pass uncovered more")
 
+    def scrub(self, text: str) -> str:
+        """Only the text, for what a person or a model wrote. That may hold lone surrogates, which cannot be saved."""
+        return self.redact(text.encode(errors="replace").decode()).text
+
     def _is_settled(self, text: str, marks: int) -> bool:
         """Where marks are few, a look around each one saves a second scan of the whole."""
         if self._patterns or marks * 4 * _NEIGHBOURHOOD > len(text):  # a maintainer's pattern may reach any distance
