@@ -1,5 +1,6 @@
 """What a program can rely on in a module: its public names, their members and the arguments that each takes."""
 
+import dis
 import inspect
 
 
@@ -38,3 +39,10 @@ def still_takes(released, now):
     needed = [{word.lstrip(":") for word in words if word[0] != "*" and word[-1] != "="} for words in (old, new)]
     named = [{word.strip(":=") for word in words} for words in (old, new)]
     return in_order[1][: len(in_order[0])] == in_order[0] and needed[1] <= needed[0] and named[0] <= named[1]
+
+
+def attributes_of(kind):
+    """What an instance has: the class's members, and whatever its methods set."""
+    methods = [method for base in kind.__mro__ for method in vars(base).values() if inspect.isfunction(method)]
+    stored = (step.argval for method in methods for step in dis.get_instructions(method) if step.opname == "STORE_ATTR")
+    return {*dir(kind), *getattr(kind, "model_fields", ()), *getattr(kind, "__dataclass_fields__", ()), *stored}

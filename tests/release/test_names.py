@@ -1,6 +1,7 @@
 """Every public name of release 0.1.0 still imports, and takes the same arguments. Never regenerate the list."""
 
 import json
+import pkgutil
 import subprocess
 import sys
 from importlib import import_module
@@ -9,9 +10,10 @@ from pathlib import Path
 import pytest
 
 import reviewbot
-from tests.release.names import describe, still_takes
+from tests.release.names import attributes_of, describe, still_takes
 
 RELEASED = json.loads(Path(__file__).with_name("names-0.1.0.json").read_text())
+ATTRIBUTES = json.loads(Path(__file__).with_name("attributes-0.1.0.json").read_text())
 
 
 @pytest.mark.parametrize("module", RELEASED)
@@ -23,6 +25,12 @@ def test_a_released_module_has_its_names(module):
 
     assert not RELEASED[module].keys() - now.keys()
     assert not {name: now[name] for name, old in RELEASED[module].items() if old and not still_takes(old, now[name])}
+
+
+def test_a_released_object_has_its_attributes():
+    lost = {name: set(old) - attributes_of(pkgutil.resolve_name(name)) for name, old in ATTRIBUTES.items()}
+
+    assert not {name: gone for name, gone in lost.items() if gone}
 
 
 @pytest.mark.parametrize(
