@@ -9,7 +9,7 @@ from pydoc_data.topics import topics
 
 from reviewbot.config import RedactionConfig
 from reviewbot.material.redaction import Redactor
-from tests.redaction import second_set, third_set
+from tests.material.redaction import second_set, third_set
 from tests.support import planted
 
 SEEDS = range(20)

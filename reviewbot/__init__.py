@@ -3,8 +3,6 @@
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from reviewbot import moved as moved
-
 if TYPE_CHECKING:
     from reviewbot.channels.host import Host
     from reviewbot.channels.ladder import Cast
@@ -21,7 +19,7 @@ if TYPE_CHECKING:
     from reviewbot.request import Request
     from reviewbot.route import Route
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"
 __all__ = [
     "Call",
     "Cast",

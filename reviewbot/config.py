@@ -83,6 +83,7 @@ class ChannelConfig(_Table):
     env: list[str] = []
     max_tokens: int | None = Field(None, gt=0, le=10_000_000)
     effort: Effort | None = None
+    workspace_id: str | None = Field(None, pattern=r"^[\w-]{1,100}$")
 
 
 class RedactionConfig(_Table):
@@ -107,7 +108,9 @@ class Config(_Table):
     guidance: str = Field("", max_length=10_000)
     max_objections: int = Field(6, ge=1, le=20)
     commit_status: bool = False
+    inline: bool = True
     auto: str | None = Field(None, max_length=1_000)
+    auto_check: str | None = Field(None, max_length=1_000)
     roles: Roles = Field(default_factory=Roles)
     channels: dict[str, ChannelConfig] = {}
     redaction: RedactionConfig = Field(default_factory=RedactionConfig)

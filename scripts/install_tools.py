@@ -58,7 +58,7 @@ def install_adr_tools() -> None:
 
 def install_npm_packages() -> None:
     """log4brains' command line and an MDX compiler, which read the records that tests write."""
-    pins, folder = ROOT / "tests" / "log" / "npm", TOOLS / "npm"
+    pins, folder = ROOT / "tests" / "material" / "log" / "npm", TOOLS / "npm"
     stamp, wanted = folder / "installed-from", (pins / "package-lock.json").read_text()
     if not stamp.exists() or stamp.read_text() != wanted:
         shutil.copytree(pins, folder, dirs_exist_ok=True)

@@ -4,7 +4,7 @@ import pytest
 
 from reviewbot.action.comments.state import unseal
 from reviewbot.report.decisions import recorded_ids
-from tests.log.logs import NYGARD
+from tests.material.log.logs import NYGARD
 from tests.support.github.hub import APP
 from tests.support.github.pull import BOT
 from tests.support.github.story import Story

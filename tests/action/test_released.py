@@ -11,7 +11,9 @@ from tests.support.github.hub import Hub
 from tests.support.github.story import SOURCE, SOURCE_PATH, Story
 from tests.support.models import DOC, DOC_PATH
 
-FROZEN = json.loads((Path(__file__).with_name("frozen") / "pull-request-v1.json").read_text(encoding="utf-8"))
+FROZEN = json.loads(
+    (Path(__file__).parents[1] / "model/frozen/c8dc923" / "pull-request-v1.json").read_text(encoding="utf-8")
+)
 
 
 @pytest.fixture

@@ -16,7 +16,7 @@ from tests.support.github.pull import BOT
 from tests.support.models import DOC
 
 # Written by version 0.1.0 for scripted models. Never regenerate these: they stand for what is on people's PRs.
-FROZEN = Path(__file__).with_name("frozen")
+FROZEN = Path(__file__).parents[1] / "model/frozen/c8dc923"
 REPORT = (FROZEN / "report-comment-v1.md").read_text(encoding="utf-8")
 STORED = json.loads(zlib.decompress(base64.b64decode(REPORT.split()[2])))
 

@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.log.logs import NYGARD
+from tests.material.log.logs import NYGARD
 
 
 def test_some_items_now_and_more_later_go_into_one_file(desk):
@@ -118,7 +118,7 @@ def test_a_file_that_is_no_debate_is_refused(desk, stored, advice):
 
 def test_a_version_1_debate_opens_whole(desk):
     """The stored file is never regenerated: it stands for what users have."""
-    stored = Path(__file__).with_name("debate-version-1.json")
+    stored = Path(__file__).parents[1] / "model/frozen/c8dc923/debate.json"
     run = desk.run("record", stored, "--yes")
 
     assert run.code == 0

@@ -15,7 +15,7 @@ from reviewbot.debate.outcome import ItemAnswer
 from reviewbot.debate.rulings import answer_items
 from reviewbot.material.selection import Selection
 from reviewbot.request import Request
-from tests.modes.scripts import (
+from tests.debate.modes.scripts import (
     AGREE,
     OPTIONS,
     REFINE,
@@ -193,7 +193,7 @@ def test_an_answer_is_attributed_quotable_and_must_be_taken_up(desk, models, fir
 
 def test_a_debate_of_the_release_can_be_ruled_on_and_followed(desk, models):
     (desk.out).mkdir()
-    shutil.copy(Path(__file__).parents[1] / "cli/debate-version-1.json", desk.root.parent / "out/debate.json")
+    shutil.copy(Path(__file__).parents[1] / "model/frozen/c8dc923/debate.json", desk.root.parent / "out/debate.json")
     before = desk.run("dismiss", desk.out, "O2").categories
     models.script(attack=[attack()])
 

@@ -5,7 +5,7 @@ import pytest
 from reviewbot.cli.output import load_outcome
 from reviewbot.report.debate import render_report
 from reviewbot.report.links import Links
-from tests.modes.scripts import (
+from tests.debate.modes.scripts import (
     OPTIONS,
     SCRIPTS,
     VERDICT,

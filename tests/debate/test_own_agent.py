@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from tests.modes.scripts import (
+from tests.debate.modes.scripts import (
     AGREE,
     OPTIONS,
     SCRIPTS,

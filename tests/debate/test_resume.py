@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 
 from reviewbot.cli.output import claim
-from tests.modes.scripts import (
+from tests.debate.modes.scripts import (
     OPTIONS,
     REFINE,
     SCRIPTS,
@@ -174,7 +174,7 @@ def test_an_edited_journal_cannot_make_a_false_quote_verify(desk, models, broken
 
 
 def test_a_folder_from_the_release_and_one_that_is_no_debate_get_their_causes(desk, tmp_path):
-    stored = json.loads((Path(__file__).parents[1] / "cli/debate-version-1.json").read_text())
+    stored = json.loads((Path(__file__).parents[1] / "model/frozen/c8dc923/debate.json").read_text())
     desk.write({"old/debate.json": json.dumps(stored | {"status": "incomplete"})})
 
     assert "0.1 kept none" in desk.run("resume", "old").err

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.modes.scripts import AGREE, OPTIONS, choice, frame, point, rebuttal
+from tests.debate.modes.scripts import AGREE, OPTIONS, choice, frame, point, rebuttal
 from tests.support.models import anchor, final
 
 MODE = ("--mode", "options")

@@ -10,7 +10,7 @@ from functools import partial
 from reviewbot.material.evidence import Evidence
 from reviewbot.material.log import read_entry
 from reviewbot.report.decisions import Argument, Decision, accept_record
-from tests.log.logs import ADR_TOOLS, DEBATE, LOG4BRAINS, new_record
+from tests.material.log.logs import ADR_TOOLS, DEBATE, LOG4BRAINS, new_record
 from tests.support.rendering import EVERYTHING_HOSTILE
 from tests.support.tools import node_modules, tool
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.scope.asking import ask, holding, ranges
+from tests.material.scope.asking import ask, holding, ranges
 
 SAMPLES = {
     ("a.py", "Job.retry"): '''

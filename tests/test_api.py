@@ -10,8 +10,8 @@ from reviewbot.cli.journal_file import read_journal
 from reviewbot.cli.terminal import Terminal
 from tests.support.models import DOC_PATH, attack, objection
 
-HERE = Path(__file__).parent
-PAGE = (HERE.parents[1] / "docs/python-api.md").read_text()
+FROZEN = Path(__file__).parent / "model/frozen"
+PAGE = (Path(__file__).parents[1] / "docs/python-api.md").read_text()
 
 
 def test_the_example_runs_and_the_page_names_the_whole_api(desk, models):
@@ -27,13 +27,13 @@ def test_the_example_runs_and_the_page_names_the_whole_api(desk, models):
 
 def test_a_version_one_configuration_opens_whole():
     """Never regenerate the file: it stands for what is in people's repositories."""
-    data = (HERE / "config-v1.toml").read_bytes()
+    data = (FROZEN / "c8dc923/config.toml").read_bytes()
 
     assert reviewbot.parse_config(data).model_dump(exclude_unset=True) == tomllib.loads(data.decode())
 
 
 def test_a_version_one_journal_opens_whole(tmp_path):
-    shutil.copy(HERE / "journal-v1.jsonl", tmp_path / "journal.jsonl")
+    shutil.copy(FROZEN / "fe3aa63/journal.jsonl", tmp_path / "journal.jsonl")
     header, journal = read_journal(tmp_path, Terminal())
 
     assert (header.request.selection.lookup, header.routes[0].vendor) == ((), "seat-a")

@@ -6,7 +6,17 @@ from reviewbot.material.log import LogEntry, read_entry
 from reviewbot.report.conventions import renumbered
 from reviewbot.report.decisions import accept_record, add_to_record, recorded_ids
 from reviewbot.report.links import Links
-from tests.log.logs import ADR_TOOLS, DEBATE, LISTED, LOG4BRAINS, NYGARD, ON_A_PULL, OURS, folder_of, new_record
+from tests.material.log.logs import (
+    ADR_TOOLS,
+    DEBATE,
+    LISTED,
+    LOG4BRAINS,
+    NYGARD,
+    ON_A_PULL,
+    OURS,
+    folder_of,
+    new_record,
+)
 from tests.support.rendering import Page
 
 TITLE = "Cache user profiles"

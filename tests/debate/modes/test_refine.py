@@ -1,4 +1,4 @@
-from tests.modes.scripts import REFINE, REVISED, challenge, draft
+from tests.debate.modes.scripts import REFINE, REVISED, challenge, draft
 from tests.support.models import CRASH, DOC, DOC_PATH, anchor, ruling
 
 MODE = ("--mode", "refine")

@@ -1,7 +1,7 @@
 import pytest
 from rich.cells import cell_len
 
-from tests.modes.scripts import DUET, point, turn
+from tests.debate.modes.scripts import DUET, point, turn
 from tests.support.models import DOC_PATH
 
 MODE = ("--mode", "duet")

@@ -7,8 +7,8 @@ from reviewbot.errors import InputError
 from reviewbot.material.scope import limits, loading
 from reviewbot.material.sources import Commits, WorkingTree
 from tests.material.projects import DESIGN, DOC, Checkout, lines
+from tests.material.scope.asking import ask, loaded, offered, served, token
 from tests.material.test_remote import fetched_blobs, git_runs  # noqa: F401
-from tests.scope.asking import ask, loaded, offered, served, token
 from tests.support.github.storage import Entry
 
 ADR = "docs/adr/0001-no-scheduler.md"

@@ -17,7 +17,7 @@ from reviewbot.config import RedactionConfig
 from reviewbot.errors import DebateError
 from reviewbot.material.redaction import Redactor, plugins
 from reviewbot.material.redaction.spans import MARK
-from tests.redaction import second_set
+from tests.material.redaction import second_set
 from tests.support import planted
 
 TOKEN = "ghp_" + planted.generate(0)[3].substrings[0]
@@ -140,7 +140,7 @@ def test_no_f_string_eats_the_count_of_a_repeat():
 
 
 def test_no_pattern_has_a_possessive_group_which_early_python_3_11_gets_wrong():
-    sources = Path(__file__).parents[2].glob("reviewbot/**/*.py")
+    sources = Path(__file__).parents[3].glob("reviewbot/**/*.py")
     possessive = r"((?<!\\)\)|\{[A-Z_]+\})([*+?]|\{+[\d,]+\}+)\+"  # after a group, or a pattern put in by name
 
     assert [path.name for path in sources if re.search(possessive, path.read_text())] == []

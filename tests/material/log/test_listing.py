@@ -2,7 +2,7 @@ import argparse
 import json
 
 from reviewbot.cli.commands import decisions
-from tests.log.logs import NYGARD
+from tests.material.log.logs import NYGARD
 
 LOG = {
     "doc/adr/9-use-queues.md": NYGARD.replace("Accepted", "Superseded by [10. Stream](10-stream.md)"),

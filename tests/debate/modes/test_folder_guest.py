@@ -8,7 +8,7 @@ from contextlib import contextmanager
 import pytest
 
 from reviewbot.channels import folder
-from tests.modes.scripts import AGREE, DUET, turn
+from tests.debate.modes.scripts import AGREE, DUET, turn
 from tests.support.models import DOC_PATH
 from tests.support.terminal import CONFIG
 

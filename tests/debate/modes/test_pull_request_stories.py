@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.modes.scripts import SCRIPTS
+from tests.debate.modes.scripts import SCRIPTS
 from tests.support.github.story import SOURCE_PATH
 from tests.support.models import CRASH, DOC, DOC_PATH, anchor, attack, defence, objection, ruling
 from tests.support.rendering import OUR_TAGS, Page

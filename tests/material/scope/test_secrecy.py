@@ -13,7 +13,7 @@ from reviewbot.config import Config
 from reviewbot.material.redaction import Redactor
 from reviewbot.material.scope import Lookup, limits
 from tests.material.projects import DESIGN, DOC
-from tests.scope.asking import ROOM, holding, loaded, served, token
+from tests.material.scope.asking import ROOM, holding, loaded, served, token
 from tests.support.github.storage import Entry
 
 # With this pattern a secret can be any text at all: code, a word that is searched for, or part of a mark.

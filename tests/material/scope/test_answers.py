@@ -3,7 +3,7 @@ import re
 import pytest
 
 from tests.material.projects import lines
-from tests.scope.asking import ask, holding, ranges, served, token
+from tests.material.scope.asking import ask, holding, ranges, served, token
 
 
 def spaced(count, word="retry"):

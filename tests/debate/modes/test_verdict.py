@@ -1,6 +1,6 @@
 import pytest
 
-from tests.modes.scripts import VERDICT, case, critique, decision, point
+from tests.debate.modes.scripts import VERDICT, case, critique, decision, point
 
 MODE = ("--mode", "verdict")
 ROUND = ["case", "critique", "decision"]

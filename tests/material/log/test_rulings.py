@@ -10,7 +10,7 @@ from reviewbot.material.evidence import Evidence
 from reviewbot.report.decisions import Confirmation, Recordable, add_to_record, decision_of, recordable
 from reviewbot.report.links import Links
 
-TESTS = Path(__file__).parents[1]
+FROZEN = Path(__file__).parents[2] / "model/frozen/c8dc923"
 ATTACKER, DEFENDER = Voice(name="attacker", vendor="a"), Voice(name="defender", vendor="b")
 
 
@@ -91,7 +91,7 @@ def test_a_carried_item_cites_the_commit_that_it_quoted():
 
 
 def test_a_version_1_record_does_not_call_a_later_ruling_consensus():
-    stored = (TESTS / "action/frozen/decision-v1.md").read_text()
+    stored = (FROZEN / "decision-v1.md").read_text()
 
     assert written(argued("consensus"), stored).startswith(stored.replace("[O1]", "[O1, O2]"))
     assert "vendors agreed" not in written(argued("disputed", kind="decided"), stored)
@@ -103,6 +103,6 @@ def test_a_version_1_record_does_not_call_a_later_ruling_consensus():
 def test_what_a_debate_offers(state, offered):
     items = [argued("consensus", id="O1"), argued("disputed", kind="decided"), argued("unresolved", id="O3")]
     items.append(argued("consensus", kind="decided", id="O4", recorded=True))
-    outcome = Outcome.model_validate_json((TESTS / "cli/debate-version-1.json").read_text())
+    outcome = Outcome.model_validate_json((FROZEN / "debate.json").read_text())
 
     assert [item.id for item in recordable(outcome.model_copy(update={"items": items, **state})).items] == offered

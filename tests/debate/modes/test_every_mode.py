@@ -10,7 +10,7 @@ from reviewbot.debate.outcome import Outcome
 from reviewbot.errors import StoppedError
 from reviewbot.report.debate import render_report
 from reviewbot.report.links import Links
-from tests.modes.scripts import SCRIPTS
+from tests.debate.modes.scripts import SCRIPTS
 from tests.support.models import DOC, DOC_PATH, REVIEW
 from tests.support.rendering import EVERYTHING_HOSTILE, OUR_TAGS, Page
 from tests.support.terminal import CONFIG

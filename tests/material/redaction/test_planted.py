@@ -4,7 +4,7 @@ from functools import cache
 
 import pytest
 
-from tests.redaction import second_set, third_set
+from tests.material.redaction import second_set, third_set
 from tests.support import planted
 
 SEEDS = range(20)
