@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from reviewbot.channels.host import Host
-    from reviewbot.channels.ladder import Cast
+    from reviewbot.channels.roles import Cast
     from reviewbot.config import Config, parse_config
     from reviewbot.debate.outcome import Item, Outcome
     from reviewbot.debate.session import Call, Channel, Completion, Usage

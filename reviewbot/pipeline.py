@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from datetime import UTC, datetime
 
 from reviewbot.channels.host import Host
-from reviewbot.channels.ladder import Cast, Ladders, fill_roles, require_vendors
+from reviewbot.channels.roles import Candidates, Cast, fill_roles, require_vendors
 from reviewbot.config import Role
 from reviewbot.debate.asking.budget import CallLimitError
 from reviewbot.debate.asking.journal import Journal
@@ -37,7 +37,7 @@ def plan(request: Request, setting: Setting) -> Disclosure:
     return disclosure
 
 
-def _to_probe(disclosure: Disclosure) -> tuple[Ladders, bool]:
+def _to_probe(disclosure: Disclosure) -> tuple[Candidates, bool]:
     """The ladders, and whether one vendor will do. The user's agent needs no probe, and cannot judge."""
     if _agent(disclosure):
         return {**disclosure.ladders, "defender": disclosure.ladders["attacker"]}, True

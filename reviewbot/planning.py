@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from reviewbot.channels.host import Host
-from reviewbot.channels.ladder import Ladders, build_ladders
+from reviewbot.channels.roles import Candidates, find_candidates
 from reviewbot.channels.vendors import canonical
 from reviewbot.config import ROLES, Config
 from reviewbot.debate.asking.extraction import map_strings
@@ -133,8 +133,8 @@ def _gather(request: Request, terms: Terms, setting: Setting) -> Material:
     return material
 
 
-def _ladders(setting: Setting) -> Ladders:
-    ladders = build_ladders(setting.config, setting.host)
+def _ladders(setting: Setting) -> Candidates:
+    ladders = find_candidates(setting.config, setting.host)
     if not setting.agent_vendor:
         return ladders
     agent = Route(name=AGENT, vendor=canonical(setting.agent_vendor), confined=False)

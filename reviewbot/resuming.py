@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import NamedTuple, Self
 
 from reviewbot import pipeline
-from reviewbot.channels.ladder import Cast
+from reviewbot.channels.roles import Cast
 from reviewbot.config import ROLES, Role
 from reviewbot.debate.asking.budget import OutOfBudgetError
 from reviewbot.debate.asking.journal import Journal, JournalEntry, MismatchError

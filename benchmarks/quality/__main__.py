@@ -12,7 +12,7 @@ from benchmarks.quality.cases import load_copies, load_repository_copies
 from benchmarks.quality.summary import LIMITS, summarise
 from benchmarks.quality.trial import Trial
 from reviewbot import pipeline
-from reviewbot.channels.ladder import Cast
+from reviewbot.channels.roles import Cast
 from reviewbot.cli.output import make_folder
 from reviewbot.cli.project import open_setting
 from reviewbot.cli.terminal import Terminal

@@ -9,7 +9,7 @@ from benchmarks.quality.cases import DOC, Copy
 from benchmarks.quality.metering import Charge, MeteredChannel
 from benchmarks.quality.scoring import Score, score
 from reviewbot import pipeline
-from reviewbot.channels.ladder import Cast
+from reviewbot.channels.roles import Cast
 from reviewbot.debate.events import Event
 from reviewbot.debate.outcome import Outcome
 from reviewbot.material.disclosure import Disclosure

@@ -15,7 +15,7 @@ from reviewbot.action.job import Job
 from reviewbot.action.rules.thread import Pull
 from reviewbot.channels.checkup import Checkup
 from reviewbot.channels.host import Host
-from reviewbot.channels.ladder import Cast
+from reviewbot.channels.roles import Cast
 from reviewbot.config import CONFIG_PATH, Config, parse_config
 from reviewbot.debate.asking.journal import Journal
 from reviewbot.debate.carryover import CarryOver

@@ -1,1 +1,1 @@
-"""Ways to reach a model, and the ladder that chooses among them."""
+"""Ways to reach a model, and the choice of one for each role."""

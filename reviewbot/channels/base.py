@@ -220,7 +220,7 @@ class Conversation:
         if call.seconds_left is not None:
             seconds = max(0, min(seconds, call.seconds_left))
         deadline = time.monotonic() + seconds
-        # A probe is tried twice only: the next rung is a better bet than a long wait.
+        # A probe is tried twice only: moving on to the next channel is quicker than a long wait.
         pauses = list(RETRY_PAUSES[:1] if call.step == "probe" else RETRY_PAUSES)
         may_guess = self.channel.has_answered and call.step != "probe"  # that an unknown failure will pass
         call = replace(call, schema=without_large_bounds(call.schema))

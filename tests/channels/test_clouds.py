@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from reviewbot.channels.ladder import build_ladders
+from reviewbot.channels.roles import find_candidates
 from reviewbot.config import RedactionConfig
 from reviewbot.material.redaction import Redactor
 from tests.channels.machine import config, failure_of, say, write
@@ -118,7 +118,7 @@ def test_gemini_goes_to_vertex_with_a_federated_token(real, runner, api):
 def test_cloud_credentials_count_as_signed_in_and_the_route_names_the_cloud(runner):
     runner.environment |= BEDROCK | GEMINI_ON_VERTEX | dict.fromkeys(VENDOR_KEYS, "")
 
-    hosts = {route.name: route.host for route in build_ladders(config(), runner.host())["attacker"]}
+    hosts = {route.name: route.host for route in find_candidates(config(), runner.host())["attacker"]}
 
     assert hosts == {"claude": "bedrock-runtime.eu-west-1.amazonaws.com", "gemini": "aiplatform.googleapis.com"}
 

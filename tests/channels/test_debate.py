@@ -6,7 +6,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-from reviewbot.channels.ladder import build_ladders, choose, require_vendors
+from reviewbot.channels.roles import choose, find_candidates, require_vendors
 from tests.channels.machine import config, table, write
 from tests.support.models import DOC_PATH, anchor, attack, defence, final, objection, ruling
 from tests.support.tools import cli_path
@@ -22,9 +22,9 @@ def test_every_recipe_in_the_manual_seats_two_vendors(machine):
     manual = "".join((Path(__file__).parents[2] / "docs" / page).read_text() for page in ("channels.md", "recipes.md"))
     seated = []
     for recipe in map(config, re.findall(r"```toml\n(.*?)```", manual, re.DOTALL)):
-        ladders = build_ladders(recipe, machine.host())
-        require_vendors(ladders, recipe, machine.host())
-        seated.append(" ".join(route.vendor for route in choose(ladders).values()))
+        candidates = find_candidates(recipe, machine.host())
+        require_vendors(candidates, recipe, machine.host())
+        seated.append(" ".join(route.vendor for route in choose(candidates).values()))
 
     assert seated == [
         "openai anthropic google",

@@ -6,7 +6,7 @@ import re
 import pytest
 
 from reviewbot.channels.clis.install import PINS
-from reviewbot.channels.ladder import build_ladders, fill_roles
+from reviewbot.channels.roles import fill_roles, find_candidates
 from reviewbot.errors import ChannelError, ConfigError, DebateError
 from tests.channels.machine import READY, config, table
 
@@ -37,9 +37,9 @@ def runner(machine):
 
 def convene(machine, *parts, in_action=True):
     settings, host = config(*parts, OTHER_SIDE), machine.host(in_action)
-    ladders = build_ladders(settings, host)
+    candidates = find_candidates(settings, host)
     assert machine.noted("npm.jsonl") == ""
-    return fill_roles(ladders, settings, host)
+    return fill_roles(candidates, settings, host)
 
 
 def test_only_a_vendor_with_a_key_is_installed_once_and_npm_sees_no_key(runner):
@@ -48,7 +48,7 @@ def test_only_a_vendor_with_a_key_is_installed_once_and_npm_sees_no_key(runner):
     cast = convene(runner, roles, table("mini", kind="codex", model="gpt-5-mini"))
 
     assert cast.channels["attacker"].route.name == "codex"
-    assert [rung.name for rung in cast.skipped] == ["claude"]
+    assert [skip.name for skip in cast.skipped] == ["claude"]
     [run] = map(json.loads, runner.noted("npm.jsonl").splitlines())
     assert (run["lock"], run["arguments"][:2]) == ("reviewbot-codex", ["ci", "--ignore-scripts"])
     assert "secret-" not in str(run) and run["environment"]["HOME"] != str(runner.home)
@@ -68,12 +68,12 @@ def test_nothing_is_installed_at_a_laptop(runner):
     assert runner.noted("npm.jsonl") == ""
 
 
-def test_a_failed_install_is_a_skipped_rung_with_its_reason(runner):
+def test_a_failed_install_is_a_skipped_channel_with_its_reason(runner):
     runner.python_program("npm", "import sys; sys.exit('npm error code EINTEGRITY')")
 
     cast = convene(runner, table("red", kind="command", vendor="acme", command=READY))
 
-    assert [rung.name for rung in cast.skipped] == ["codex"]
+    assert [skip.name for skip in cast.skipped] == ["codex"]
     assert "EINTEGRITY" in cast.skipped[0].reason
 
 
@@ -103,7 +103,7 @@ def test_a_platforms_package_that_has_no_hash_is_never_run(runner):
 
 
 def test_copilot_holds_the_workflows_token_only_when_configured_and_never_for_a_gateway(runner):
-    assert "copilot" not in [route.name for route in build_ladders(config(), runner.host())["attacker"]]
+    assert "copilot" not in [route.name for route in find_candidates(config(), runner.host())["attacker"]]
     assert runner.channel("copilot").variables()["COPILOT_GITHUB_TOKEN"] == "secret-2"
     assert "secret-2" not in runner.channel("copilot", base_url="https://gateway.example").variables().values()
     assert "secret-2" not in runner.channel("copilot", in_action=False).variables().values()

@@ -6,7 +6,7 @@ from datetime import UTC, datetime
 
 import pytest
 
-from reviewbot.channels.ladder import build_ladders
+from reviewbot.channels.roles import find_candidates
 from tests.channels.machine import config, failure_of, say, write
 from tests.channels.temptations import INSTRUCTION, customisations
 from tests.support.tools import cli_path
@@ -113,14 +113,14 @@ def test_a_token_that_the_cli_renews_is_saved_for_the_person(laptop, api):
     assert "the-next-one" in (laptop.home / ".codex" / "auth.json").read_text()
 
 
-def test_logins_fill_the_ladders_at_a_laptop_and_never_in_the_action(laptop):
+def test_logins_fill_the_roles_at_a_laptop_and_never_in_the_action(laptop):
     for cli in ("claude", "gemini", "copilot"):
         write(laptop.home, login(cli))
 
-    at_the_laptop = build_ladders(config(), laptop.host(in_action=False))
+    at_the_laptop = find_candidates(config(), laptop.host(in_action=False))
 
     assert [route.name for route in at_the_laptop["attacker"]] == ["claude", "gemini", "copilot"]
-    assert build_ladders(config(), laptop.host(in_action=True))["attacker"] == []
+    assert find_candidates(config(), laptop.host(in_action=True))["attacker"] == []
 
 
 @pytest.mark.parametrize(

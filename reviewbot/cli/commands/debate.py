@@ -8,7 +8,7 @@ from contextlib import ExitStack, suppress
 from pathlib import Path
 
 from reviewbot import pipeline
-from reviewbot.channels.ladder import Cast
+from reviewbot.channels.roles import Cast
 from reviewbot.cli import agent
 from reviewbot.cli.display import Display
 from reviewbot.cli.duet_display import DuetDisplay

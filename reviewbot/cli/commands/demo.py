@@ -11,7 +11,7 @@ from typing import Any, Self
 
 from reviewbot import pipeline
 from reviewbot.channels.host import Host
-from reviewbot.channels.ladder import Cast
+from reviewbot.channels.roles import Cast
 from reviewbot.cli.commands.debate import hold_debate
 from reviewbot.cli.local_log import log_file, write_record
 from reviewbot.cli.output import make_folder

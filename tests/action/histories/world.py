@@ -10,7 +10,7 @@ from reviewbot.action.dispatch import Dispatcher
 from reviewbot.action.github.client import Api, GitHubError
 from reviewbot.action.github.conversation import PullConversation
 from reviewbot.action.job import Job, Trigger
-from reviewbot.channels.ladder import Cast
+from reviewbot.channels.roles import Cast
 from reviewbot.config import ROLES, Config
 from reviewbot.debate.asking.journal import JournalEntry
 from reviewbot.debate.events import Served

@@ -1,4 +1,4 @@
-"""Each role's ladder of routes, and the joint choice of who plays which role."""
+"""Which channels may play each role, in order of preference, and which of them do."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -13,7 +13,7 @@ from reviewbot.debate.session import Channel
 from reviewbot.errors import ChannelError, DebateError, InputError
 from reviewbot.route import Route
 
-Ladders = dict[Role, list[Route]]
+Candidates = dict[Role, list[Route]]  # for each role, the most preferred first
 USUAL_VENDORS = ("codex", "claude", "gemini", "grok")
 
 
@@ -23,22 +23,22 @@ class Cast:
     skipped: list[Skipped]
 
 
-def build_ladders(config: Config, host: Host) -> Ladders:
-    """Starts nothing. A named rung stays even without a key, so that the report can say why it was skipped."""
-    candidates = [name for name in _unasked_candidates(config) if not obstacle(name, config, host)]
-    ladders = {
-        role: [route_named(name, config, host) for name in dict.fromkeys(getattr(config.roles, role) or candidates)]
+def find_candidates(config: Config, host: Host) -> Candidates:
+    """Starts nothing. A channel named in `roles` stays even without a key, so the report can say why it was skipped."""
+    available = [name for name in _default_channels(config) if not obstacle(name, config, host)]
+    candidates = {
+        role: [route_named(name, config, host) for name in dict.fromkeys(getattr(config.roles, role) or available)]
         for role in ROLES
     }
-    for role, likely in (choose(ladders) or {}).items():  # so that the request shows who is expected to play
-        if not getattr(config.roles, role) and likely in ladders[role]:
-            ladders[role].remove(likely)
-            ladders[role].insert(0, likely)
-    return ladders
+    for role, likely in (choose(candidates) or {}).items():  # so that the request shows who is expected to play
+        if not getattr(config.roles, role) and likely in candidates[role]:
+            candidates[role].remove(likely)
+            candidates[role].insert(0, likely)
+    return candidates
 
 
-def _unasked_candidates(config: Config) -> Iterable[str]:
-    """Who may fill a ladder that was left empty."""
+def _default_channels(config: Config) -> Iterable[str]:
+    """The channels that may play a role for which the configuration names none."""
     roles = config.roles
     if roles.attacker and roles.defender:  # whoever named both sides may not want the material to go elsewhere
         names = [] if roles.judge else [*roles.defender, *roles.attacker, *config.channels]
@@ -48,55 +48,55 @@ def _unasked_candidates(config: Config) -> Iterable[str]:
     return [name for name in dict.fromkeys(names) if KINDS[kind_of(name, config)].confined]
 
 
-def require_vendors(ladders: Ladders, config: Config, host: Host, *, one_vendor: bool = False) -> None:
-    obstacles = {route.name: obstacle(route.name, config, host) for _, route in distinct_routes(ladders)}
+def require_vendors(candidates: Candidates, config: Config, host: Host, *, one_vendor: bool = False) -> None:
+    obstacles = {route.name: obstacle(route.name, config, host) for _, route in distinct_routes(candidates)}
     problems = {name: error for name, error in obstacles.items() if error}
-    if not choose(without(ladders, problems), one_vendor=one_vendor):
-        raise InputError(*shortage(ladders, problems, config, host))
+    if not choose(without(candidates, problems), one_vendor=one_vendor):
+        raise InputError(*shortage(candidates, problems, config, host))
 
 
-def fill_roles(ladders: Ladders, config: Config, host: Host, *, one_vendor: bool = False) -> Cast:
-    probed = probe_all(distinct_routes(ladders), config, host)
+def fill_roles(candidates: Candidates, config: Config, host: Host, *, one_vendor: bool = False) -> Cast:
+    probed = probe_all(distinct_routes(candidates), config, host)
     problems = {name: result for name, result in probed.items() if isinstance(result, ChannelError)}
     answering = {name: result for name, result in probed.items() if not isinstance(result, ChannelError)}
-    chosen = choose(without(ladders, problems), one_vendor=one_vendor)
+    chosen = choose(without(candidates, problems), one_vendor=one_vendor)
     if not chosen:
-        raise DebateError(*shortage(ladders, problems, config, host))
-    reasons = {**_passed_over(ladders, chosen, config), **{name: str(error) for name, error in problems.items()}}
+        raise DebateError(*shortage(candidates, problems, config, host))
+    reasons = {**_passed_over(candidates, chosen, config), **{name: str(error) for name, error in problems.items()}}
     skipped = [Skipped(name=name, reason=reason) for name, reason in reasons.items()]
     return Cast({role: answering[route.name] for role, route in chosen.items()}, skipped)
 
 
-def choose(ladders: Ladders, *, one_vendor: bool = False) -> dict[Role, Route] | None:
-    """The highest pair of rungs from two vendors; then a third vendor to judge, else not the attacker's."""
-    pairs = product(enumerate(ladders["attacker"]), enumerate(ladders["defender"]))
+def choose(candidates: Candidates, *, one_vendor: bool = False) -> dict[Role, Route] | None:
+    """The most preferred pair from two vendors. The judge is a third vendor if possible, else the defender."""
+    pairs = product(enumerate(candidates["attacker"]), enumerate(candidates["defender"]))
     ranked = [(a.vendor == d.vendor, i + j, i, a, d) for (i, a), (j, d) in pairs if one_vendor or a.vendor != d.vendor]
     if not ranked:
         return None
     *_, attacker, defender = min(ranked, key=lambda pair: pair[:3])
     judge = min(
-        [*ladders["judge"], defender],
+        [*candidates["judge"], defender],
         key=lambda route: (route.vendor == attacker.vendor, route.vendor == defender.vendor),
     )
     return {"attacker": attacker, "defender": defender, "judge": judge}
 
 
-def distinct_routes(ladders: Ladders) -> list[tuple[Role, Route]]:
+def distinct_routes(candidates: Candidates) -> list[tuple[Role, Route]]:
     """Each route once, with the first role that it may fill."""
     first: dict[str, tuple[Role, Route]] = {}
     for role in ROLES:
-        for route in ladders.get(role, []):
+        for route in candidates.get(role, []):
             first.setdefault(route.name, (role, route))
     return list(first.values())
 
 
-def without(ladders: Ladders, names: Iterable[str]) -> Ladders:
-    return {role: [route for route in ladders.get(role, []) if route.name not in names] for role in ROLES}
+def without(candidates: Candidates, names: Iterable[str]) -> Candidates:
+    return {role: [route for route in candidates.get(role, []) if route.name not in names] for role in ROLES}
 
 
-def shortage(ladders: Ladders, problems: dict[str, ChannelError], config: Config, host: Host) -> tuple[str, str]:
+def shortage(candidates: Candidates, problems: dict[str, ChannelError], config: Config, host: Host) -> tuple[str, str]:
     """Why no two vendors can debate, and what would add one."""
-    left = without(ladders, problems)
+    left = without(candidates, problems)
     vendors = sorted({route.vendor for route in left["attacker"] + left["defender"]})
     if len(vendors) > 1:
         found = f"no channel can play the {'defender' if left['attacker'] else 'attacker'}"
@@ -114,11 +114,11 @@ def shortage(ladders: Ladders, problems: dict[str, ChannelError], config: Config
     return " ".join(causes), " ".join(dict.fromkeys(steps))
 
 
-def _passed_over(ladders: Ladders, chosen: dict[Role, Route], config: Config) -> dict[str, str]:
-    """Rungs that a maintainer put above the chosen one, and that play no part."""
+def _passed_over(candidates: Candidates, chosen: dict[Role, Route], config: Config) -> dict[str, str]:
+    """Channels that the configuration prefers to the chosen one, but that play no role, each with the reason."""
     reasons = {}
     for role in ROLES:
-        for route in ladders[role] if getattr(config.roles, role) else []:
+        for route in candidates[role] if getattr(config.roles, role) else []:
             if route == chosen[role]:
                 break
             if route not in chosen.values():

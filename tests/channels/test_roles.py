@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from reviewbot.channels.ladder import build_ladders, choose, fill_roles, require_vendors, without
+from reviewbot.channels.roles import choose, fill_roles, find_candidates, require_vendors, without
 from reviewbot.channels.vendors import canonical, maker_of
 from reviewbot.config import ROLES
 from reviewbot.errors import ConfigError, DebateError, InputError
@@ -21,28 +21,28 @@ def vendor(name, maker, command=READY):
     return table(name, kind="command", vendor=maker, command=command)
 
 
-def roles(**ladders):
-    return "[roles]\n" + "".join(f"{role} = {json.dumps(names.split())}\n" for role, names in ladders.items())
+def roles(**candidates):
+    return "[roles]\n" + "".join(f"{role} = {json.dumps(names.split())}\n" for role, names in candidates.items())
 
 
 def cast_of(machine, *parts, one_vendor=False, **options):
     settings, host = config(*parts), machine.host(**options)
-    cast = fill_roles(build_ladders(settings, host), settings, host, one_vendor=one_vendor)
-    return [cast.channels[role].route.name for role in ROLES], {rung.name: rung.reason for rung in cast.skipped}
+    cast = fill_roles(find_candidates(settings, host), settings, host, one_vendor=one_vendor)
+    return [cast.channels[role].route.name for role in ROLES], {skip.name: skip.reason for skip in cast.skipped}
 
 
 def refusal(machine, *parts, **options):
     settings, host = config(*parts), machine.host(**options)
     with pytest.raises(InputError) as raised:
-        require_vendors(build_ladders(settings, host), settings, host)
+        require_vendors(find_candidates(settings, host), settings, host)
     return str(raised.value)
 
 
 def names(machine, *parts, role="attacker"):
-    return [route.name for route in build_ladders(config(*parts), machine.host())[role]]
+    return [route.name for route in find_candidates(config(*parts), machine.host())[role]]
 
 
-def test_a_dead_rung_and_one_with_no_key_are_skipped_and_named(machine):
+def test_a_dead_channel_and_one_with_no_key_are_skipped_and_named(machine):
     channels = vendor("dead", "acme", REFUSED), vendor("red", "core"), vendor("blue", "bolt")
 
     cast, skipped = cast_of(machine, roles(attacker="dead codex red", defender="blue"), *channels)
@@ -76,7 +76,7 @@ def test_probes_run_side_by_side_once_for_each_channel_and_carry_no_material(mac
     )
     settings, host = config(*(vendor(n, n, [sys.executable, "-ISc", meet, n]) for n in "abc")), machine.host()
 
-    assert fill_roles(build_ladders(settings, host), settings, host).skipped == []
+    assert fill_roles(find_candidates(settings, host), settings, host).skipped == []
 
     probes = [json.loads(file.read_text()) for file in host.stage.iterdir()]
     assert [(probe["round"], probe["prompt"]) for probe in probes] == [("probe", "Reply with one word: ready")] * 3
@@ -87,7 +87,7 @@ def test_only_the_routes_that_were_approved_are_tried(machine):
         config(vendor("a", "acme"), vendor("b", "bolt"), vendor("new", "core", ["touch", "x"])),
         machine.host(),
     )
-    approved = without(build_ladders(settings, host), ["new"])
+    approved = without(find_candidates(settings, host), ["new"])
 
     assert fill_roles(approved, settings, host).channels["judge"].route.name == "b"
     assert list(host.stage.iterdir()) == []
@@ -135,7 +135,7 @@ def test_a_laptop_is_told_what_to_install_and_where_to_sign_in(machine):
         ("CURSOR_API_KEY", "cursor"),
     ],
 )
-def test_a_key_under_its_usual_name_puts_its_channel_on_the_ladders(machine, key, channel):
+def test_a_key_under_its_usual_name_puts_its_channel_among_the_candidates(machine, key, channel):
     machine.python_program("cursor-agent", "")
     machine.environment[key] = ""
     assert names(machine) == []
@@ -177,10 +177,10 @@ def test_a_guest_is_opened_by_the_host_and_refused_in_the_action(machine):
     assert "Use it at a terminal" in refusal(machine, *parts)
 
 
-LADDER = st.lists(st.builds(Route, name=st.just("rung"), vendor=st.sampled_from("abcd")), max_size=4)
+ROUTES = st.lists(st.builds(Route, name=st.just("channel"), vendor=st.sampled_from("abcd")), max_size=4)
 
 
-@given(LADDER, LADDER, LADDER)
+@given(ROUTES, ROUTES, ROUTES)
 def test_sides_differ_whenever_they_can_and_the_judge_is_as_far_from_them_as_it_can_be(attackers, defenders, judges):
     chosen = choose({"attacker": attackers, "defender": defenders, "judge": judges})
 
