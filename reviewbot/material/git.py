@@ -63,8 +63,14 @@ class Git:
         self._environment |= variables
 
     def run(
-        self, *arguments: str, feed: Iterable[str] = (), ok: Sequence[int] = (0,), timeout: float = TIMEOUT_SECONDS
+        self,
+        *arguments: str,
+        feed: Iterable[str] = (),
+        end: str = "\n",
+        ok: Sequence[int] = (0,),
+        timeout: float = TIMEOUT_SECONDS,
     ) -> bytes:
+        """What git printed. It reads `feed`, with `end` after each entry."""
         pipe = subprocess.PIPE
         try:
             process = subprocess.Popen(
@@ -80,7 +86,7 @@ class Git:
             raise GitError(f"git could not be started ({error.strerror}).", "Install git 2.31 or newer.") from None
         with process:
             try:
-                output, complaint = process.communicate("".join(f"{line}\n" for line in feed).encode(), timeout)
+                output, complaint = process.communicate(os.fsencode("".join(line + end for line in feed)), timeout)
             except subprocess.TimeoutExpired:
                 raise GitError(f"`git {arguments[0]}` took more than {timeout:g} seconds.", "Try again.") from None
             finally:

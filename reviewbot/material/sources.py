@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Protocol
 
 from reviewbot.errors import InputError, suggest
+from reviewbot.material.filters import LARGE_FILE_FILTERS, filters_of, unedited
 from reviewbot.material.git import (
     LIST_CHANGES,
     Change,
@@ -50,6 +51,9 @@ class Source(Protocol):
 
     def changes(self, *, required: bool) -> list[Change]:
         """Every changed file. Where that cannot be known there are none, unless they are `required`."""
+
+    def filtered(self, paths: Collection[str]) -> set[str]:
+        """Those of `paths` that must be withheld because git may store them encrypted. Ask once for all of them."""
 
     def sizes(self, entries: Collection[Entry]) -> dict[Entry, int]:
         """Call this once, with everything that may be read: on a pull request it is the fetch."""
@@ -93,6 +97,9 @@ class Commits:
     def changes(self, *, required: bool) -> list[Change]:
         self._remote.fetch([self._base, self.commit], "--depth=1")
         return parse_changes(self._remote.git.run("diff-tree", "-r", *LIST_CHANGES, self._base, self.commit))
+
+    def filtered(self, paths: Collection[str]) -> set[str]:
+        return set()  # a commit's files are read as git stores them, so an encrypted one stays encrypted
 
     def sizes(self, entries: Collection[Entry]) -> dict[Entry, int]:
         sizes = self._remote.sizes([entry.blob for entry in entries])
@@ -165,17 +172,29 @@ class WorkingTree:
     def changes(self, *, required: bool) -> list[Change]:
         try:
             tracked = parse_changes(self._git.run("diff", *LIST_CHANGES, self._merge_base(), "--"))
+            tracked = self._without_false_edits([self._as_on_disk(change) for change in tracked])
             untracked = self._untracked()
         except (GitError, InputError) as error:
             if required or self.base:
                 raise InputError(error.cause, error.next_step or "Mend that, or offer files with `--file`.") from None
             return []
-        changes = {change.path: self._as_on_disk(change) for change in tracked}
+        changes = {change.path: change for change in tracked}
         for name in untracked:
             path = name.removesuffix("/")  # git lists a repository inside this one as a folder
             old = changes[path].old if path in changes else None
             changes[path] = Change(path, old, self.find(path) if path == name else Entry(path, "submodule"))
         return [changes[path] for path in sorted(changes)]
+
+    def filtered(self, paths: Collection[str]) -> set[str]:
+        inside = [path for path in paths if not posixpath.isabs(path)]
+        try:
+            return {path for path, name in filters_of(self._git, inside).items() if name not in LARGE_FILE_FILTERS}
+        except InputError:  # this is no repository
+            return set()
+        except GitError:  # a doc can be debated without git, unless only git can say whether it is private
+            if any((self.root / above / ".gitattributes").exists() for path in inside for above in Path(path).parents):
+                raise
+            return set()
 
     def sizes(self, entries: Collection[Entry]) -> dict[Entry, int]:
         blobs = [entry.blob for entry in entries if entry.blob]
@@ -230,6 +249,16 @@ class WorkingTree:
         """git reports a pipe that stands where a file stood as that file, and reading it would never end."""
         is_unsaved = change.new and change.new.kind == "file" and not change.new.blob
         return change._replace(new=self.find(change.path)) if is_unsaved else change
+
+    def _without_false_edits(self, changes: list[Change]) -> list[Change]:
+        """With its filter switched off, git takes a filtered file for edited as soon as its timestamp changes."""
+        on_disk = [change.path for change in changes if change.new == Entry(change.path)]
+        if not (filtered := filters_of(self._git, on_disk)):
+            return changes
+        index = parse_index(self._git.run("ls-files", "-z", "--stage", "-v"))
+        same = unedited(self._git, self.root, {path: index[path] for path in filtered if path in index})
+        corrected = (change._replace(new=index[change.path]) if change.path in same else change for change in changes)
+        return [change for change in corrected if change.path not in same or change.old != change.new]
 
     def _on_disk(self, path: str) -> bytes:
         try:

@@ -102,7 +102,7 @@ def test_a_pipe_is_not_waited_for(checkout):
 
 
 def test_the_users_git_configuration_changes_nothing_and_runs_nothing(checkout, tmp_path, monkeypatch):
-    before = {"a/x.py": lines(20), ".gitattributes": "*.py diff=odd filter=odd\n"}
+    before = {"a/x.py": lines(20), "unused.txt": "x\n", ".gitattributes": "*.py diff=odd\nunused.txt filter=odd\n"}
     checkout.change(before, {DOC: DESIGN, "vendor": Entry("160000", "1" * 40), "copy.py": lines(20)})
     checkout.write({"a/x.py": lines(21), "缓存.py": "x\n"})
     expected = checkout.gather(diff=())
@@ -120,6 +120,7 @@ def test_the_users_git_configuration_changes_nothing_and_runs_nothing(checkout, 
         checkout.git("config", "--global", key, value)
     for name, value in {"GIT_EXTERNAL_DIFF": program, "GIT_DIFF_OPTS": "-u9", "GIT_DIR": "/nowhere"}.items():
         monkeypatch.setenv(name, value)
+    os.utime(checkout.folder / "unused.txt", (1, 1))
     material = checkout.gather(diff=())
     assert (sent(material), withheld(material)) == (sent(expected), {"vendor": "submodule"})
     assert not (tmp_path / "ran").exists()

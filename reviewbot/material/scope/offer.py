@@ -9,6 +9,7 @@ from collections.abc import Collection, Mapping, Sequence
 from reviewbot.config import Config
 from reviewbot.errors import InputError
 from reviewbot.material.disclosure import Scope, StagedFile
+from reviewbot.material.filters import FILTERED
 from reviewbot.material.git import Change, Entry
 from reviewbot.material.limits import MAX_FILE_BYTES
 from reviewbot.material.log import find_log_folder, is_record
@@ -68,6 +69,7 @@ class _Offer:
         self.changes = source.changes(required=True)
         self._renamed = {c.path for c in self.changes if c.old and c.old.path != c.path and self.denied(c.old.path)}
         self._listing = self.disk.listing() if self.disk else source.listing()
+        self._filtered = source.filtered(self._listing)
         self._refusals = {path: self._refusal(entry) for path, entry in self._listing.items()}
         self.candidates = [path for path, reason in self._refusals.items() if not reason]
         self.log_commit, self._log_tree = source.log_tree()
@@ -123,6 +125,8 @@ class _Offer:
             return "on the deny list"
         if entry.kind != "file":
             return entry.kind
+        if entry.path in self._filtered:
+            return FILTERED
         if looks_binary(entry.path):
             return UNREADABLE
         if entry is not self._listing.get(entry.path):  # the base's version of a record
