@@ -7,7 +7,7 @@ from typing import Annotated, Literal, Self, get_args
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationError, model_validator
 
-from reviewbot.encoding import decode
+from reviewbot.encoding import decode, how_to_convert
 from reviewbot.errors import ConfigError, suggest
 
 CONFIG_PATH = ".github/reviewbot.toml"
@@ -148,9 +148,9 @@ def parse_config(data: bytes | None, name: str = CONFIG_PATH) -> Config:
         return Config()
     if len(data) > MAX_CONFIG_BYTES:
         raise ConfigError(f"`{name}` is larger than {MAX_CONFIG_BYTES:,} bytes.", "Shorten it.")
-    text = decode(data)
+    text = decode(data, strict=True)
     if text is None:
-        raise ConfigError(f"`{name}` is not a text file.", "Save it as UTF-8.")
+        raise ConfigError(f"`{name}` is not UTF-8 text.", how_to_convert(name))
     if _ENDLESS_KEY.search(text.replace("\r", "\n")):
         raise ConfigError(f"`{name}` has a key of more than 50 dotted parts.", "Remove it: no setting has over three.")
     try:

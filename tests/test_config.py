@@ -16,8 +16,6 @@ TEXT = '# Café\nlanguage = "Français"\n\n[roles]\nattacker = ["codex"]\n'
         TEXT.replace("\n", "\r\n").encode(),
         TEXT.replace("\n", "\r").encode(),
         TEXT.encode("utf-16"),
-        TEXT.encode("utf-16-be"),
-        TEXT.encode("latin-1"),
         TEXT.rstrip().encode(),
     ],
 )
@@ -57,7 +55,7 @@ def test_no_settings_give_the_defaults(data):
         ('deny = []\nlanguage\u00a0= "de"', "Replace the no-break space"),
         ("language = “de”", "Replace the left double quotation mark"),
         ("deny = " + "[" * 5_000, "is not valid TOML"),
-        ("\0\0\0\1", "is not a text file"),
+        ("\0\0\0\1", "is not UTF-8"),
         ("#" * (MAX_CONFIG_BYTES + 1), "is larger than 100,000 bytes"),
     ],
     ids=lambda value: ascii(value[:30]),
@@ -72,3 +70,9 @@ def test_an_error_names_its_cause_and_a_next_step(text, said):
 @pytest.mark.parametrize("typed", ["docs//adr", "./docs/adr/", "docs/./adr", "docs\\adr"])
 def test_a_decisions_folder_gets_its_plain_spelling(typed):
     assert parse_config(f"decisions = '{typed}'".encode()).decisions == "docs/adr"
+
+
+@pytest.mark.parametrize("encoding", ["latin-1", "utf-16-be"])
+def test_another_encoding_is_refused_with_the_command_that_converts_it(encoding):
+    with pytest.raises(ConfigError, match=r"iconv .* my\.toml"):
+        parse_config(TEXT.encode(encoding), "my.toml")

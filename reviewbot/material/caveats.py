@@ -10,10 +10,6 @@ class Caveats:
     def __init__(self, sentences: Iterable[str] = ()) -> None:
         self.sentences = list(sentences)
 
-    def guessed(self, path: str, encoding: str) -> None:
-        if encoding:
-            self.sentences.append(f"`{path}` was read as {encoding}, which is a guess. Save it as UTF-8 to be sure.")
-
     def omitted(self, path: str, lengths: Sequence[int]) -> None:
         if lengths:
             what = "an embedded image or file" if len(lengths) == 1 else f"{len(lengths):,} embedded images or files"

@@ -84,7 +84,6 @@ def cut_excerpts(
     for path, entry in ((path, offer.new) for path, offer in allowed.items() if offer.new):
         new[path], omitted = omit_embedded(reader.texts[entry])
         if caveats is not None:
-            caveats.guessed(path, reader.guesses[entry])
             caveats.omitted(path, omitted)
     patches = compare(old, {path: text for path, text in new.items() if allowed[path].diff})
     moved = {patch.old_path for patch in patches.values()} - patches.keys() - new.keys()

@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 from typing import Literal
 
 from reviewbot.config import Config
+from reviewbot.encoding import how_to_convert
 from reviewbot.errors import InputError
 from reviewbot.material.caveats import Caveats
 from reviewbot.material.design.brief import Chooser
@@ -32,7 +33,7 @@ from reviewbot.material.stage import measured, printable, split_lines
 
 UNSHARED_LISTED = 20
 _SHORTEN = "Split it, and debate one part at a time."
-_MEND = {UNREADABLE: "Save it as UTF-8", IN_LFS: "Store the text itself in git (at a terminal, `git lfs pull` will do)"}
+_MEND = {IN_LFS: "Store the text itself in git (at a terminal, `git lfs pull` will do)"}
 
 
 def gather(
@@ -101,7 +102,9 @@ def _docs(docs: Sequence[Entry], reader: Reader, redactor: Redactor, caveats: Ca
     for doc in docs:
         if (size := reader.sizes.get(doc, 0)) > MAX_FILE_BYTES:  # a smaller one may fit without its images
             _check_size(f"`{doc.path}`", size)
-        if reason := reader.refusal(doc):
+        if (reason := reader.refusal(doc)) == UNREADABLE:
+            raise InputError(f"`{doc.path}` is binary, or is not UTF-8 text.", how_to_convert(doc.path))
+        if reason:
             advice = f"{_MEND[reason]}, or name another doc." if reason in _MEND else "Name another doc."
             raise InputError(f"`{doc.path}` cannot be the doc: it is {reason}.", advice)
     texts = {doc: omit_embedded(reader.texts[doc]) for doc in docs}
@@ -115,7 +118,6 @@ def _docs(docs: Sequence[Entry], reader: Reader, redactor: Redactor, caveats: Ca
     for doc, (text, omitted) in texts.items():
         inside = not posixpath.isabs(doc.path)
         path = doc.path if inside else posixpath.basename(doc.path)
-        caveats.guessed(path, reader.guesses[doc])
         caveats.omitted(path, omitted)
         file = StagedFile(path=path, kind="brief", in_repository=inside, original=reader.stored[doc])
         if staged := _prose(file, text, redactor, caveats):

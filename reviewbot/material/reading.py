@@ -5,13 +5,13 @@ from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from functools import cached_property
 
-from reviewbot.encoding import decode_with_guess
+from reviewbot.encoding import decode
 from reviewbot.material.git import Change, Entry
 from reviewbot.material.limits import MAX_FILE_BYTES, MAX_SCANNED_BYTES, amount, check_total
 from reviewbot.material.paths import Matcher
 from reviewbot.material.sources import Source
 
-UNREADABLE = "binary, or in an unknown encoding"
+UNREADABLE = "binary"
 IN_LFS = "a pointer to a file in Git LFS or git-annex"
 _POINTER = re.compile(
     r"version https://(git-lfs|hawser)\.github\.com/spec/v\d+\n.*oid \w+:|/annex/objects/\S+\s*$", re.DOTALL
@@ -35,17 +35,12 @@ class Reader:
         self._source, self._denied = source, denied
         self._docs = [doc, *more_docs] if doc else []
         self.stored: dict[Entry, bytes] = {}  # the docs as they are saved; filled with `texts`
-        self.guesses: dict[Entry, str] = {}  # of encodings; likewise
         self._changes = {change.path: change for change in changes}
         allowed = [entry for entry in (*self._docs, *offered) if not self._refusal_by_name(entry)]
         # A denied file that was renamed and edited shows only as one file gone and another new.
         gone = [change.old for change in changes if change.old and not change.new and change.old.kind == "file"]
         self._gone = [entry for entry in gone if denied(entry.path)] if any(map(self._is_added, allowed)) else []
         self.sizes = source.sizes({*allowed, *self._gone})
-
-    @property
-    def stored_doc(self) -> bytes:
-        return self.stored.get(self._docs[0], b"") if self._docs else b""
 
     def refusal(self, entry: Entry) -> str:
         """Why this file is withheld, or nothing."""
@@ -65,8 +60,9 @@ class Reader:
         held: Counter[str] = Counter()
         for batch in self._batches():
             for entry, data in self._source.read(batch).items():
-                if not data.startswith(_NOT_PLAIN_TEXT) and (decoded := decode_with_guess(data)):
-                    texts[entry], self.guesses[entry] = decoded
+                text = None if data.startswith(_NOT_PLAIN_TEXT) else decode(data, strict=entry in self._docs)
+                if text is not None:
+                    texts[entry] = text
                     held[entry.path] += len(data)
                     if entry in self._docs:
                         self.stored[entry] = data

@@ -1,4 +1,6 @@
 import codecs
+import os
+import subprocess
 
 import pytest
 
@@ -138,10 +140,6 @@ TEXT = "# Café\n\nEntries “never” expire.\n"
         TEXT.replace("\n", "\r").encode(),
         TEXT.replace("\n", "\r\n").encode("utf-16"),
         codecs.BOM_UTF16_BE + TEXT.encode("utf-16-be"),
-        TEXT.encode("utf-16-le"),
-        TEXT.encode("utf-32"),
-        TEXT.encode("cp1252"),
-        TEXT.encode().replace("é".encode(), b"\xe9"),
         TEXT.rstrip().encode(),
     ],
 )
@@ -151,27 +149,19 @@ def test_how_a_doc_was_saved_makes_no_difference(data):
     assert (material.title, material.brief.original) == ("Café", data)
 
 
-@pytest.mark.parametrize(
-    ("text", "encoding", "name"),
-    [
-        (
-            "Wpisy w pamięci podręcznej nigdy nie wygasają, chyba że usługa zostanie wyłączona.",
-            "cp1250",
-            "Windows-1250",
-        ),
-        ("Položky v mezipaměti nikdy nevyprší, pokud se služba znovu nespustí.", "cp1250", "Windows-1250"),
-        ("¿Cuándo caduca la caché? Mañana, según el diseño.", "cp1252", "Windows-1252"),
-        ("As entradas não expiram, e a sessão é única.", "cp1252", "Windows-1252"),
-        ("Записи в кэше никогда не устаревают, пока служба не будет перезапущена.", "cp1251", "Windows-1251"),
-        ("# 缓存设计\n\n缓存条目永不过期，除非服务重新启动。", "gbk", "GB 18030"),
-        ("キャッシュの項目は、サービスを再起動するまで期限切れになりません。", "cp932", "Shift JIS"),
-    ],
-    ids=range(7),
-)
-def test_a_code_page_is_read_and_called_a_guess(text, encoding, name):
-    material = InMemory({}, {DOC: text.encode(encoding)}).gather()
-    assert "\n".join(line.text for line in material.brief.lines) == text
-    assert material.caveats == [f"`{DOC}` was read as {name}, which is a guess. Save it as UTF-8 to be sure."]
+@pytest.mark.parametrize("encoding", ["cp1252", "cp1250", "utf-16-le", "utf-32"])
+def test_a_doc_in_another_encoding_is_refused_with_a_command_that_converts_it(checkout, encoding):
+    checkout.write({"my design.md": TEXT.encode(encoding)})
+    with pytest.raises(InputError, match=r"my design\.md") as refusal:
+        checkout.gather("my design.md")
+    command = refusal.value.next_step.split("`")[1].replace("WINDOWS-1252", encoding.replace("-le", "le"))
+    subprocess.run(command, shell=True, cwd=checkout.folder, check=True, env={"PATH": os.defpath})
+    assert checkout.gather("my design.md").brief.original == TEXT.encode()
+
+
+def test_in_source_an_undecodable_byte_shows_as_a_replacement_mark():
+    material = InMemory({}, {DOC: DESIGN, "a.py": "# Café\n".encode("cp1252")}).gather(diff=())
+    assert (sent(material)["a.py"], material.caveats) == ("1+| # Caf\ufffd", [])
 
 
 POINTER = f"version https://git-lfs.github.com/spec/v1\noid sha256:{'4d' * 32}\nsize 12345\n"
@@ -185,7 +175,7 @@ POINTER = f"version https://git-lfs.github.com/spec/v1\noid sha256:{'4d' * 32}\n
         ("/annex/objects/SHA256E-s9--4d.md\n", "git-annex"),
         ("%PDF-1.4\n1 0 obj\n", "binary"),
         ("{\\rtf1\\ansi Cache}", "binary"),
-        (bytes(range(1, 256)) * 4, "unknown encoding.*UTF-8"),
+        (bytes(range(1, 256)) * 4, "not UTF-8"),
     ],
     ids=range(6),
 )

@@ -43,7 +43,7 @@ def test_every_kind_of_change(project):
         "odd-ends.py": ("g\rh\fi\u2028j\nk\n", "g\rh\fi\u2028j\nl\n", "1 | g h i j\n-| k\n2+| l"),
         "dashes.sql": ("-- one\n-- two\n", "++ three\n", "-| -- one\n-| -- two\n1+| ++ three"),
         "a.patch": (None, patch, "1+| diff --git a/old/0 b/new/0\n2+| --- a/f\n3+| +++ b/f\n4+| @@ -1 +1 @@"),
-        "latin.py": (b"caf\xe9\n", b"caf\xe9\nth\xe9\n", "1 | café\n2+| thé"),
+        "latin.py": (b"caf\xe9\n", b"caf\xe9\nth\xe9\n", "1 | caf\ufffd\n2+| th\ufffd"),
         "wide.py": ("m\n".encode("utf-16"), "m\nn\n".encode("utf-16"), "1 | m\n2+| n"),
         "source.py": ("copied\n", "copied\n", None),
         "copy.py": (None, "copied\n", "1+| copied"),
@@ -87,7 +87,7 @@ def test_a_renamed_file_shows_only_what_changed(project):
 
 def test_what_is_withheld_is_named_and_the_run_goes_on(project):
     reasons = {
-        "logo.png": (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", "binary, or in an unknown encoding"),
+        "logo.png": (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", "binary"),
         "link": (Entry("120000", "a.py"), "symlink"),
         "was-a-file": (Entry("120000", "a.py"), "symlink"),
         "vendor": (Entry("160000", "1" * 40), "submodule"),

@@ -105,9 +105,7 @@ class Library:
         if max(first, 1) > len(page.lines):
             return Found(f"That file ends at line {len(page.lines):,}." if page.lines else "That file is empty.", [])
         serving = Serving(sent, room, _READ_NOTE_BYTES + len(name.encode()))
-        guess = self._loader.guesses.get(name)
-        summary = f"The file's encoding is a guess: {guess}." if guess else ""
-        return serving.found(summary, [serving.add_range(page, max(first, 1), min(last, len(page.lines)))])
+        return serving.found("", [serving.add_range(page, max(first, 1), min(last, len(page.lines)))])
 
     def _named(self, typed: str) -> str | None:
         """The name that is meant, however it was spelled."""

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from reviewbot.encoding import decode_with_guess
+from reviewbot.encoding import decode
 from reviewbot.material.git import Change, Entry
 from reviewbot.material.limits import MAX_FILE_BYTES, amount
 from reviewbot.material.paths import Matcher
@@ -30,17 +30,15 @@ class Loader:
     ) -> None:
         self._source, self._disk, self._changes = source, disk, changes
         self._denied, self._candidates = denied, candidates
-        self.guesses: dict[str, str] = {}  # of encodings, by name
 
     def texts(self, files: Mapping[str, Offered], left_out: Counter[str]) -> Iterator[tuple[str, str]]:
         """Each name with its text, not yet redacted. The others are counted in `left_out`, by reason."""
         for name, data in self._contents(files):
-            decoded = decode_with_guess(data) if isinstance(data, bytes) else None
-            if decoded is None:
+            text = decode(data) if isinstance(data, bytes) else None
+            if text is None:
                 left_out[data if isinstance(data, str) else UNREADABLE] += 1
             else:
-                self.guesses |= {name: decoded.guess} if decoded.guess else {}
-                yield name, decoded.text
+                yield name, text
 
     def _contents(self, files: Mapping[str, Offered]) -> Iterator[tuple[str, bytes | str]]:
         """Each file's bytes, or why there are none."""

@@ -27,8 +27,6 @@ def loaded(project, *globs, **options):
 
 
 class _InMemory:
-    guesses = {}
-
     def texts(self, files, _: Counter):
         return ((name, file.entry.blob) for name, file in files.items())
 
