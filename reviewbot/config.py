@@ -5,7 +5,7 @@ import tomllib
 import unicodedata
 from typing import Annotated, Literal, Self, get_args
 
-from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationError, model_validator
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, model_validator
 
 from reviewbot.encoding import decode, how_to_convert
 from reviewbot.errors import ConfigError, suggest
@@ -46,6 +46,10 @@ def folder_in_repository(typed: str) -> str:
     if not typed.isprintable() or len(folder := "/".join(parts)) > MAX_FOLDER_CHARACTERS:
         raise ValueError(f"must be a folder's path of at most {MAX_FOLDER_CHARACTERS} printable characters")
     return folder
+
+
+def _as_list(value: object) -> object:
+    return [value] if isinstance(value, str) else value
 
 
 def _web_address(url: str) -> str:
@@ -103,7 +107,7 @@ class Config(_Table):
     version: Literal[1] = 1
     docs: list[str] | None = None
     deny: list[str] = []
-    decisions: Annotated[str, AfterValidator(folder_in_repository)] | None = None
+    decisions: Annotated[list[Annotated[str, AfterValidator(folder_in_repository)]], BeforeValidator(_as_list)] = []
     language: str = Field("", max_length=100)
     guidance: str = Field("", max_length=10_000)
     max_objections: int = Field(6, ge=1, le=20)

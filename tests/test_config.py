@@ -69,7 +69,7 @@ def test_an_error_names_its_cause_and_a_next_step(text, said):
 
 @pytest.mark.parametrize("typed", ["docs//adr", "./docs/adr/", "docs/./adr", "docs\\adr"])
 def test_a_decisions_folder_gets_its_plain_spelling(typed):
-    assert parse_config(f"decisions = '{typed}'".encode()).decisions == "docs/adr"
+    assert parse_config(f"decisions = '{typed}'".encode()).decisions == ["docs/adr"]
 
 
 @pytest.mark.parametrize("encoding", ["latin-1", "utf-16-be"])

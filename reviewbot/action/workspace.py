@@ -26,7 +26,7 @@ from reviewbot.material.design.brief import changes_a_design
 from reviewbot.material.disclosure import Disclosure, Material
 from reviewbot.material.evidence import EarlierItem
 from reviewbot.material.git import GitError, Remote
-from reviewbot.material.log import find_log_folder
+from reviewbot.material.log import find_logs
 from reviewbot.material.redaction import Redactor
 from reviewbot.material.sources import Commits
 from reviewbot.request import Request, parse_comment
@@ -71,9 +71,9 @@ class Workspace:
     def narrower_command(self, request: Request, disclosure: Disclosure) -> str:
         return pipeline.narrower_command(request, disclosure)
 
-    def decisions_folder(self) -> str:
+    def decisions_folder(self, material: Material) -> str:
         paths = [path for path, entry in self._remote.tree(self._config_commit).items() if entry.kind != "folder"]
-        return find_log_folder(self.config, paths, self._read_trusted)
+        return find_logs(self.config, paths, self._read_trusted).nearest(doc.path for doc in material.design)
 
     def redact(self, text: str) -> str:
         return Redactor(self.config.redaction, self.host.secrets(self.config)).scrub(text)

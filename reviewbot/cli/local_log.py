@@ -2,7 +2,6 @@
 
 import fcntl
 import os
-import re
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager, suppress
 from datetime import UTC, datetime
@@ -13,35 +12,39 @@ from reviewbot.config import Config
 from reviewbot.debate.outcome import Outcome
 from reviewbot.errors import InputError
 from reviewbot.material.git import Git, GitError, project_root
-from reviewbot.material.log import ADR_DIR, KNOWN_FOLDERS, LOG4BRAINS, find_log_folder
+from reviewbot.material.log import Logs, find_logs
+from reviewbot.material.log.finding import USUAL_FOLDERS
 from reviewbot.report import decisions
 from reviewbot.report.conventions import MAX_RECORD_BYTES, MAX_WAITING_BRANCHES, WAITING_BRANCHES, LogFolder
 from reviewbot.report.links import Links
 
 
-def log_folder(root: Path, config: Config) -> str:
-    in_any_case = (re.sub("[a-z]", lambda c: f"[{c[0]}{c[0].upper()}]", folder) for folder in KNOWN_FOLDERS)
-    known = [f"{path.relative_to(root)}/" for pattern in in_any_case for path in root.glob(pattern) if path.is_dir()]
-    folder = find_log_folder(config, [ADR_DIR, LOG4BRAINS, *known], partial(read_inside, root))
-    if not _is_inside(root, folder):
-        raise InputError(f"`{folder}` leaves the project through a symlink.", "Set `decisions` to another folder.")
-    return folder
+def local_logs(root: Path, config: Config) -> Logs:
+    """The logs as the disk has them now, with records that are not committed yet."""
+    read, paths = partial(read_inside, root), _project_files(root)
+    paths |= {f"{folder}/" for folder in USUAL_FOLDERS if _is_spelled_so(root, folder)}  # git lists no empty folder
+    for folder in find_logs(config, paths, read).folders:
+        if not _is_inside(root, folder):
+            raise InputError(f"`{folder}` leaves the project through a symlink.", "Set `decisions` to another folder.")
+        paths.update(_files_under(root, folder))  # a log counts even if git ignores it
+    return find_logs(config, paths, read)
 
 
-def _open_log(root: Path, folder: str) -> LogFolder:
-    names = [path.name for path in (root / folder).iterdir()] if (root / folder).is_dir() else []
-    return LogFolder(folder, names, partial(read_inside, root))
-
-
-def log_file(root: Path, config: Config, debate: decisions.Recordable) -> Path:
-    """The debate's record, or the name that a new one would get now."""
-    folder = log_folder(root, config)
-    log, ours = _open_log(root, folder), Path(decisions.record_path(folder, debate, None)).name
-    name = ours if ours in log.names else log.find(debate.id, debate.title, others=len(log.names))
-    today = datetime.now(UTC).date().isoformat()
-    path = root / folder / (name or log.new_name(ours, today, debate.title, _names_on_other_branches(root, folder)))
-    if path.is_symlink():
-        raise InputError(f"`{path}` is a symlink.", "Move it away.")
+def log_file(root: Path, config: Config, outcome: Outcome) -> Path:
+    """The debate's record in whichever log holds it, or the path that a new one would get now."""
+    logs, debate = local_logs(root, config), decisions.recordable(outcome)
+    nearest = logs.nearest(doc.path for doc in outcome.disclosure.material.design if doc.in_repository)
+    ours = Path(decisions.record_path(nearest, debate, None)).name
+    for folder in dict.fromkeys([nearest, *logs.folders]):
+        log = _open_log(root, folder)
+        if name := ours if ours in log.names else log.find(debate.id, debate.title, others=len(log.names)):
+            break
+    else:
+        folder, today = nearest, datetime.now(UTC).date().isoformat()
+        name = _open_log(root, folder).new_name(ours, today, debate.title, _names_on_other_branches(root, folder))
+    path = root / folder / name
+    if path.is_symlink() or not _is_inside(root, folder):
+        raise InputError(f"`{path}` is a symlink, or behind one that leaves the project.", "Move the symlink away.")
     return path
 
 
@@ -95,6 +98,34 @@ def read_inside(root: Path, path: str) -> bytes | None:
             with (root / path).open("rb") as file:
                 return file.read(MAX_RECORD_BYTES)
     return None
+
+
+def _open_log(root: Path, folder: str) -> LogFolder:
+    names = [path.name for path in (root / folder).iterdir()] if (root / folder).is_dir() else []
+    return LogFolder(folder, names, partial(read_inside, root))
+
+
+def _project_files(root: Path) -> set[str]:
+    """The files on disk that git does not ignore. Outside a repository, all of them."""
+    if not os.path.lexists(root / ".git"):
+        return set(_files_under(root, ""))
+    git = Git(root)
+    present, deleted = (
+        set(os.fsdecode(git.run("ls-files", "-z", "--exclude-standard", *which)).split("\0")[:-1])
+        for which in (("--cached", "--others"), ("--deleted",))
+    )
+    return present - deleted
+
+
+def _files_under(root: Path, folder: str) -> Iterator[str]:
+    for above, _, names in os.walk(root / folder):
+        yield from (Path(above, name).relative_to(root).as_posix() for name in names)
+
+
+def _is_spelled_so(root: Path, folder: str) -> bool:
+    """Whether the folder exists under exactly this name, even on a file system that ignores case."""
+    path = root / folder
+    return path.is_dir() and all(part in part.parent.iterdir() for part in (path, *path.parents[: folder.count("/")]))
 
 
 def _names_on_other_branches(root: Path, folder: str) -> Iterator[str]:

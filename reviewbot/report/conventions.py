@@ -1,5 +1,6 @@
 """How a log names and lays out its records, so that ours fits in, and which of them is a debate's."""
 
+import posixpath
 import re
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable
@@ -9,7 +10,8 @@ from itertools import count
 from typing import NamedTuple
 
 from reviewbot.encoding import decode
-from reviewbot.material.log import ADR_DIR, FRONT_MATTER, LOG4BRAINS, folders_named, is_record
+from reviewbot.material.log.finding import ADR_DIR, LOG4BRAINS, folders_above, folders_named, is_record_name
+from reviewbot.material.log.reading import FRONT_MATTER
 from reviewbot.text import slug
 
 WAITING_BRANCHES = "reviewbot/decisions-"  # where a record waits when the default branch refuses it
@@ -114,13 +116,14 @@ class LogFolder:
     @cached_property
     def _records(self) -> list[str]:
         """The newest first, as far as names tell."""
-        records = (name for name in self.names if is_record(f"{self.folder}/{name}", self.folder))
+        records = (name for name in self.names if is_record_name(name))
         return sorted(records, key=lambda name: (number_in(name) or 0, name), reverse=True)
 
     @cached_property
     def _tools(self) -> set[str]:
-        """The pointer files that name this folder."""
-        return {name for name in (ADR_DIR, LOG4BRAINS) if self.folder in folders_named(name, self.read(name))}
+        """Which of `.adr-dir` and `.log4brains.yml`, in any folder above this one, name it as their log."""
+        paths = (posixpath.join(above, name) for above in folders_above(self.folder) for name in (ADR_DIR, LOG4BRAINS))
+        return {posixpath.basename(path) for path in paths if self.folder in folders_named(path, self.read(path))}
 
     def _text(self, name: str) -> str:
         return decode(self.read(f"{self.folder}/{name}") or b"") or ""

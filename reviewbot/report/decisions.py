@@ -9,12 +9,11 @@ from typing import Literal
 from pydantic import Field
 
 from reviewbot.config import MAX_FOLDER_CHARACTERS as MAX_FOLDER_CHARACTERS
-from reviewbot.config import Config, folder_in_repository
+from reviewbot.config import folder_in_repository
 from reviewbot.debate.outcome import Closure, Item, Outcome
 from reviewbot.encoding import decode
 from reviewbot.material.evidence import Evidence
-from reviewbot.material.log import ADR_DIR, find_log_folder, read_entry
-from reviewbot.material.log import KNOWN_FOLDERS as KNOWN_FOLDERS
+from reviewbot.material.log import read_entry
 from reviewbot.report.conventions import OUR_LAYOUT, Layout, dated_name
 from reviewbot.report.escape import for_sites
 from reviewbot.report.links import Links
@@ -140,11 +139,6 @@ def recordable(outcome: Outcome) -> Recordable:
         commit=material.commit,
         items=list(filter(None, map(decision_of, items))),
     )
-
-
-def decisions_folder(config: Config, folders: Collection[str], adr_dir: bytes | None) -> str:
-    """`find_log_folder`, for a caller that knows only the folders and `.adr-dir`."""
-    return find_log_folder(config, [ADR_DIR, *(f"{folder}/" for folder in folders)], lambda _: adr_dir)
 
 
 def is_folder_in_repository(folder: str) -> bool:

@@ -8,13 +8,11 @@ import yaml
 from hypothesis import given
 from hypothesis import strategies as st
 
-from reviewbot.config import Config
 from reviewbot.report.decisions import (
     Confirmation,
     Decision,
     Recordable,
     add_to_record,
-    decisions_folder,
     record_path,
     recorded_ids,
 )
@@ -95,17 +93,3 @@ def test_any_title_gives_one_short_file_name(title):
 def test_names_keep_their_script():
     debate = DEBATE.model_copy(update={"title": "缓存 C++ 设计"})
     assert record_path("log", debate, None) == "log/2026-03-04-缓存-c-设计-7f3a.md"
-
-
-@pytest.mark.parametrize(
-    ("folders", "adr_dir", "expected"),
-    [
-        ([], None, "docs/decisions"),
-        (["docs", "docs/ADR"], None, "docs/ADR"),
-        (["vendor/lib/docs/adr"], None, "docs/decisions"),
-        (["docs/adr"], b"\xef\xbb\xbf./doc/log/\r\n", "doc/log"),
-        *((["adr"], named, "adr") for named in (b"../out", b"/etc", b".GIT/hooks", b"a\nb", b"\0", b"", b"x" * 999)),
-    ],
-)
-def test_the_folder(folders, adr_dir, expected):
-    assert decisions_folder(Config(), folders, adr_dir) == expected

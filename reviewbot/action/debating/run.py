@@ -31,7 +31,7 @@ class DebateRun:
     def __init__(self, bot: Bot, workspace: Workspace, disclosure: Disclosure, state: Debate) -> None:
         """Does all that can still fail without a debate to show for it, the probes last."""
         self._bot, self._workspace, self._disclosure = bot, workspace, disclosure
-        self._folder = workspace.decisions_folder()
+        self._folder = workspace.decisions_folder(disclosure.material)
         self._journal, self._editing, self._began = Journal(state.replies or ()), threading.Lock(), False
         carried = carry_over(bot.thread)
         self._late_answers = carried.answers[state.answers_sent :] if state.resumed else []

@@ -8,13 +8,13 @@ import unicodedata
 from dataclasses import asdict
 from pathlib import Path
 
-from reviewbot.cli.local_log import log_folder, read_inside
+from reviewbot.cli.local_log import local_logs, read_inside
 from reviewbot.cli.project import load_config
 from reviewbot.cli.terminal import Terminal
 from reviewbot.encoding import decode
 from reviewbot.material.branch import Branch
 from reviewbot.material.git import project_root
-from reviewbot.material.log import LogEntry, is_record, read_entry
+from reviewbot.material.log import LogEntry, read_entry
 from reviewbot.report.templates import count
 from reviewbot.text import cut, visible
 
@@ -23,9 +23,9 @@ _STATUS_COLUMNS = 28
 
 def main(arguments: argparse.Namespace) -> int:
     terminal, root = Terminal(), project_root(Path.cwd())
-    folder = log_folder(root, load_config(Branch(root), arguments.config, terminal))
-    paths = [path.relative_to(root).as_posix() for path in (root / folder).rglob("*") if not path.is_dir()]
-    records = sorted((path for path in paths if is_record(path, folder)), key=_in_natural_order)
+    logs = local_logs(root, load_config(Branch(root), arguments.config, terminal))
+    folder = logs.nearest()
+    records = sorted(logs.records, key=_in_natural_order)
     words, entries = _searchable(arguments.query).split(), []
     for path in records:
         data = read_inside(root, path)

@@ -89,7 +89,7 @@ def main(arguments: argparse.Namespace) -> int:
     debate = recordable(outcome)
     terminal.rule("3. The decision record, which the demo confirms for you")
     if proposed := [item.id for item in debate.items if item.proposed]:
-        path = log_file(root, setting.config, debate)
+        path = log_file(root, setting.config, outcome)
         write_record(path, debate, proposed, "the demo, from recorded replies")
         terminal.say(f"Recorded {', '.join(proposed)} in {path}")
     else:

@@ -28,7 +28,7 @@ def main(arguments: argparse.Namespace) -> int:
     folder = stored.parent if stored.name == "debate.json" else None  # a copy under another name is left as it is
     with open_setting(arguments.config, terminal) as setting:
         config, redactor = setting.config, setting.redactor
-    path = log_file(root, config, decisions.recordable(outcome))
+    path = log_file(root, config, outcome)
     present = decisions.recorded_ids(read_record(path) or "")
     mark_recorded(outcome, present, again=named)
     may_rule = folder and terminal.interactive and not arguments.yes
@@ -46,7 +46,7 @@ def main(arguments: argparse.Namespace) -> int:
         """At once, so that leaving at a later question loses no yes."""
         debate = decisions.recordable(outcome)
         with alone_in(root):  # the number is taken now: the log may have grown while the person read
-            write_record(path := log_file(root, config, debate), debate, [id], by, root)
+            write_record(path := log_file(root, config, outcome), debate, [id], by, root)
             written.append(id)
             _save_marks(folder, {*present, *written}, terminal)
         return path

@@ -14,7 +14,7 @@ from reviewbot.debate.outcome import Closure
 from reviewbot.debate.rulings import close_items
 from reviewbot.material.git import project_root
 from reviewbot.report.debate import render_report
-from reviewbot.report.decisions import recordable, recorded_ids
+from reviewbot.report.decisions import recorded_ids
 from reviewbot.report.links import Links
 from reviewbot.request import parse_item_command
 
@@ -30,7 +30,7 @@ def main(arguments: argparse.Namespace) -> int:
     load_outcome(folder)  # a cause for a folder that cannot even be claimed
     with claim(folder), open_setting(arguments.config, terminal) as setting:
         outcome, root = load_outcome(folder), project_root(Path.cwd())
-        in_log = recorded_ids(read_record(log_file(root, setting.config, recordable(outcome))) or "")
+        in_log = recorded_ids(read_record(log_file(root, setting.config, outcome)) or "")
         mark_recorded(outcome, in_log)  # the log may know more than the folder: 0.1.0 marked nothing as recorded
         closure = Closure(
             kind="decided" if command.verb == "decide" else "dismissed",

@@ -214,7 +214,7 @@ class Chooser:
 
     def _without_records(self, docs: list[Entry]) -> list[Entry]:
         """Our own records are named as the log that they join is, so only their text tells them from a design."""
-        log = f"{self.config.decisions}/"
+        log = tuple(f"{folder}/" for folder in self.config.decisions)
         suspects = [doc for doc in docs if _MAY_BE_A_RECORD.search(doc.path) or doc.path.startswith(log)]
         texts = self._peek(suspects[:MAX_DESIGN_DOCS])
         return [doc for doc in docs if not is_own_record(texts.get(doc, ""))]

@@ -12,7 +12,7 @@ from reviewbot.material.disclosure import Scope, StagedFile
 from reviewbot.material.filters import FILTERED
 from reviewbot.material.git import Change, Entry
 from reviewbot.material.limits import MAX_FILE_BYTES
-from reviewbot.material.log import find_log_folder, is_record
+from reviewbot.material.log import find_logs
 from reviewbot.material.paths import deny_list, matching
 from reviewbot.material.reading import RENAMED, UNREADABLE
 from reviewbot.material.redaction import Redactor
@@ -73,8 +73,9 @@ class _Offer:
         self._refusals = {path: self._refusal(entry) for path, entry in self._listing.items()}
         self.candidates = [path for path, reason in self._refusals.items() if not reason]
         self.log_commit, self._log_tree = source.log_tree()
-        self.log_folder = find_log_folder(config, self._log_paths(), self._read_pointer)
+        self.logs = find_logs(config, self._log_paths(), self._read_pointer)
         self.design = {file.path for file in staged if file.kind == "brief"}
+        self.log_folder = self.logs.nearest(self.design)
         self.withheld: Counter[str] = Counter()
         self.has_match = False
 
@@ -82,7 +83,7 @@ class _Offer:
         """By the names that models know."""
         everything = [Change(path, None, entry) for path, entry in self._listing.items()]
         matched = {change.path for change in matching(self._source, everything, self._globs, "--lookup")}
-        records = {path for path in self._log_paths() if is_record(path, self.log_folder)}
+        records = set(self.logs.records)
         stored = {path for path in records if path in self._log_tree and not self._refusal(self._log_tree[path])}
         unstored = records - self._log_tree.keys()
         entries = self._allowed(matched | unstored)

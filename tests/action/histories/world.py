@@ -151,7 +151,7 @@ class StandInWorkspace:
     def narrower_command(self, request, disclosure):
         return ""
 
-    def decisions_folder(self):
+    def decisions_folder(self, material):
         return "docs/decisions"
 
     def convene(self, disclosure):

@@ -1,18 +1,11 @@
-"""Finding a log, and reading records that people and other tools wrote."""
+"""Reading records that people and other tools wrote."""
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from reviewbot.config import Config
-from reviewbot.material.log import LogEntry, find_log_folder, is_record, read_entry
+from reviewbot.material.log import LogEntry, read_entry
 
-LOG4BRAINS = b"""project:
-  packages:
-    - name: api
-      adrFolder: ./api/adr
-  adrFolder: "./notes/log" # ours
-"""
 NYGARD = "# 2. Use queues\n\nDate: 2024-05-06\n\n## Status\n\n{}\n\n## Context\n\nPolling was rejected.\n"
 LAYOUTS = {
     "madr4.md": '---\nstatus: "{}"\ndate: 2024-05-06\n---\n\n# Use queues\n\n## Context\n\nStatus: unknown\n',
@@ -29,30 +22,6 @@ LAYOUTS = {
     "fields.rst": "Use queues\n==========\n\n:Status: {}\n:Date: 2024-05-06\n",
     "sections.adoc": "= Use queues\n:revdate: 2024-05-06\n\n== Status\n\n*{}*\n\n== Context\n",
 }
-
-
-@pytest.mark.parametrize(
-    ("files", "expected"),
-    [
-        ({}, "docs/decisions"),
-        ({"adr/1.md": b"", "Docs/ADR/sub/1.md": b"", "lib/docs/decisions/1.md": b""}, "Docs/ADR"),
-        ({".adr-dir": b".\\doc//log/\r\n", ".log4brains.yml": LOG4BRAINS}, "doc/log"),
-        ({".adr-dir": b"../out", ".log4brains.yml": LOG4BRAINS, "adr/1.md": b""}, "notes/log"),
-        ({".log4brains.yml": b"\0\1", "adr/1.md": b""}, "adr"),
-    ],
-)
-def test_the_folder(files, expected):
-    assert find_log_folder(Config(), files, files.__getitem__) == expected
-    assert find_log_folder(Config(decisions="mine//log"), files, None) == "mine/log"
-
-
-def test_what_is_a_record():
-    records = ["0001-a.md", "api/ADR-2.rst", "0003-template-engine.md", "0004-index.md", "0005-x/README.md", "a.adoc"]
-    others = ["README.md", "readme.zh.md", "_index.md", "0000-template.md", "adr-template-bare.md", "NNNN-template.md"]
-    others += ["templates/short.md", "api/index.md", "flow.png", ".drafts/a.md"]
-
-    assert [name for name in records + others if is_record(f"log/{name}", "log")] == records
-    assert not is_record("logs/0001-a.md", "log")
 
 
 @pytest.mark.parametrize("path", LAYOUTS)

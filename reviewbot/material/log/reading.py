@@ -2,42 +2,17 @@
 
 import re
 import unicodedata
-from collections.abc import Callable, Collection, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
-from itertools import chain
 
-from reviewbot.config import Config, folder_in_repository
-from reviewbot.encoding import decode
-from reviewbot.material.design.prose import dialect, first_heading
+from reviewbot.material.design.prose import first_heading
 from reviewbot.text import cut, visible
 
-KNOWN_FOLDERS = (
-    "docs/decisions",
-    "docs/adr",
-    "docs/adrs",
-    "docs/architecture/decisions",
-    "docs/architecture/adr",
-    "docs/architecture-decisions",
-    "doc/decisions",
-    "doc/adr",
-    "doc/architecture/decisions",
-    "architecture/decisions",
-    "decisions",
-    "adr",
-    "adrs",
-)
-ADR_DIR, LOG4BRAINS = ".adr-dir", ".log4brains.yml"
 MAX_READ_CHARACTERS = 100_000
 MAX_FIELD_CHARACTERS = 200
 FRONT_MATTER = re.compile(r"\A\ufeff?(---|\+\+\+)[ \t]*\r?\n.*?^\1", re.MULTILINE | re.DOTALL)
 
-_ADR_FOLDER = re.compile(r"""^( *)adrFolder *: *["']?([^"'#\n]+)""", re.MULTILINE)
-_ABOUT_THE_LOG = re.compile(
-    r"(readme|index|overview|backlog|toc|summary|contributing|changelog|license|sidebar|agents|claude)(\..*)?"
-)
-_TEMPLATE_WORDS = {"template", "adr", "madr", "decision", "record", "bare", "minimal", "short", "long", "full"}
 _UNSEEN = re.compile(r"\x1b\[[\d;]*m|<!--.*?(?:-->|\Z)|~~[^~\n]+~~", re.DOTALL)
 _CODE_BLOCK = re.compile(r"^(```|~~~).*?(?:^\1|\Z)", re.MULTILINE | re.DOTALL)
 _HEADING = re.compile(r"^(?:(?:#{1,6}|={1,6}) +(.+)|(\w.*)\n([=*#~^-])\3{2,} *)$", re.MULTILINE)
@@ -67,43 +42,6 @@ class LogEntry:
     status: str = ""  # its first word in lower case, as in "superseded by ADR-0005"
     date: str = ""  # YYYY-MM-DD, or as written where that would be a guess
     binds: bool = True  # false once it is superseded, rejected or deprecated
-
-
-def find_log_folder(config: Config, paths: Collection[str], read: Callable[[str], bytes | None]) -> str:
-    """The configured folder, else the one that a tool's file names, else a known one with files, else the default."""
-    if config.decisions:
-        return config.decisions
-    named = (folder for name in (ADR_DIR, LOG4BRAINS) if name in paths for folder in folders_named(name, read(name)))
-    return next(chain(named, _known_folders_among(paths)), KNOWN_FOLDERS[0])
-
-
-def folders_named(pointer: str, data: bytes | None) -> Iterator[str]:
-    """Those in `.adr-dir` or `.log4brains.yml`. The project's own comes first: its packages' are indented further."""
-    text = (decode(data or b"") or "")[:MAX_READ_CHARACTERS]
-    found = _ADR_FOLDER.findall(text) if pointer == LOG4BRAINS else [("", text)]
-    for _, folder in sorted(found, key=lambda line: len(line[0])):
-        with suppress(ValueError):
-            yield folder_in_repository(folder.strip())
-
-
-def _known_folders_among(paths: Collection[str]) -> Iterator[str]:
-    prefixes = tuple(f"{folder}/" for folder in KNOWN_FOLDERS)
-    inside = sorted(path for path in paths if path.lower().startswith(prefixes))
-    return (path[: len(prefix) - 1] for prefix in prefixes for path in inside if path.lower().startswith(prefix))
-
-
-def is_record(path: str, folder: str) -> bool:
-    """A prose file in the log, at any depth, that is no template, README or index."""
-    if not path.startswith(f"{folder}/") or not dialect(path):
-        return False
-    *folders, name = path.removeprefix(f"{folder}/").lower().split("/")
-    if any(part.startswith(".") for part in (*folders, name)) or {"template", "templates"} & set(folders):
-        return False
-    stem = name.rsplit(".", 1)[0].lstrip("_0-")
-    if folders and re.search(r"\d", folders[-1]) and stem in ("readme", "index"):  # a record with a folder of its own
-        return True
-    words = set(re.findall(r"[^\W\d_]+", re.sub(r"\b(?:x{3,}|n{3,}|y{4}|mm|dd)\b", "", stem)))
-    return not _ABOUT_THE_LOG.fullmatch(stem) and not ("template" in words and words <= _TEMPLATE_WORDS)
 
 
 def read_entry(path: str, text: str) -> LogEntry:
