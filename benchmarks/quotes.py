@@ -21,8 +21,8 @@ from pathlib import Path
 from reviewbot.debate.quotes.finder import QuoteFinder
 from reviewbot.encoding import decode
 from reviewbot.material.design.prose import blank_comments, dialect
-from reviewbot.material.disclosure import Line, StagedFile
 from reviewbot.material.stage import numbered, split_lines
+from reviewbot.model.disclosure import Line, StagedFile
 
 INLINE_TAGS = {"a", "b", "br", "cite", "code", "em", "i", "img", "kbd", "mark", "span", "strong", "sub", "sup", "tt"}
 PANDOC_READERS = {

@@ -7,12 +7,12 @@ if TYPE_CHECKING:
     from reviewbot.channels.host import Host
     from reviewbot.channels.roles import Cast
     from reviewbot.config import Config, parse_config
-    from reviewbot.debate.outcome import Item, Outcome
-    from reviewbot.debate.session import Call, Channel, Completion, Usage
+    from reviewbot.debate.session import Call, Channel, Completion
     from reviewbot.errors import ChannelError, ReviewbotError
-    from reviewbot.material.disclosure import Disclosure
     from reviewbot.material.selection import Selection
     from reviewbot.material.sources import WorkingTree
+    from reviewbot.model.disclosure import Disclosure
+    from reviewbot.model.outcome import Item, Outcome, Usage
     from reviewbot.pipeline import Setting, convene, disclose, plan, run
     from reviewbot.report.debate import render_report
     from reviewbot.report.links import Links
@@ -47,7 +47,7 @@ __all__ = [
     "run",
 ]
 # Where they are, lightest first. Each is imported on first use, which keeps `reviewbot --help` quick.
-_HOMES = "errors request config debate.session debate.outcome material.sources pipeline planning report.debate"
+_HOMES = "errors request config debate.session model.outcome material.sources pipeline planning report.debate"
 
 
 def __getattr__(name: str) -> object:

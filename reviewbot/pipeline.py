@@ -11,14 +11,14 @@ from reviewbot.channels.roles import Candidates, Cast, fill_roles, require_vendo
 from reviewbot.config import Role
 from reviewbot.debate.asking.budget import CallLimitError
 from reviewbot.debate.asking.journal import Journal
+from reviewbot.debate.context import DebateContext, Result
 from reviewbot.debate.events import Listener, Nobody, Person
-from reviewbot.debate.floor import Floor, Result
 from reviewbot.debate.modes import load_mode
-from reviewbot.debate.outcome import Failure, Outcome
 from reviewbot.debate.session import Channel, OwnAgent, WaitingError
 from reviewbot.errors import InputError, ReviewbotError, StoppedError
-from reviewbot.material.disclosure import Disclosure
 from reviewbot.material.stage import write_stage
+from reviewbot.model.disclosure import Disclosure
+from reviewbot.model.outcome import Failure, Outcome
 from reviewbot.planning import Setting, disclose, narrower_command, redacted_command
 from reviewbot.request import Request
 from reviewbot.route import Route
@@ -70,10 +70,10 @@ def run(
     """Hold the debate. Whatever ends it early, the outcome says so and keeps the rounds that were paid for."""
     started = datetime.now(UTC).isoformat(timespec="seconds")
     outcome = Outcome(id=debate_id, started=started, disclosure=disclosure, skipped=cast.skipped)
-    floor = open_floor(outcome, cast.channels, setting, listener, person or Nobody(), journal)
+    context = open_context(outcome, cast.channels, setting, listener, person or Nobody(), journal)
     try:
         write_stage(disclosure.material, setting.host.stage)
-        outcome.headline, outcome.stopped = argue(floor, setting)
+        outcome.headline, outcome.stopped = argue(context, setting)
         outcome.status = "complete"
     except WaitingError:
         outcome.status = "waiting"
@@ -83,22 +83,22 @@ def run(
     except Exception as error:  # noqa: BLE001 - even a fault of ours must not lose a paid debate
         cause = f"reviewbot itself failed ({type(error).__name__}: {setting.redact(str(error))[:300]})."
         outcome.failure = Failure(cause=cause, next_step="Report this to reviewbot's maintainers.", resumable=True)
-    floor.close()
+    context.close()
     return outcome
 
 
-def open_floor(
+def open_context(
     outcome: Outcome,
     channels: Mapping[Role, Channel],
     setting: Setting,
     listener: Listener,
     person: Person,
     journal: Journal | None,
-) -> Floor:
+) -> DebateContext:
     scope, library = outcome.disclosure.material.scope, setting.library
     if scope and not (library and library.scope.digest == scope.digest):
         raise InputError("The scope was not planned in this setting.", "Run a debate where you planned it.")
-    return Floor(
+    return DebateContext(
         outcome,
         channels,
         setting.redactor,
@@ -112,13 +112,13 @@ def open_floor(
     )
 
 
-def argue(floor: Floor, setting: Setting) -> Result:
-    if floor.material.scope and setting.library:
+def argue(context: DebateContext, setting: Setting) -> Result:
+    if context.material.scope and setting.library:
         setting.library.load()
-        went = floor.outcome.disclosure.material
+        went = context.outcome.disclosure.material
         left_out = (f"Left out of the scope: {n:,} ({why})." for why, n in setting.library.left_out.items() if n)
         went.caveats = [*went.caveats, *left_out]
-    return load_mode(floor.terms.mode).debate(floor)
+    return load_mode(context.terms.mode).debate(context)
 
 
 @contextmanager

@@ -15,14 +15,13 @@ from reviewbot.debate.asking.lookups import MAX_TURNS
 from reviewbot.debate.asking.seat import CALLS_PER_ASK
 from reviewbot.debate.carryover import CarryOver, why_held_back
 from reviewbot.debate.modes import load_mode
-from reviewbot.debate.outcome import Item
-from reviewbot.material.disclosure import Disclosure, Material, StagedFile
-from reviewbot.material.evidence import EarlierItem
 from reviewbot.material.gather import gather
 from reviewbot.material.redaction import Redactor
 from reviewbot.material.selection import FileRange, Selection
 from reviewbot.material.sources import Source, WorkingTree
-from reviewbot.material.terms import Terms
+from reviewbot.model.disclosure import Disclosure, Material, StagedFile, Terms
+from reviewbot.model.outcome import Item
+from reviewbot.model.quote import EarlierItem
 from reviewbot.request import Request, comment_for
 from reviewbot.route import AGENT, Route
 

@@ -11,10 +11,10 @@ from reviewbot.config import ROLES, Role
 from reviewbot.debate.asking.budget import OutOfBudgetError
 from reviewbot.debate.asking.journal import Journal, JournalEntry, MismatchError
 from reviewbot.debate.events import Nobody
-from reviewbot.debate.outcome import Outcome
 from reviewbot.debate.session import Call, Channel, Completion, OwnAgent, WaitingError
 from reviewbot.errors import DebateError, InputError
-from reviewbot.material.disclosure import Disclosure, Material
+from reviewbot.model.disclosure import Disclosure, Material
+from reviewbot.model.outcome import Outcome
 from reviewbot.route import Route
 
 
@@ -61,10 +61,10 @@ def rehearse(disclosure: Disclosure, setting: pipeline.Setting, entries: Sequenc
     routes = {role: (disclosure.ladders[role] or disclosure.ladders["attacker"])[0] for role in ROLES}
     channels: dict[Role, Channel] = {role: OwnAgent(r) if r.is_agent else _Silent(r) for role, r in routes.items()}
     outcome, turn = Outcome(id="", started="", disclosure=disclosure), None
-    floor = pipeline.open_floor(outcome, channels, setting, lambda _: None, Nobody(), journal)
+    context = pipeline.open_context(outcome, channels, setting, lambda _: None, Nobody(), journal)
     try:
         with suppress(_EndOfJournalError):
-            pipeline.argue(floor, setting)
+            pipeline.argue(context, setting)
     except WaitingError as waiting:
         turn = waiting.call
     except OutOfBudgetError as error:

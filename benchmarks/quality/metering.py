@@ -2,7 +2,8 @@
 
 from dataclasses import dataclass
 
-from reviewbot.debate.session import Call, Channel, Completion, Session, Usage
+from reviewbot.debate.session import Call, Channel, Completion, Session
+from reviewbot.model.outcome import Usage
 from reviewbot.route import Route
 
 

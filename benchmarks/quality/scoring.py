@@ -8,8 +8,7 @@ from pydantic import BaseModel
 from benchmarks.quality.cases import DOC, Copy, Flaw, Kind, RepositoryKind
 from benchmarks.quality.metering import Charge
 from reviewbot.debate.events import Event, Replied
-from reviewbot.debate.outcome import Outcome, Premise
-from reviewbot.debate.session import Usage
+from reviewbot.model.outcome import Outcome, Premise, Usage
 
 OPENING = "attack"
 

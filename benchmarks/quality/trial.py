@@ -11,11 +11,11 @@ from benchmarks.quality.scoring import Score, score
 from reviewbot import pipeline
 from reviewbot.channels.roles import Cast
 from reviewbot.debate.events import Event
-from reviewbot.debate.outcome import Outcome
-from reviewbot.material.disclosure import Disclosure
 from reviewbot.material.git import Git
 from reviewbot.material.selection import Selection
 from reviewbot.material.sources import WorkingTree
+from reviewbot.model.disclosure import Disclosure
+from reviewbot.model.outcome import Outcome
 from reviewbot.report.debate import render_report
 from reviewbot.report.files import write_files
 from reviewbot.report.links import Links

@@ -3,7 +3,7 @@
 from typing import Any
 
 from reviewbot.action.comments.body import compose, content_of, next_step, redrawn
-from reviewbot.action.comments.state import BotReply, Debate, LogRead
+from reviewbot.action.comments.state import BotReply, DebateState, LogRead
 from reviewbot.action.github import calls
 from reviewbot.action.github.client import GitHubError
 from reviewbot.action.github.conversation import PullConversation
@@ -35,11 +35,11 @@ class Bot:
             return Links(self.job.repository_url, commit, log.folder, log.commit, tuple(log.staged))
         return Links(self.job.repository_url, commit)
 
-    def post(self, state: Debate, content: str) -> Posted:
+    def post(self, state: DebateState, content: str) -> Posted:
         body = compose(state, content, next_step(state, self.pull))
         return Posted(self.conversation.post(body), state)
 
-    def answer(self, state: Debate, content: str) -> Posted:
+    def answer(self, state: DebateState, content: str) -> Posted:
         """The first comment for a command."""
         posted = self.post(state, content)
         if not state.automatic:
@@ -57,7 +57,7 @@ class Bot:
         amended, drawn = self.draft_report(posted, status, **changes)
         return self.rewrite(Posted(posted.comment, amended), drawn if content is None else content)
 
-    def draft_report(self, posted: Posted, status: str = "", **changes: Any) -> tuple[Debate, str]:
+    def draft_report(self, posted: Posted, status: str = "", **changes: Any) -> tuple[DebateState, str]:
         """The state and the content that those changes to the report would give. What a person edited stays."""
         report = posted.report.changed(posted_at=posted.first_posted, **changes)
         state = posted.state.model_copy(update={"status": status or posted.state.status, "report": report})
@@ -106,7 +106,7 @@ class Bot:
                 if error.status != 422:  # it exists by now
                     self.job.warn(f"{error.cause} Create the label `{name}` by hand, or grant `issues: write`.")
 
-    def set_commit_status(self, state: Debate) -> None:
+    def set_commit_status(self, state: DebateState) -> None:
         """It says whether the debate finished, never what a model thinks."""
         if not (state.has_commit_status and state.offer):
             return

@@ -8,9 +8,9 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Literal, NamedTuple, get_args
 
-from reviewbot.debate.outcome import CATEGORIES, Outcome
 from reviewbot.errors import InputError, ReviewbotError
-from reviewbot.material.evidence import EarlierItem
+from reviewbot.model.outcome import CATEGORIES, Outcome
+from reviewbot.model.quote import EarlierItem
 from reviewbot.report.escape import inline, plain
 
 MAX_SUMMARY_BYTES = 1024 * 1024

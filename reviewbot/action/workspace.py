@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import TypeVar
 
 from reviewbot import pipeline, resuming
-from reviewbot.action.comments.state import Offer
+from reviewbot.action.comments.state import StagedRequest
 from reviewbot.action.github import calls, client
 from reviewbot.action.github.client import Api
 from reviewbot.action.job import Job
@@ -20,15 +20,15 @@ from reviewbot.config import CONFIG_PATH, Config, parse_config
 from reviewbot.debate.asking.journal import Journal
 from reviewbot.debate.carryover import CarryOver
 from reviewbot.debate.events import Listener
-from reviewbot.debate.outcome import Outcome
 from reviewbot.errors import ConfigError, UsageError
 from reviewbot.material.design.brief import changes_a_design
-from reviewbot.material.disclosure import Disclosure, Material
-from reviewbot.material.evidence import EarlierItem
 from reviewbot.material.git import GitError, Remote
 from reviewbot.material.log import find_logs
 from reviewbot.material.redaction import Redactor
 from reviewbot.material.sources import Commits
+from reviewbot.model.disclosure import Disclosure, Material
+from reviewbot.model.outcome import Outcome
+from reviewbot.model.quote import EarlierItem
 from reviewbot.request import Request, parse_comment
 
 T = TypeVar("T")
@@ -44,13 +44,13 @@ class Workspace:
     def config(self) -> Config:
         return parse_config(self._read_trusted(CONFIG_PATH))
 
-    def stage(self, request: Request, earlier: CarryOver | Sequence[EarlierItem]) -> tuple[Disclosure, Offer]:
+    def stage(self, request: Request, earlier: CarryOver | Sequence[EarlierItem]) -> tuple[Disclosure, StagedRequest]:
         pull = self._pull
         merge_base, source = self._merge_base, self._source
         self._setting = pipeline.Setting(self.config, source, self.host, pull.title, pull.description)
         self._setting.carry_over = earlier if isinstance(earlier, CarryOver) else CarryOver.from_earlier(earlier)
         disclosure = self._patiently(lambda: pipeline.plan(request, self._setting))
-        return disclosure, Offer(
+        return disclosure, StagedRequest(
             command_line=pipeline.redacted_command(request, disclosure.terms),
             head=pull.head,
             base_branch=pull.base_branch,

@@ -6,7 +6,8 @@ from typing import Any
 from reviewbot.channels.clis.events import parse_event
 from reviewbot.channels.faults import CutOffError, FailureError, UnknownFailureError, diagnose
 from reviewbot.channels.web import Response
-from reviewbot.debate.session import Call, Completion, Usage
+from reviewbot.debate.session import Call, Completion
+from reviewbot.model.outcome import Usage
 
 _THINKING = re.compile(r"\A\s*<think>.*?</think>", re.DOTALL)
 _FILTERED = ("content_filter", "refusal", "safety")

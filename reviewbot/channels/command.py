@@ -9,7 +9,8 @@ from reviewbot.channels.base import BaseChannel, Conversation
 from reviewbot.channels.faults import FailureError, diagnose
 from reviewbot.channels.process import run_program
 from reviewbot.config import Role
-from reviewbot.debate.session import Call, Completion, Usage
+from reviewbot.debate.session import Call, Completion
+from reviewbot.model.outcome import Usage
 
 _RELATIVE_PATH = re.compile(r"(?![-/])[\w ./+-]*[./][\w ./+-]+")
 

@@ -12,9 +12,10 @@ from typing import Self
 from reviewbot.channels.base import BaseChannel, Conversation
 from reviewbot.channels.host import Host
 from reviewbot.config import Role
-from reviewbot.debate.session import Call, Channel, Completion, GaveUpWaitingError, Usage
+from reviewbot.debate.session import Call, Channel, Completion, GaveUpWaitingError
 from reviewbot.encoding import decode
 from reviewbot.errors import ChannelError
+from reviewbot.model.outcome import Usage
 from reviewbot.route import Route
 from reviewbot.text import slug
 

@@ -8,9 +8,9 @@ from reviewbot.channels.host import Host
 from reviewbot.channels.kinds import KINDS, channel_named, kind_of, route_named
 from reviewbot.channels.probe import obstacle, probe_all
 from reviewbot.config import BUILT_IN_CHANNELS, ROLES, Config, Role
-from reviewbot.debate.outcome import Skipped
 from reviewbot.debate.session import Channel
 from reviewbot.errors import ChannelError, DebateError, InputError
+from reviewbot.model.outcome import Skipped
 from reviewbot.route import Route
 
 Candidates = dict[Role, list[Route]]  # for each role, the most preferred first

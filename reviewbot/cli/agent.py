@@ -20,7 +20,7 @@ from reviewbot.debate.replies import Anchor
 from reviewbot.debate.session import BadReplyError, Call
 from reviewbot.encoding import decode
 from reviewbot.errors import InputError, UsageError, suggest
-from reviewbot.material.disclosure import Disclosure, Material, StagedFile
+from reviewbot.model.disclosure import Disclosure, Material, StagedFile
 from reviewbot.pipeline import Setting
 from reviewbot.report.escape import fence
 

@@ -10,7 +10,7 @@ from reviewbot.debate.asking.journal import Journal, JournalEntry
 from reviewbot.debate.carryover import CarryOver
 from reviewbot.debate.modes import load_mode
 from reviewbot.errors import InputError
-from reviewbot.material.disclosure import Redaction
+from reviewbot.model.disclosure import Redaction
 from reviewbot.request import Request
 from reviewbot.route import Route
 from reviewbot.value import Value

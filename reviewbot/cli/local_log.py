@@ -9,11 +9,11 @@ from functools import partial
 from pathlib import Path
 
 from reviewbot.config import Config
-from reviewbot.debate.outcome import Outcome
 from reviewbot.errors import InputError
 from reviewbot.material.git import Git, GitError, project_root
 from reviewbot.material.log import Logs, find_logs
 from reviewbot.material.log.finding import USUAL_FOLDERS
+from reviewbot.model.outcome import Outcome
 from reviewbot.report import decisions
 from reviewbot.report.conventions import MAX_RECORD_BYTES, MAX_WAITING_BRANCHES, WAITING_BRANCHES, LogFolder
 from reviewbot.report.links import Links

@@ -3,8 +3,8 @@
 from datetime import UTC, datetime
 
 from reviewbot.cli.terminal import Terminal
-from reviewbot.debate.outcome import Closure, Item
 from reviewbot.material.redaction import Redactor
+from reviewbot.model.outcome import Closure, Item
 from reviewbot.report.links import Links
 from reviewbot.report.templates import render
 from reviewbot.request import MAX_TYPED_CHARACTERS

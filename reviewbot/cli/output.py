@@ -16,9 +16,9 @@ from reviewbot.channels.folder import write_whole
 from reviewbot.cli.journal_file import JOURNAL
 from reviewbot.cli.terminal import Terminal
 from reviewbot.debate.modes import load_mode
-from reviewbot.debate.outcome import Outcome
 from reviewbot.encoding import decode
 from reviewbot.errors import InputError
+from reviewbot.model.outcome import Outcome
 from reviewbot.report.debate import Advice, render_report
 from reviewbot.report.links import Links
 

@@ -8,8 +8,8 @@ from reviewbot.channels.folder import FolderGuest
 from reviewbot.cli.output import make_folder
 from reviewbot.cli.terminal import Terminal
 from reviewbot.errors import ChannelError, InputError
-from reviewbot.material.disclosure import Disclosure
 from reviewbot.material.stage import write_stage
+from reviewbot.model.disclosure import Disclosure
 from reviewbot.pipeline import Setting
 from reviewbot.route import Route
 from reviewbot.text import slug

@@ -1,1 +1,1 @@
-"""The floor, its seats, the evidence and the outcome. No vendor, process or GitHub."""
+"""The context, its seats, the evidence and the outcome. No vendor, process or GitHub."""

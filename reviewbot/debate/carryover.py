@@ -3,12 +3,12 @@
 from collections.abc import Callable, Collection, Sequence
 from typing import Self
 
-from reviewbot.debate.outcome import CATEGORIES, Closure, Item, ItemAnswer, Outcome, Ruled, Voice
 from reviewbot.debate.provenance import WHOLE_REPOSITORY, name_of
 from reviewbot.debate.quotes.finder import QuoteFinder
-from reviewbot.material.disclosure import ANSWERS, NOTE, Line, Material, StagedFile
-from reviewbot.material.evidence import EarlierItem, Evidence
 from reviewbot.material.stage import measured
+from reviewbot.model.disclosure import ANSWERS, NOTE, Line, Material, StagedFile
+from reviewbot.model.outcome import CATEGORIES, Closure, Item, ItemAnswer, Outcome, Ruled, Voice
+from reviewbot.model.quote import EarlierItem, Quote
 from reviewbot.value import Value
 
 MAX_NOTE_CHARACTERS = 8_000
@@ -85,7 +85,7 @@ def why_held_back(item: EarlierItem, material: Material, in_scope: Collection[st
             return name_of(material.scope) in (name, WHOLE_REPOSITORY)
         return name in in_scope or name.removeprefix("./") in in_scope
 
-    def is_shared(quote: Evidence) -> bool:
+    def is_shared(quote: Quote) -> bool:
         if (file := files.get(quote.path)) and file.kind == "excerpt" and not is_offered(quote.path):
             in_range = any(first <= quote.line <= last for first, last in file.ranges)
             return in_range or QuoteFinder(file).holds(quote.sentence)

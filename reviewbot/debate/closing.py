@@ -4,10 +4,9 @@ from collections.abc import Sequence
 from typing import Annotated, Literal
 
 from reviewbot.debate.asking.seat import Seat
+from reviewbot.debate.context import DebateContext
 from reviewbot.debate.evidence import evidence_of
-from reviewbot.debate.floor import Floor
 from reviewbot.debate.items import apply_positions
-from reviewbot.debate.outcome import Finding, Item
 from reviewbot.debate.replies import (
     Anchors,
     AnyCase,
@@ -20,6 +19,7 @@ from reviewbot.debate.replies import (
     at_most,
     require_each,
 )
+from reviewbot.model.outcome import Finding, Item
 
 MANY_ITEMS = 5
 MAX_FINDINGS = 6
@@ -45,21 +45,21 @@ class Judgement(Reply):
     findings: Annotated[list[JudgeFinding], at_most(MAX_FINDINGS)]
 
 
-def take_positions(floor: Floor, seats: Sequence[Seat], items: Sequence[Item]) -> None:
+def take_positions(context: DebateContext, seats: Sequence[Seat], items: Sequence[Item]) -> None:
     """Nothing is applied until all have answered, so a side that fell silent is never counted as agreeing."""
     if items:
-        finals = floor.together(lambda seat: seat.ask("final", Final, items=items), seats)
+        finals = context.together(lambda seat: seat.ask("final", Final, items=items), seats)
         for seat, final in zip(seats, finals, strict=True):
             apply_positions(items, final.positions, seat.voice)
 
 
-def examine_consensus(floor: Floor, too_easy: str | None = None) -> None:
+def examine_consensus(context: DebateContext, too_easy: str | None = None) -> None:
     """R4. `too_easy` is a mode's own sign of that; by default it is a consensus that met no dispute."""
-    items, outcome = floor.sorted_items(), floor.outcome
+    items, outcome = context.sorted_items(), context.outcome
     consensus = outcome.of("consensus")
     prohibitions = sum(item.prohibits for item in consensus)
     if prohibitions > 1 and prohibitions >= 0.75 * len(consensus):
-        floor.warn("Nearly all of the consensus forbids or gates something. Saying no is the easy way to agree.")
+        context.warn("Nearly all of the consensus forbids or gates something. Saying no is the easy way to agree.")
     if too_easy is None:
         too_easy = "the consensus met no dispute" if consensus and not outcome.of("disputed") else ""
     reasons = [
@@ -72,7 +72,7 @@ def examine_consensus(floor: Floor, too_easy: str | None = None) -> None:
         outcome.judged = f"The judge's check was skipped: {why}."
         return
 
-    judgement = floor.seat("judge").ask("judge", Judgement, items=items)
+    judgement = context.seat("judge").ask("judge", Judgement, items=items)
     outcome.judged = f"A judge checked the consensus in a new session, because {' and '.join(filter(None, reasons))}."
     for raised in judgement.findings:
         concerned = [item for item in items if item.id in raised.about]

@@ -3,17 +3,17 @@
 from collections.abc import Iterable, Sequence
 
 from reviewbot.debate.evidence import QuoteChecker, evidence_of
-from reviewbot.debate.outcome import FollowUp, Item
 from reviewbot.debate.replies import Update
-from reviewbot.material.disclosure import ANSWERS, NOTE
-from reviewbot.material.evidence import EarlierItem, Evidence
+from reviewbot.model.disclosure import ANSWERS, NOTE
+from reviewbot.model.outcome import FollowUp, Item
+from reviewbot.model.quote import EarlierItem, Quote
 
 
 class EarlierItems:
     """`settled` and `open` are those that the models are told of, by id."""
 
-    def __init__(self, earlier: Sequence[EarlierItem], exhibits: QuoteChecker) -> None:
-        self._items, self._quotes = {item.id: item for item in earlier}, exhibits
+    def __init__(self, earlier: Sequence[EarlierItem], quotes: QuoteChecker) -> None:
+        self._items, self._quotes = {item.id: item for item in earlier}, quotes
         self.settled = {
             id: item
             for id, item in self._items.items()
@@ -84,7 +84,7 @@ class EarlierItems:
         return True if True in changes else False if changes == {False} else None
 
 
-def _repeats(quote: Evidence, known: Iterable[Evidence]) -> bool:
+def _repeats(quote: Quote, known: Iterable[Quote]) -> bool:
     """Also with a neighbouring line more or less."""
     same_file = (other.sentence for other in known if other.path == quote.path)
     return any(sentence in quote.sentence or quote.sentence in sentence for sentence in same_file)

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, Protocol
 
-from reviewbot.material.disclosure import Material
+from reviewbot.model.disclosure import Material
 from reviewbot.route import Route
 
 

@@ -4,9 +4,9 @@ from collections.abc import Iterable
 
 from reviewbot.debate.quotes.finder import QuoteFinder
 from reviewbot.debate.replies import Anchor
-from reviewbot.material.disclosure import Material, StagedFile
-from reviewbot.material.evidence import Evidence
 from reviewbot.material.stage import measured
+from reviewbot.model.disclosure import Material, StagedFile
+from reviewbot.model.quote import Quote
 from reviewbot.text import cut
 
 
@@ -25,11 +25,11 @@ class QuoteChecker:
         self._files[file.path] = joined(known, file) if known else file
         self._finders[file.path] = QuoteFinder(self._files[file.path])
 
-    def still_hold(self, evidence: Evidence) -> bool:
+    def still_hold(self, evidence: Quote) -> bool:
         """Whether a sentence that an earlier debate quoted stands anywhere in its file."""
         return evidence.path in self._finders and self._finders[evidence.path].holds(evidence.sentence.strip("…"))
 
-    def has_changed(self, evidence: Evidence) -> bool | None:
+    def has_changed(self, evidence: Quote) -> bool | None:
         """None where only a part of its file was sent, and that part does not tell."""
         if self.still_hold(evidence):
             return False
@@ -38,7 +38,7 @@ class QuoteChecker:
         covered = in_hunk or (file and file.kind in ("brief", "whole"))
         return True if covered else None
 
-    def moved(self, evidence: Evidence) -> Evidence | None:
+    def moved(self, evidence: Quote) -> Quote | None:
         """Where that sentence stands now."""
         finder = self._finders.get(evidence.path)
         return finder.find(evidence.sentence.strip("…"), evidence.line) if finder else None
@@ -61,7 +61,7 @@ def joined(file: StagedFile, more: StagedFile) -> StagedFile:
     return measured(both, [lines[number] for number in sorted(lines)])
 
 
-def evidence_of(anchors: Iterable[Anchor], known: Iterable[Evidence] = ()) -> list[Evidence]:
+def evidence_of(anchors: Iterable[Anchor], known: Iterable[Quote] = ()) -> list[Quote]:
     """What code found for `anchors`, after what is already `known`, each sentence once."""
     found = [*known, *(anchor.found for anchor in anchors if anchor.found)]
     return list({(evidence.path, evidence.sentence): evidence for evidence in found}.values())

@@ -4,8 +4,8 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 from reviewbot.debate.evidence import count_failed, evidence_of
-from reviewbot.debate.outcome import Category, Grade, Item, Ruled, Stance, Voice
 from reviewbot.debate.replies import Anchor, Claim, Point, Position, Ruling
+from reviewbot.model.outcome import Category, Grade, Item, Ruled, Stance, Voice
 
 
 def sort(item: Item) -> Category:

@@ -5,10 +5,10 @@ from collections.abc import Callable, Iterable
 from reviewbot.debate.asking.journal import fingerprint
 from reviewbot.debate.carryover import CarryOver
 from reviewbot.debate.earlier import EarlierItems
-from reviewbot.debate.outcome import Item
 from reviewbot.debate.premises import keep_conflict
 from reviewbot.debate.replies import Claim, Reply
-from reviewbot.material.terms import Terms
+from reviewbot.model.disclosure import Terms
+from reviewbot.model.outcome import Item
 
 
 class Numbering:

@@ -7,8 +7,8 @@ from itertools import groupby
 from typing import NamedTuple
 
 from reviewbot.material.design.embedded import MARK
-from reviewbot.material.disclosure import StagedFile
 from reviewbot.material.stage import split_lines
+from reviewbot.model.disclosure import StagedFile
 
 BOM = "\ufeff"
 

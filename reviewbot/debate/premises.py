@@ -3,9 +3,9 @@
 from collections.abc import Collection, Iterable, Sequence
 
 from reviewbot.debate.evidence import count_failed, evidence_of
-from reviewbot.debate.outcome import Item, Premise
 from reviewbot.debate.replies import MAX_PREMISES, Anchor, Claim, PremiseCheck, Reply
-from reviewbot.material.disclosure import Material
+from reviewbot.model.disclosure import Material
+from reviewbot.model.outcome import Item, Premise
 
 _TELLING = ("contradicted", "confirmed", "unchecked")  # where two seats list one claim, the first of these counts
 

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Sequence
 
-from reviewbot.material.disclosure import Material, Scope, StagedFile
-from reviewbot.material.evidence import EarlierItem
+from reviewbot.model.disclosure import Material, Scope, StagedFile
+from reviewbot.model.quote import EarlierItem
 
 _WORD = re.compile(r"[a-z0-9_]{4,}|[0-9]{3}")
 _UNSPACED_RUN = re.compile(r"(?=([^\0-\x7f]{3}))")

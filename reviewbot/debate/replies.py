@@ -7,9 +7,9 @@ from typing import Annotated, Any, ClassVar, Literal
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, PrivateAttr, model_validator
 
-from reviewbot.debate.outcome import Grade
 from reviewbot.debate.quotes.finder import MAX_QUOTE_CHARACTERS
-from reviewbot.material.evidence import Evidence
+from reviewbot.model.outcome import Grade
+from reviewbot.model.quote import Quote
 from reviewbot.text import cut, visible
 
 MAX_TITLE, MAX_DECISION, MAX_TEXT = 200, 700, 4_000
@@ -124,7 +124,7 @@ class Anchor(Reply):
     path: Sentence
     line: Annotated[int | None, BeforeValidator(_line)] = None
     quote: Annotated[str, BeforeValidator(partial(_text, limit=MAX_QUOTE_CHARACTERS))]
-    _found: Evidence | None = PrivateAttr(None)  # private, so that no reply can claim it
+    _found: Quote | None = PrivateAttr(None)  # private, so that no reply can claim it
 
     @model_validator(mode="before")
     @classmethod
@@ -133,10 +133,10 @@ class Anchor(Reply):
         return {**given, "path": given.get("path") or "", "quote": given.get("quote") or ""}
 
     @property
-    def found(self) -> Evidence | None:
+    def found(self) -> Quote | None:
         return self._found
 
-    def mark(self, found: Evidence | None) -> None:
+    def mark(self, found: Quote | None) -> None:
         self._found = found
 
 

@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from reviewbot.debate.outcome import Closure, Item, ItemAnswer, Outcome
 from reviewbot.errors import InputError
+from reviewbot.model.outcome import Closure, Item, ItemAnswer, Outcome
 
 MAX_ANSWERS = 30
 

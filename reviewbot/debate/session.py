@@ -5,15 +5,8 @@ from dataclasses import dataclass
 from typing import Any, Protocol, Self
 
 from reviewbot.errors import DebateError, InputError
+from reviewbot.model.outcome import Usage
 from reviewbot.route import Route
-from reviewbot.value import Value
-
-
-class Usage(Value):
-    """What calls cost. None means that the channel did not say, which is not zero."""
-
-    tokens: int | None = None
-    dollars: float | None = None
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,6 @@ from reviewbot.errors import InputError
 from reviewbot.material.caveats import Caveats
 from reviewbot.material.design.embedded import omit_embedded
 from reviewbot.material.diffs import Patch, Row, compare
-from reviewbot.material.disclosure import Line, Redaction, StagedFile, Withheld
 from reviewbot.material.generated import generated
 from reviewbot.material.git import Change, Entry
 from reviewbot.material.limits import (
@@ -27,6 +26,7 @@ from reviewbot.material.redaction import Redactor
 from reviewbot.material.selection import Selection
 from reviewbot.material.sources import Source
 from reviewbot.material.stage import measured, split_lines
+from reviewbot.model.disclosure import Line, Redaction, StagedFile, Withheld
 
 
 @dataclass

@@ -13,7 +13,6 @@ from reviewbot.material.design.brief import Chooser
 from reviewbot.material.design.description import FEWEST_WORDS, own_words
 from reviewbot.material.design.embedded import omit_embedded
 from reviewbot.material.design.prose import first_heading, without_comments
-from reviewbot.material.disclosure import ANSWERS, DESCRIPTION, NOTE, Line, Material, StagedFile
 from reviewbot.material.excerpts import cut_excerpts, list_offers
 from reviewbot.material.git import Entry
 from reviewbot.material.limits import (
@@ -30,6 +29,7 @@ from reviewbot.material.redaction import Redactor
 from reviewbot.material.selection import Selection
 from reviewbot.material.sources import Source
 from reviewbot.material.stage import measured, printable, split_lines
+from reviewbot.model.disclosure import ANSWERS, DESCRIPTION, NOTE, Line, Material, StagedFile
 
 UNSHARED_LISTED = 20
 _SHORTEN = "Split it, and debate one part at a time."

@@ -3,7 +3,7 @@
 import re
 from pathlib import Path
 
-from reviewbot.material.disclosure import Line, Material, StagedFile
+from reviewbot.model.disclosure import Line, Material, StagedFile
 
 # A reader may take these for line ends, and what follows one for a numbered line of its own.
 _FALSE_LINE_ENDS = re.compile("[\r\v\f\x1c-\x1e\x85\u2028\u2029]")

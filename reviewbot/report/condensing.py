@@ -2,7 +2,7 @@
 
 from typing import Any, NamedTuple
 
-from reviewbot.debate.outcome import Finding, FollowUp, Item, Outcome, Premise
+from reviewbot.model.outcome import Finding, FollowUp, Item, Outcome, Premise
 from reviewbot.report.standing import worst_first
 from reviewbot.text import cut
 

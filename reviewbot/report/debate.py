@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from reviewbot.debate.modes import load_mode
-from reviewbot.debate.outcome import Outcome
+from reviewbot.model.outcome import Outcome
 from reviewbot.report import standing
 from reviewbot.report.condensing import Room, condensed, totals_of
 from reviewbot.report.disclosure import render_sent

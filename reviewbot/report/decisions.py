@@ -10,10 +10,10 @@ from pydantic import Field
 
 from reviewbot.config import MAX_FOLDER_CHARACTERS as MAX_FOLDER_CHARACTERS
 from reviewbot.config import folder_in_repository
-from reviewbot.debate.outcome import Closure, Item, Outcome
 from reviewbot.encoding import decode
-from reviewbot.material.evidence import Evidence
 from reviewbot.material.log import read_entry
+from reviewbot.model.outcome import Closure, Item, Outcome
+from reviewbot.model.quote import Quote
 from reviewbot.report.conventions import OUR_LAYOUT, Layout, dated_name
 from reviewbot.report.escape import for_sites
 from reviewbot.report.links import Links
@@ -40,7 +40,7 @@ class Decision(Value):
     title: str
     decision: str = ""
     proposed: bool = True  # false for an agreed rejection or a dismissal, which is recorded only when it is named
-    evidence: list[Evidence] = []
+    evidence: list[Quote] = []
     cautions: list[str] = []
     closed: Closure | None = None  # the ruling of the person whose decision this is; without one it is consensus
     reasons: list[Argument] = []

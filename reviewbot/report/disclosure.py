@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from reviewbot.debate.modes import load_mode
-from reviewbot.material.disclosure import Disclosure
+from reviewbot.model.disclosure import Disclosure
 from reviewbot.report.links import Links
 from reviewbot.report.templates import render
 from reviewbot.route import Route

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from reviewbot.debate.events import Event
 from reviewbot.debate.modes import load_mode
-from reviewbot.debate.outcome import Outcome
+from reviewbot.model.outcome import Outcome
 from reviewbot.report.templates import render, templates_in
 
 

@@ -5,7 +5,7 @@ from typing import Self
 from urllib.parse import quote
 
 from reviewbot.material.design.prose import dialect
-from reviewbot.material.disclosure import ANSWERS, DESCRIPTION, NOTE, Material
+from reviewbot.model.disclosure import ANSWERS, DESCRIPTION, NOTE, Material
 
 
 @dataclass(frozen=True)

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from reviewbot.debate.outcome import Item, Outcome
+from reviewbot.model.outcome import Item, Outcome
 
 # From the worst. Stored ratings are the keys; an unrated item comes after the medium ones.
 _WEIGHTS = {

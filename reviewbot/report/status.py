@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from reviewbot.channels.checkup import Checkup
 from reviewbot.debate.events import Asked, Event, Replied
 from reviewbot.debate.modes import load_mode
-from reviewbot.material.disclosure import Disclosure
+from reviewbot.model.disclosure import Disclosure
 from reviewbot.report.templates import render
 
 

@@ -9,8 +9,8 @@ import pytest
 from benchmarks.quality.cases import DOC, Edit, Flaw, Kind, load_copies
 from reviewbot.config import Config
 from reviewbot.debate.quotes.finder import QuoteFinder
-from reviewbot.material.disclosure import Line, StagedFile
 from reviewbot.material.redaction import Redactor
+from reviewbot.model.disclosure import Line, StagedFile
 
 COPIES = load_copies()
 SOUND, TWINS = COPIES[::2], COPIES[1::2]

@@ -2,8 +2,9 @@ import pytest
 
 from reviewbot.config import Budget
 from reviewbot.debate.asking.budget import Meter
-from reviewbot.debate.session import Completion, Usage
+from reviewbot.debate.session import Completion
 from reviewbot.errors import DebateError
+from reviewbot.model.outcome import Usage
 from reviewbot.route import Route
 from tests.support.models import HANG
 

@@ -11,9 +11,9 @@ from reviewbot.cli.output import load_outcome
 from reviewbot.cli.project import open_setting
 from reviewbot.cli.terminal import Terminal
 from reviewbot.debate.carryover import CarryOver
-from reviewbot.debate.outcome import ItemAnswer
 from reviewbot.debate.rulings import answer_items
 from reviewbot.material.selection import Selection
+from reviewbot.model.outcome import ItemAnswer
 from reviewbot.request import Request
 from tests.debate.modes.scripts import (
     AGREE,

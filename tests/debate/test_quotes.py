@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from benchmarks.quotes import alterations, as_html, copied_lines, rendered_sentences, staged
 from reviewbot.debate.quotes.finder import MAX_QUOTE_CHARACTERS, QuoteFinder, stands_in
-from reviewbot.material.disclosure import Line, StagedFile
+from reviewbot.model.disclosure import Line, StagedFile
 
 SUFFIXES = ["md", "rst", "adoc", "org", "wiki", "textile", "tex", "typ", "pod", "rdoc"]
 

@@ -2,7 +2,7 @@
 
 from urllib.parse import quote
 
-from reviewbot.action.comments.state import Debate, Destination, Report, State, fits, seal
+from reviewbot.action.comments.state import DebateState, RecordPlace, Report, State, fits, seal
 from reviewbot.action.rules.thread import Pull
 from reviewbot.report.links import Links
 from reviewbot.report.templates import Markdown, render
@@ -50,7 +50,7 @@ def with_rest(top: str, rest: str) -> str:
     return f"{top.strip()}{_REST}{rest.strip()}"
 
 
-def redrawn(state: Debate, body: str, links: Links, pull: Pull) -> str:
+def redrawn(state: DebateState, body: str, links: Links, pull: Pull) -> str:
     """The content of a report's comment, for its state as it is now."""
     from reviewbot.report.debate import Advice, redraw_report  # slow, and most runs change no report
 
@@ -59,7 +59,7 @@ def redrawn(state: Debate, body: str, links: Links, pull: Pull) -> str:
     return with_rest(redraw_report(state.report.outcome, links, rest, Advice(then=advice(state, pull))).top, rest)
 
 
-def advice(state: Debate, pull: Pull) -> str:
+def advice(state: DebateState, pull: Pull) -> str:
     """How the line "Next" at the top of a report ends."""
     return render("action/advice", state=state, report=state.report, pull=pull).strip()
 
@@ -72,14 +72,14 @@ def fold_away(content: str, heading: str, reason: str) -> str:
     return render("action/folded", heading=heading, reason=reason, content=Markdown(content))
 
 
-def next_step(state: Debate, pull: Pull, *, see: int | None = None) -> str:
+def next_step(state: DebateState, pull: Pull, *, see: int | None = None) -> str:
     """`see` is the comment that took this one's place."""
     report = state.report
     place = _place(report.destination, report, pull) if report and report.destination else ""
     return render("action/next_step", state=state, report=report, pull=pull, place=place, see=see)
 
 
-def _place(destination: Destination, report: Report, pull: Pull) -> str:
+def _place(destination: RecordPlace, report: Report, pull: Pull) -> str:
     """Where to look at a record, or to get it merged."""
     home, branch = pull.url.rpartition("/pull/")[0], quote(destination.branch)
     if destination.on_default_branch:

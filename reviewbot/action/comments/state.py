@@ -10,8 +10,8 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import AfterValidator, AwareDatetime, Field, model_validator
 
 from reviewbot.debate.asking.journal import JournalEntry
-from reviewbot.debate.outcome import Outcome
-from reviewbot.material.evidence import EarlierItem
+from reviewbot.model.outcome import Outcome
+from reviewbot.model.quote import EarlierItem
 from reviewbot.report.decisions import Decision, Recordable, is_folder_in_repository, recordable
 from reviewbot.route import Route
 from reviewbot.value import Value
@@ -44,7 +44,7 @@ class Act(Value):
     at: AwareDatetime
 
 
-class Offer(Value):
+class StagedRequest(Value):
     """What was staged, and for whom."""
 
     command_line: str  # without the note, which is read again from the command's comment
@@ -79,7 +79,7 @@ class Narrowing(Value):
         return self.model_copy(update={"items": items, "emptied": not items})
 
 
-class Destination(Value):
+class RecordPlace(Value):
     """Where a record went: to the default branch, to a branch with a pull request, or to a branch alone."""
 
     branch: str
@@ -113,7 +113,7 @@ class Report(Value):
     recorded: list[str] = []
     accepted: bool = False  # the record says that the pull request was merged
     unaccepted: Unaccepted | None = None
-    destination: Destination | None = None
+    destination: RecordPlace | None = None
     problem: str = ""
 
     @model_validator(mode="after")
@@ -173,12 +173,12 @@ class Report(Value):
         return [id for id in self.proposed if id not in self.recorded]
 
 
-class Debate(Value):
+class DebateState(Value):
     kind: Literal["debate"] = "debate"
     status: Status
     command: Act
     automatic: bool = False  # the setting `auto` asked for it, so the bot's own comment stands for the command
-    offer: Offer | None = None
+    offer: StagedRequest | None = None
     replaces: bool = False  # it took the place of a request that nobody had approved
     approval: Act | None = None
     vendors: list[Route] = []
@@ -227,7 +227,7 @@ class BotReply(Value):
     warned_of: list[int] = []  # the commands of other people that this person has now been shown
 
 
-State = Debate | BotReply
+State = DebateState | BotReply
 
 
 class _Sealed(Value):
@@ -254,7 +254,7 @@ def unseal(body: str) -> State | None:
         sealed = _Sealed.model_validate_json(data)
     except (ValueError, zlib.error):
         return None
-    if isinstance(sealed.state, Debate) and sealed.text_hash != _hash(body[marker.end() :]):
+    if isinstance(sealed.state, DebateState) and sealed.text_hash != _hash(body[marker.end() :]):
         sealed.state.edited = True
     return sealed.state
 
@@ -267,7 +267,7 @@ def fits(state: State, spare: int) -> bool:
 
 
 def _serialised(state: State, text: str) -> bytes:
-    derived = isinstance(state, Debate) and state.report and state.report.shown
+    derived = isinstance(state, DebateState) and state.report and state.report.shown
     exclude: Any = {"state": {"report": {"recordable": {"items"}}}} if derived else None
     return _Sealed(state=state, text_hash=_hash(text)).model_dump_json(exclude_none=True, exclude=exclude).encode()
 

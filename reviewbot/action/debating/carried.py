@@ -4,7 +4,7 @@ from reviewbot.action.comments.state import LogRead
 from reviewbot.action.rules.thread import Posted, Thread
 from reviewbot.debate.carryover import MAX_NOTE_CHARACTERS, CarryOver
 from reviewbot.errors import InputError
-from reviewbot.material.disclosure import NOTE, Material
+from reviewbot.model.disclosure import NOTE, Material
 from reviewbot.request import Request, parse_comment
 
 

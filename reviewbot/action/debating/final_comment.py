@@ -4,9 +4,9 @@ from collections.abc import Callable, Sequence
 
 from reviewbot.action.bot import Bot
 from reviewbot.action.comments.body import advice, room, with_rest
-from reviewbot.action.comments.state import Debate, Report, fits
+from reviewbot.action.comments.state import DebateState, Report, fits
 from reviewbot.debate.asking.journal import JournalEntry
-from reviewbot.debate.outcome import Outcome
+from reviewbot.model.outcome import Outcome
 from reviewbot.report.debate import Advice, ComposedReport, compose_report, redraw_report
 from reviewbot.report.decisions import record_path, recordable
 from reviewbot.report.standing import worst_first
@@ -15,12 +15,12 @@ ROOM_FOR_RULINGS = 4_000  # characters that a report leaves free, in its text an
 
 
 class FinalComment:
-    def __init__(self, bot: Bot, running: Debate, outcome: Outcome, approval: str) -> None:
+    def __init__(self, bot: Bot, running: DebateState, outcome: Outcome, approval: str) -> None:
         self._bot, self._outcome, self._approval = bot, outcome, approval
         self._links = bot.links(outcome.disclosure.material.commit, running.log_read)
         self._state = running.model_copy(update={"replies": None, "last_number": outcome.last_number})
 
-    def incomplete(self, replies: Sequence[JournalEntry]) -> tuple[Debate, str]:
+    def incomplete(self, replies: Sequence[JournalEntry]) -> tuple[DebateState, str]:
         """The replies that were paid for come before the report's length."""
         state = self._state.model_copy(update={"status": "incomplete"})
         if self._outcome.failure and self._outcome.failure.resumable:
@@ -30,7 +30,7 @@ class FinalComment:
             return state, self._text_beside(state, "Resuming is not possible: the replies do not fit in a comment.")
         return state, self._text_beside(state)
 
-    def report(self, folder: str) -> tuple[Debate, str]:
+    def report(self, folder: str) -> tuple[DebateState, str]:
         debate, older = recordable(self._outcome), self._bot.thread.newest_report
         report = Report(
             recordable=debate,
@@ -38,7 +38,7 @@ class FinalComment:
             replaces=bool(older and not older.report.folded and (older.report.selected or older.report.narrowing)),
         )
 
-        def showing(rendered: ComposedReport) -> Debate:
+        def showing(rendered: ComposedReport) -> DebateState:
             shown = report.changed(shown=rendered.shown)
             return self._state.model_copy(update={"status": "reported", "report": shown, "note": ""})
 
@@ -70,7 +70,7 @@ class FinalComment:
             rendered = fuller
         return rendered
 
-    def _text_beside(self, state: Debate, then: str = "") -> str:
+    def _text_beside(self, state: DebateState, then: str = "") -> str:
         limit = room(state)
         then = then or advice(state, self._bot.pull)
         return self._compose(self._outcome, lambda rendered: len(rendered.text) <= limit, then).text

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import TypeVar
 
 from reviewbot.action.bot import Bot
-from reviewbot.action.comments.state import Debate
+from reviewbot.action.comments.state import DebateState
 from reviewbot.action.debating.final_comment import FinalComment
 from reviewbot.action.debating.progress import Progress
 from reviewbot.action.github.client import GitHubError
@@ -18,8 +18,8 @@ from reviewbot.action.rules.housekeeping import foldable
 from reviewbot.action.rules.thread import Posted
 from reviewbot.debate.asking.journal import JournalEntry
 from reviewbot.debate.events import Event
-from reviewbot.debate.outcome import Outcome
 from reviewbot.errors import DebateError, StoppedError
+from reviewbot.model.outcome import Outcome
 from reviewbot.report.debate import render_report
 from reviewbot.report.files import render_transcript, write_files
 
@@ -72,7 +72,7 @@ class Publisher:
             job.warn(f"The report's files could not be written ({error.strerror}).")
             job.count(self._outcome, "")
 
-    def _final_comment(self) -> tuple[Debate, str]:
+    def _final_comment(self) -> tuple[DebateState, str]:
         final = FinalComment(self._bot, self._posted.state, self._outcome, self._approval)
         return final.report(self._folder) if self._outcome.status == "complete" else final.incomplete(self._replies)
 
@@ -82,7 +82,7 @@ class Publisher:
             with suppress(GoneError, GitHubError):  # the rules come back to it
                 fold(self._bot, older)
 
-    def _write(self, state: Debate, content: str) -> None:
+    def _write(self, state: DebateState, content: str) -> None:
         for attempt in itertools.count():
             try:
                 self._edit_or_post(state, content)
@@ -90,7 +90,7 @@ class Publisher:
             except GitHubError as error:
                 error.pause(attempt)
 
-    def _edit_or_post(self, state: Debate, content: str) -> None:
+    def _edit_or_post(self, state: DebateState, content: str) -> None:
         try:
             self._bot.rewrite(Posted(self._posted.comment, state), content)
         except GoneError:

@@ -8,7 +8,7 @@ from typing import Any
 
 from reviewbot.action.bot import Bot
 from reviewbot.action.comments.body import compose, next_step, room, with_record
-from reviewbot.action.comments.state import MAX_MARKER_CHARACTERS, Debate, fits
+from reviewbot.action.comments.state import MAX_MARKER_CHARACTERS, DebateState, fits
 from reviewbot.action.debating.carried import carry_over, log_read, notes_in
 from reviewbot.action.debating.progress import Progress
 from reviewbot.action.debating.publish import Publisher
@@ -22,13 +22,13 @@ from reviewbot.action.workspace import Workspace
 from reviewbot.debate.asking.journal import Journal
 from reviewbot.debate.events import Asked, Event, Notice, Served
 from reviewbot.errors import DebateError, ReviewbotError
-from reviewbot.material.disclosure import Disclosure, Material
+from reviewbot.model.disclosure import Disclosure, Material
 from reviewbot.report.disclosure import render_sent
 from reviewbot.report.status import render_progress
 
 
 class DebateRun:
-    def __init__(self, bot: Bot, workspace: Workspace, disclosure: Disclosure, state: Debate) -> None:
+    def __init__(self, bot: Bot, workspace: Workspace, disclosure: Disclosure, state: DebateState) -> None:
         """Does all that can still fail without a debate to show for it, the probes last."""
         self._bot, self._workspace, self._disclosure = bot, workspace, disclosure
         self._folder = workspace.decisions_folder(disclosure.material)
@@ -134,7 +134,7 @@ class DebateRun:
                 body = compose(state, content, next_step(state, self._bot.pull))
                 calls.edit_comment(self._bot.conversation.api, posted.comment.id, body, retry=retry)
 
-    def _with_replies(self, content: str) -> Debate:
+    def _with_replies(self, content: str) -> DebateState:
         """So that a debate can be resumed even if its run is killed. They are kept whole or not at all."""
         saved = self._state.model_copy(update={"replies": list(self._journal.entries)})
         return saved if len(content) <= room(saved) else self._state.model_copy(update={"replies": None})

@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterator
 from functools import cache
 from typing import NamedTuple
 
-from reviewbot.action.comments.state import Destination
+from reviewbot.action.comments.state import RecordPlace
 from reviewbot.action.github import calls
 from reviewbot.action.github.client import Api, GitHubError
 from reviewbot.action.github.git_data import commit_files
@@ -69,7 +69,7 @@ class LogWriter:
     def path(self) -> str:
         return f"{self._folder}/{self._name}"
 
-    def write(self) -> Destination:
+    def write(self) -> RecordPlace:
         """Raises GitHubError or InputError; one that is not passing means that every route was refused."""
         default = self._pull.default_branch
         current = self._look(default)
@@ -80,7 +80,7 @@ class LogWriter:
         if is_whole or not calls.has_branch(self._api, branch):
             try:
                 self._write(default, current)
-                return Destination(branch=default, on_default_branch=True)
+                return RecordPlace(branch=default, on_default_branch=True)
             except GitHubError as error:
                 if error.passing:
                     raise
@@ -88,7 +88,7 @@ class LogWriter:
         self._write(branch)
         if not current.name and number_in(self._name):
             self._give_way(branch)
-        return Destination(branch=branch, pull_number=self._propose(branch))
+        return RecordPlace(branch=branch, pull_number=self._propose(branch))
 
     def _look(self, ref: str) -> _Seen:
         contents = cache(lambda path: calls.find_contents(self._api, path, ref))

@@ -1,7 +1,7 @@
 """The setting `auto`: a design's pull request that becomes ready gets a request. Nothing is sent or spent."""
 
 from reviewbot.action.bot import Bot
-from reviewbot.action.comments.state import Act, Debate
+from reviewbot.action.comments.state import Act, DebateState
 from reviewbot.action.debating.carried import carry_over
 from reviewbot.action.faults import naming_own_faults
 from reviewbot.action.github.client import raise_if_passing
@@ -26,7 +26,9 @@ def auto_request(bot: Bot, workspace: Workspace, step: AutoRequest) -> None:
         with naming_own_faults():
             request = workspace.auto_request()
             disclosure, offer = workspace.stage(request, carry_over(bot.thread))
-            state = Debate(status="requested", command=own_comment, automatic=True, offer=offer, replaces=step.replaces)
+            state = DebateState(
+                status="requested", command=own_comment, automatic=True, offer=offer, replaces=step.replaces
+            )
             text = request_text(bot, workspace, request, disclosure, state)
     except ReviewbotError as error:
         raise_if_passing(error)

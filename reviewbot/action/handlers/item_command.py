@@ -8,9 +8,9 @@ from reviewbot.action.handlers.respond import respond
 from reviewbot.action.rules.steps import ApplyItemCommand, Respond
 from reviewbot.action.rules.thread import Posted
 from reviewbot.action.workspace import Workspace
-from reviewbot.debate.outcome import Closure, ItemAnswer
 from reviewbot.debate.rulings import answer_items, close_items
 from reviewbot.errors import InputError
+from reviewbot.model.outcome import Closure, ItemAnswer
 
 
 def apply(bot: Bot, workspace: Workspace, step: ApplyItemCommand) -> None:

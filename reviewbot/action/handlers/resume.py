@@ -1,7 +1,7 @@
 """`/debate resume`: the same debate goes on from its saved replies, so it needs no new label."""
 
 from reviewbot.action.bot import Bot
-from reviewbot.action.comments.state import Debate
+from reviewbot.action.comments.state import DebateState
 from reviewbot.action.debating.carried import carry_over, request_again
 from reviewbot.action.debating.run import DebateRun
 from reviewbot.action.faults import naming_own_faults
@@ -46,7 +46,7 @@ def _prepare(bot: Bot, workspace: Workspace, step: Resume) -> DebateRun:
     return DebateRun(bot, workspace, disclosure, state.model_copy(update={"resumed": step.command.act}))
 
 
-def _ruled_since(thread: Thread, debate: Debate) -> bool:
+def _ruled_since(thread: Thread, debate: DebateState) -> bool:
     newest = thread.newest_report
     acts = [*newest.report.rulings.values(), newest.report.confirmation] if newest else []
     return any(act and act.at > (debate.approval or debate.command).at for act in acts)

@@ -1,7 +1,7 @@
 """The share label: an open request is staged again, and debated if it is still exactly what was approved."""
 
 from reviewbot.action.bot import Bot
-from reviewbot.action.comments.state import Offer
+from reviewbot.action.comments.state import StagedRequest
 from reviewbot.action.debating.carried import carry_over, request_again
 from reviewbot.action.debating.run import DebateRun
 from reviewbot.action.faults import naming_own_faults
@@ -11,7 +11,7 @@ from reviewbot.action.handlers.refuse_label import refuse_label
 from reviewbot.action.rules.steps import RefuseLabel, Share
 from reviewbot.action.workspace import Workspace
 from reviewbot.errors import InputError, ReviewbotError
-from reviewbot.material.disclosure import Disclosure
+from reviewbot.model.disclosure import Disclosure
 
 
 def share(bot: Bot, workspace: Workspace, step: Share) -> None:
@@ -40,7 +40,7 @@ def share(bot: Bot, workspace: Workspace, step: Share) -> None:
     running.hold(request)
 
 
-def _difference(approved: Offer, now: Offer, disclosure: Disclosure) -> str:
+def _difference(approved: StagedRequest, now: StagedRequest, disclosure: Disclosure) -> str:
     if (approved.base_branch, approved.merge_base) != (now.base_branch, now.merge_base):
         return "The pull request's base has changed since this request was made."
     if approved.digest != disclosure.digest(approved.routes):
@@ -53,7 +53,7 @@ def _difference(approved: Offer, now: Offer, disclosure: Disclosure) -> str:
     return ""
 
 
-def _with_hosts(approved: Offer, now: Disclosure) -> Offer:
+def _with_hosts(approved: StagedRequest, now: Disclosure) -> StagedRequest:
     """Release 0.1.0 named no gateway in a request, so its routes stand for those that are otherwise the same."""
     if approved.names_hosts or approved.digest != now.digest([]):
         return approved

@@ -5,7 +5,7 @@ from functools import partial
 
 from reviewbot.action.bot import Bot
 from reviewbot.action.comments.body import room
-from reviewbot.action.comments.state import Debate
+from reviewbot.action.comments.state import DebateState
 from reviewbot.action.debating.carried import carry_over
 from reviewbot.action.debating.run import DebateRun
 from reviewbot.action.faults import naming_own_faults
@@ -14,7 +14,7 @@ from reviewbot.action.handlers.refuse_command import end_unstarted
 from reviewbot.action.rules.steps import RefuseCommand, Start
 from reviewbot.action.workspace import Workspace
 from reviewbot.errors import InputError, ReviewbotError
-from reviewbot.material.disclosure import Disclosure
+from reviewbot.model.disclosure import Disclosure
 from reviewbot.report.disclosure import render_request
 from reviewbot.request import Request
 
@@ -35,7 +35,7 @@ def start(bot: Bot, workspace: Workspace, step: Start) -> None:
 def _prepare(bot: Bot, workspace: Workspace, step: Start) -> Callable[[], None]:
     """Everything up to the first comment, so that a failure here can still be the answer."""
     disclosure, offer = workspace.stage(step.request, carry_over(bot.thread))
-    state = Debate(status="requested", command=step.command.act, offer=offer, replaces=step.replaces)
+    state = DebateState(status="requested", command=step.command.act, offer=offer, replaces=step.replaces)
     if disclosure.material.needs_approval:
         return partial(post_request, bot, state, request_text(bot, workspace, step.request, disclosure, state))
     if not room(state):
@@ -43,13 +43,13 @@ def _prepare(bot: Bot, workspace: Workspace, step: Start) -> Callable[[], None]:
     return DebateRun(bot, workspace, disclosure, state).hold
 
 
-def post_request(bot: Bot, state: Debate, text: str) -> None:
+def post_request(bot: Bot, state: DebateState, text: str) -> None:
     bot.create_labels()
     bot.answer(state, text)
     bot.job.did("requested")
 
 
-def request_text(bot: Bot, workspace: Workspace, request: Request, disclosure: Disclosure, state: Debate) -> str:
+def request_text(bot: Bot, workspace: Workspace, request: Request, disclosure: Disclosure, state: DebateState) -> str:
     narrower = workspace.narrower_command(request, disclosure)
     if len(narrower) > MAX_SUGGESTED_CHARACTERS:
         narrower = "/debate --diff GLOB"

@@ -6,9 +6,9 @@ from datetime import datetime
 from functools import cached_property
 from typing import NamedTuple
 
-from reviewbot.action.comments.state import Act, BotReply, Debate, Offer, Report, State, unseal
+from reviewbot.action.comments.state import Act, BotReply, DebateState, Report, StagedRequest, State, unseal
 from reviewbot.errors import UsageError
-from reviewbot.material.evidence import EarlierItem
+from reviewbot.model.quote import EarlierItem
 from reviewbot.request import Command, parse_comment
 
 BOT = "github-actions[bot]"
@@ -33,7 +33,7 @@ class Pull:
     draft: bool = False
     locked: bool = False
 
-    def is_still_at(self, offer: Offer) -> bool:
+    def is_still_at(self, offer: StagedRequest) -> bool:
         return (self.head, self.base_branch) == (offer.head, offer.base_branch)
 
     def link(self, comment_id: int) -> str:
@@ -61,7 +61,7 @@ class Comment:
     @cached_property
     def state(self) -> State | None:
         state = unseal(self.body) if self.author == BOT else None
-        if isinstance(state, Debate) and state.automatic and not state.command.id:
+        if isinstance(state, DebateState) and state.automatic and not state.command.id:
             return state.model_copy(update={"command": self.act})  # it could not know its own id when it was posted
         return state
 
@@ -85,7 +85,7 @@ class Posted(NamedTuple):
     """A debate's comment."""
 
     comment: Comment
-    state: Debate
+    state: DebateState
 
     @property
     def report(self) -> Report:
@@ -135,7 +135,7 @@ class Thread:
 
     @cached_property
     def debates(self) -> list[Posted]:
-        return [Posted(comment, comment.state) for comment in self.comments if isinstance(comment.state, Debate)]
+        return [Posted(comment, comment.state) for comment in self.comments if isinstance(comment.state, DebateState)]
 
     @cached_property
     def replies(self) -> list[BotReply]:

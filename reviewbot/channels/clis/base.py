@@ -17,8 +17,9 @@ from reviewbot.channels.host import Host
 from reviewbot.channels.process import run_program
 from reviewbot.channels.vendors import canonical, maker_of
 from reviewbot.config import Config
-from reviewbot.debate.session import Call, Completion, Usage
+from reviewbot.debate.session import Call, Completion
 from reviewbot.errors import ChannelError
+from reviewbot.model.outcome import Usage
 from reviewbot.value import Value
 
 

@@ -19,11 +19,11 @@ from reviewbot.cli.shared_folder import Guests, open_shared_folder, shared_root
 from reviewbot.cli.terminal import Terminal, command_line
 from reviewbot.debate.asking.journal import Journal
 from reviewbot.debate.events import Event, Served
-from reviewbot.debate.outcome import Outcome
 from reviewbot.debate.session import WaitingError
 from reviewbot.errors import DebateError, InputError
-from reviewbot.material.disclosure import NOTE, Disclosure
 from reviewbot.material.sources import WorkingTree
+from reviewbot.model.disclosure import NOTE, Disclosure
+from reviewbot.model.outcome import Outcome
 from reviewbot.planning import redacted_request
 from reviewbot.report.debate import render_report
 from reviewbot.report.disclosure import render_request, render_sent
@@ -76,11 +76,11 @@ def main(arguments: argparse.Namespace) -> int:
             carry_over=setting.carry_over,
             untracked=untracked,
         )
-        sitting = Sitting(disclosure, setting, terminal, folder, shared, arguments.config)
-        return exit_code(sitting.hold(cast, debate_id, approval, start_journal(folder, header, terminal)))
+        debate = TerminalDebate(disclosure, setting, terminal, folder, shared, arguments.config)
+        return exit_code(debate.hold(cast, debate_id, approval, start_journal(folder, header, terminal)))
 
 
-class Sitting:
+class TerminalDebate:
     """One run of a debate, new or resumed: it is held in view, then saved, then summed up."""
 
     def __init__(
@@ -155,8 +155,8 @@ def hold_debate(
     """A debate that cannot be resumed, in a folder that is made ready for it."""
     debate_id = os.urandom(4).hex()
     folder = prepare_output(out, debate_id, terminal)
-    sitting = Sitting(disclosure, setting, terminal, folder, shared)
-    return sitting.hold(cast, debate_id, approval, journal or Journal()), folder
+    debate = TerminalDebate(disclosure, setting, terminal, folder, shared)
+    return debate.hold(cast, debate_id, approval, journal or Journal()), folder
 
 
 def exit_code(outcome: Outcome) -> int:

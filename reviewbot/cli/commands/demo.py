@@ -19,11 +19,12 @@ from reviewbot.cli.terminal import Terminal, command_line
 from reviewbot.config import ROLES, Config
 from reviewbot.debate.asking.budget import OutOfBudgetError
 from reviewbot.debate.asking.journal import Journal, JournalEntry
-from reviewbot.debate.session import Call, Completion, Usage
+from reviewbot.debate.session import Call, Completion
 from reviewbot.errors import InputError
 from reviewbot.material.git import Git
 from reviewbot.material.selection import Selection
 from reviewbot.material.sources import WorkingTree
+from reviewbot.model.outcome import Usage
 from reviewbot.report.decisions import recordable
 from reviewbot.report.disclosure import render_request
 from reviewbot.report.links import Links

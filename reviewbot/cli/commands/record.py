@@ -9,10 +9,10 @@ from reviewbot.cli.open_items import ask_for_ruling
 from reviewbot.cli.output import load_outcome, save_outcome, stored_in
 from reviewbot.cli.project import open_setting, user_name
 from reviewbot.cli.terminal import Terminal
-from reviewbot.debate.outcome import Item, Outcome
 from reviewbot.debate.rulings import close_items
 from reviewbot.errors import InputError
 from reviewbot.material.git import project_root
+from reviewbot.model.outcome import Item, Outcome
 from reviewbot.report import decisions
 from reviewbot.report.links import Links
 from reviewbot.report.templates import render

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from reviewbot import pipeline, resuming
 from reviewbot.cli import agent
-from reviewbot.cli.commands.debate import Sitting, approve, exit_code
+from reviewbot.cli.commands.debate import TerminalDebate, approve, exit_code
 from reviewbot.cli.journal_file import read_journal
 from reviewbot.cli.output import YOUR_TURN, claim, make_folder
 from reviewbot.cli.project import open_setting
@@ -16,8 +16,8 @@ from reviewbot.cli.terminal import Terminal
 from reviewbot.debate.asking.journal import Journal
 from reviewbot.debate.session import WaitingError
 from reviewbot.errors import InputError
-from reviewbot.material.disclosure import NOTE, Disclosure
 from reviewbot.material.sources import WorkingTree
+from reviewbot.model.disclosure import NOTE, Disclosure
 from reviewbot.report.links import Links
 from reviewbot.report.templates import render
 
@@ -56,9 +56,9 @@ def main(arguments: argparse.Namespace) -> int:
         held.enter_context(pipeline.stop_on_signals(setting.host))
         terminal.note("Probing the models...")
         cast = resuming.reconvene(disclosure, setting, journal)
-        sitting = Sitting(disclosure, setting, terminal, folder, shared, config)
+        debate = TerminalDebate(disclosure, setting, terminal, folder, shared, config)
         further = ", and the lines that the agent quoted by a further yes" * any(e.shared for e in journal.entries)
-        return exit_code(sitting.hold(cast, header.id, header.approval + further, journal.rewound()))
+        return exit_code(debate.hold(cast, header.id, header.approval + further, journal.rewound()))
 
 
 def _refuse_if_finished(folder: Path) -> None:

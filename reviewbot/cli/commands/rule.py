@@ -10,9 +10,9 @@ from reviewbot.cli.local_log import log_file, mark_recorded, read_record
 from reviewbot.cli.output import advice_for, claim, load_outcome, save_outcome
 from reviewbot.cli.project import open_setting, user_name
 from reviewbot.cli.terminal import Terminal
-from reviewbot.debate.outcome import Closure
 from reviewbot.debate.rulings import close_items
 from reviewbot.material.git import project_root
+from reviewbot.model.outcome import Closure
 from reviewbot.report.debate import render_report
 from reviewbot.report.decisions import recorded_ids
 from reviewbot.report.links import Links

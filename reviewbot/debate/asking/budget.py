@@ -4,9 +4,9 @@ import threading
 import time
 
 from reviewbot.config import Budget
-from reviewbot.debate.outcome import SeatUsage
-from reviewbot.debate.session import Completion, Usage
+from reviewbot.debate.session import Completion
 from reviewbot.errors import DebateError
+from reviewbot.model.outcome import SeatUsage, Usage
 from reviewbot.route import Route
 
 

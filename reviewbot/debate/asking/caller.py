@@ -37,12 +37,12 @@ class SeatServices:
 
     render: Callable[..., str]
     scrub: Callable[[str], str]
-    exhibits: QuoteChecker
+    quotes: QuoteChecker
     meter: Meter
     tell: Listener
     journal: Journal = field(default_factory=Journal)
     lookups: Lookups | None = None
-    doubts: Callable[[Reply, bool], list[str]] = lambda reply, has_checks: []  # the floor's own, for any mode
+    doubts: Callable[[Reply, bool], list[str]] = lambda reply, has_checks: []  # the context's own, for any mode
     drop_settled: Callable[[Reply], None] = lambda reply: None
     admit: Callable[[JournalEntry], None] = lambda entry: None  # takes in what the user's agent brings
     checks: dict[str, Checks] = field(default_factory=dict)  # each attacking seat's first argument
@@ -144,7 +144,7 @@ class Caller:
             return None, [f"`{'.'.join(map(str, found['loc']))}`: {found['msg']}" for found in error.errors()]
         except ValueError as error:
             return None, [str(error)]
-        failed = self._services.exhibits.check(reply.every_anchor())
+        failed = self._services.quotes.check(reply.every_anchor())
         return reply, [*failed, *reply.doubts(facts), *self._services.doubts(reply, has_checks)]
 
 

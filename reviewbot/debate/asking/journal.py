@@ -8,9 +8,9 @@ from typing import Any, Literal
 
 from reviewbot.config import Role
 from reviewbot.debate.events import Person
-from reviewbot.debate.session import Usage
 from reviewbot.errors import Fault, InputError
-from reviewbot.material.disclosure import StagedFile
+from reviewbot.model.disclosure import StagedFile
+from reviewbot.model.outcome import Usage
 from reviewbot.route import Route
 from reviewbot.value import Value
 

@@ -9,7 +9,7 @@ from reviewbot.config import Role
 from reviewbot.debate.events import Listener, Served
 from reviewbot.debate.evidence import QuoteChecker, joined
 from reviewbot.debate.replies import Reply
-from reviewbot.material.disclosure import Material, StagedFile
+from reviewbot.model.disclosure import Material, StagedFile
 from reviewbot.text import cut
 
 if TYPE_CHECKING:

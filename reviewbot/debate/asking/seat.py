@@ -9,14 +9,14 @@ from reviewbot.debate.asking.caller import Caller, R, SeatServices
 from reviewbot.debate.asking.lookups import MAX_TURNS, LookupList, Lookups
 from reviewbot.debate.asking.prompts import as_data
 from reviewbot.debate.events import Asked, Notice, Replied
-from reviewbot.debate.outcome import Voice
 from reviewbot.debate.replies import Checks, Facts, Reply
 from reviewbot.debate.session import (
     BadReplyError,
     Channel,
 )
 from reviewbot.errors import DebateError
-from reviewbot.material.disclosure import Material
+from reviewbot.model.disclosure import Material
+from reviewbot.model.outcome import Voice
 
 CALLS_PER_ASK = 2  # the question, and one repair
 MAX_PROBLEMS = 12
@@ -28,7 +28,7 @@ class Seat:
     def __init__(self, name: str, role: Role, channel: Channel, services: SeatServices) -> None:
         self.voice = Voice(name=name, vendor=channel.route.vendor)
         self._role, self._services, self._caller = role, services, Caller(name, role, channel, services)
-        self._lookups = services.lookups or Lookups(None, Material(), services.exhibits, services.tell)
+        self._lookups = services.lookups or Lookups(None, Material(), services.quotes, services.tell)
         self._briefed = False
         self._heard = (0, 0, 0)  # how many served files, searches in vain and agent's notes
         self._results: list[tuple[Any, str]] = []  # of its last look-ups

@@ -6,9 +6,8 @@ from importlib.util import find_spec
 from typing import Protocol, cast
 
 from reviewbot.config import Role
-from reviewbot.debate.floor import Floor, Result
-from reviewbot.material.disclosure import Material
-from reviewbot.material.terms import Terms
+from reviewbot.debate.context import DebateContext, Result
+from reviewbot.model.disclosure import Material, Terms
 from reviewbot.value import Value
 
 
@@ -20,7 +19,7 @@ class Mode(Protocol):
     def most_asks(self, terms: Terms, material: Material) -> int:
         """How often it may ask a model, before repairs. Raises InputError for material that it cannot take."""
 
-    def debate(self, floor: Floor) -> Result: ...
+    def debate(self, context: DebateContext) -> Result: ...
 
 
 def load_mode(name: str) -> Mode:

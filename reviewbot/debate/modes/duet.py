@@ -8,9 +8,8 @@ from pydantic import BeforeValidator
 from reviewbot.debate.asking.prompts import as_data
 from reviewbot.debate.asking.seat import Seat
 from reviewbot.debate.closing import examine_consensus, take_positions
-from reviewbot.debate.floor import Floor, Result
+from reviewbot.debate.context import DebateContext, Result
 from reviewbot.debate.items import conclusion
-from reviewbot.debate.outcome import Item, Stance, Voice
 from reviewbot.debate.quotes.finder import stands_in
 from reviewbot.debate.replies import (
     MAX_LISTED,
@@ -26,9 +25,9 @@ from reviewbot.debate.replies import (
     at_most,
 )
 from reviewbot.debate.session import GaveUpWaitingError
-from reviewbot.material.disclosure import Material
 from reviewbot.material.selection import MAX_ROUNDS, USUAL_ROUNDS
-from reviewbot.material.terms import Terms
+from reviewbot.model.disclosure import Material, Terms
+from reviewbot.model.outcome import Item, Stance, Voice
 from reviewbot.text import cut
 from reviewbot.value import Value
 
@@ -118,51 +117,51 @@ def most_asks(terms: Terms, material: Material) -> int:
     return 2 * (terms.rounds or USUAL_ROUNDS) + 3
 
 
-def debate(floor: Floor) -> Result:
-    host, guest = floor.seat("defender", "host"), floor.seat("attacker", "guest")
-    talk = Talk(floor, host, guest)
+def debate(context: DebateContext) -> Result:
+    host, guest = context.seat("defender", "host"), context.seat("attacker", "guest")
+    talk = Talk(context, host, guest)
     stopped = talk.run()
 
     summary = host.ask("summary", Summary, unheard=talk.unheard_by(host))
-    met = [floor.add(conclusion(host.voice, point)) for point in summary.met]
+    met = [context.add(conclusion(host.voice, point)) for point in summary.met]
     for difference in summary.differences:
         title = cut(difference.title or difference.host, MAX_TITLE)
         against = Stance(by=guest.voice, position="dispute", reason=difference.guest)
-        floor.add(Item(by=host.voice, title=title, text=difference.host, stances=[against]))
+        context.add(Item(by=host.voice, title=title, text=difference.host, stances=[against]))
     # The host may leave it out of its summary, but a person must hear of a conflict with a recorded decision.
     for voice, point in talk.conflicts:
-        if not any(item.conflicts == point.conflicts for item in floor.items):
-            floor.add(conclusion(voice, point))
+        if not any(item.conflicts == point.conflicts for item in context.items):
+            context.add(conclusion(voice, point))
     talk.details.summary = as_data(summary)
     if stopped != "guest-silent":
         try:
-            take_positions(floor, [guest], met)
+            take_positions(context, [guest], met)
         except GaveUpWaitingError:
             stopped = "guest-silent"
     if stopped == "guest-silent":
-        floor.warn("The guest fell silent, so it has confirmed nothing in the host's summary.", first=True)
-    examine_consensus(floor)
+        context.warn("The guest fell silent, so it has confirmed nothing in the host's summary.", first=True)
+    examine_consensus(context)
     return Result(summary.observation, stopped)
 
 
 class Talk:
     """The turns, and what each side has yet to hear."""
 
-    def __init__(self, floor: Floor, host: Seat, guest: Seat) -> None:
-        self._floor, self._seats = floor, (host, guest)
+    def __init__(self, context: DebateContext, host: Seat, guest: Seat) -> None:
+        self._context, self._seats = context, (host, guest)
         self._last: Turn | None = None
         self.conflicts: list[tuple[Voice, Point]] = []
         self._unheard: dict[Seat, dict[str, Any]] = {host: {}, guest: {}}
-        self.details = floor.keep(Details())
+        self.details = context.keep(Details())
 
     def run(self) -> str | None:
         """Why the talk ended early, if it did."""
-        planned = self._floor.terms.rounds or USUAL_ROUNDS
+        planned = self._context.terms.rounds or USUAL_ROUNDS
         for round in range(1, MAX_ROUNDS + 1):
-            if round > planned and not self._floor.extend(f"Go on to round {round}?", len(self._seats)):
+            if round > planned and not self._context.extend(f"Go on to round {round}?", len(self._seats)):
                 break
             for seat in self._seats:
-                said = self._floor.interjections()
+                said = self._context.interjections()
                 if self._last and any(text.lower() == "stop" for text in said):
                     return "stopped-by-person"
                 try:
@@ -170,8 +169,8 @@ class Talk:
                 except GaveUpWaitingError:
                     return "guest-silent"
             if not any(turn.disagreements for turn in self.details.turns[-2:]):
-                self._floor.warn(f"Round {round} had no disagreement.")
-                self._floor.notify(f"Round {round} had no disagreement.")
+                self._context.warn(f"Round {round} had no disagreement.")
+                self._context.notify(f"Round {round} had no disagreement.")
         return None
 
     def unheard_by(self, seat: Seat) -> dict[str, Any]:

@@ -5,9 +5,8 @@ from typing import Annotated, Any
 from pydantic import Field
 
 from reviewbot.debate.closing import examine_consensus, take_positions
-from reviewbot.debate.floor import Floor, Result
+from reviewbot.debate.context import DebateContext, Result
 from reviewbot.debate.items import conclusion
-from reviewbot.debate.outcome import Item
 from reviewbot.debate.quotes.finder import stands_in
 from reviewbot.debate.replies import (
     Checks,
@@ -21,8 +20,8 @@ from reviewbot.debate.replies import (
     at_most,
     require_citation,
 )
-from reviewbot.material.disclosure import Material
-from reviewbot.material.terms import Terms
+from reviewbot.model.disclosure import Material, Terms
+from reviewbot.model.outcome import Item
 from reviewbot.value import Value
 
 SEATS = {"defender": "advocates A and C", "attacker": "advocates B and D", "judge": "judge"}
@@ -101,46 +100,46 @@ def most_asks(terms: Terms, material: Material) -> int:
     return 3 + 3 * (len(terms.options) or len(LETTERS))
 
 
-def debate(floor: Floor) -> Result:
-    framer = floor.seat("judge")
-    frame = framer.ask("frame", Frame, given=floor.terms.options)
+def debate(context: DebateContext) -> Result:
+    framer = context.seat("judge")
+    frame = framer.ask("frame", Frame, given=context.terms.options)
     options = dict(zip(LETTERS, frame.options, strict=False))
-    answers = {unknown: floor.consult(unknown) for unknown in frame.unknowns}
-    details = floor.keep(Details(question=frame.question, options=options, answers=answers))
+    answers = {unknown: context.consult(unknown) for unknown in frame.unknowns}
+    details = context.keep(Details(question=frame.question, options=options, answers=answers))
     shared: dict[str, Any] = {"frame": frame, "options": options, "answers": answers}
 
     seats = {
-        letter: floor.seat("attacker" if index % 2 else "defender", f"advocate {letter}")
+        letter: context.seat("attacker" if index % 2 else "defender", f"advocate {letter}")
         for index, letter in enumerate(options)
     }
-    shared_facts = {"must_cite": bool(floor.material.files), **shared}
-    said = floor.ask_each("opening", Opening, {seat: {"own": own, **shared_facts} for own, seat in seats.items()})
+    shared_facts = {"must_cite": bool(context.material.files), **shared}
+    said = context.ask_each("opening", Opening, {seat: {"own": own, **shared_facts} for own, seat in seats.items()})
     openings = dict(zip(options, said, strict=True))
     others = {own: {letter: openings[letter] for letter in options if letter != own} for own in options}
-    replied = floor.together(lambda own: seats[own].ask("rebuttal", Rebuttal, own=own, others=others[own]), options)
+    replied = context.together(lambda own: seats[own].ask("rebuttal", Rebuttal, own=own, others=others[own]), options)
     rebuttals = dict(zip(options, replied, strict=True))
     details.concessions = {
         own: Concession(**rebuttal.strongest.model_dump(), found=rebuttal.strongest.was_said(others[own]))
         for own, rebuttal in rebuttals.items()
     }
 
-    judge = floor.seat("judge")
+    judge = context.seat("judge")
     choice = judge.ask("choice", Choice, openings=openings, rebuttals=rebuttals, **shared)
     winner = options.get(choice.winner.removeprefix("Option ").strip(".: "), choice.winner)
     details.choice = choice.model_dump(exclude={"decisive"}) | {"winner": winner}
     anchors = [anchor for point in choice.decisive for anchor in point.anchors]
     chosen = Point(title=f"Choose: {winner}", text="").model_copy(update={"anchors": anchors})
-    floor.items.append(floor.ids.conclude(conclusion(judge.voice, chosen, choice.verdict)))
-    details.decisive = [floor.add(conclusion(judge.voice, point)).id for point in choice.decisive]
+    context.items.append(context.ids.conclude(conclusion(judge.voice, chosen, choice.verdict)))
+    details.decisive = [context.add(conclusion(judge.voice, point)).id for point in choice.decisive]
     # The judge may not have thought it decisive, but a person must hear of a conflict with a recorded decision.
     for own, opening in openings.items():
         for point in (*opening.for_, *opening.against, *rebuttals[own].answers):
-            if point.conflicts and not any(item.conflicts == point.conflicts for item in floor.items):
-                floor.add(conclusion(seats[own].voice, point))
-    argued = list(floor.items)
+            if point.conflicts and not any(item.conflicts == point.conflicts for item in context.items):
+                context.add(conclusion(seats[own].voice, point))
+    argued = list(context.items)
     for unknown in (unknown for unknown, answer in answers.items() if not answer):
-        floor.add(Item(by=framer.voice, title=unknown, check="Answer this: it could decide the matter."))
+        context.add(Item(by=framer.voice, title=unknown, check="Answer this: it could decide the matter."))
 
-    take_positions(floor, list(seats.values()), argued)
-    examine_consensus(floor)
+    take_positions(context, list(seats.values()), argued)
+    examine_consensus(context)
     return Result(f"The judge chose: {winner}")

@@ -7,9 +7,8 @@ from pydantic import AfterValidator, Field
 
 from reviewbot.debate.asking.seat import Seat
 from reviewbot.debate.closing import examine_consensus
-from reviewbot.debate.floor import Floor, Result
+from reviewbot.debate.context import DebateContext, Result
 from reviewbot.debate.items import apply_positions, apply_rulings, raised
-from reviewbot.debate.outcome import Item
 from reviewbot.debate.patch import revise
 from reviewbot.debate.replies import (
     AnyCase,
@@ -25,8 +24,8 @@ from reviewbot.debate.replies import (
     require_rulings,
 )
 from reviewbot.errors import ChannelError, InputError
-from reviewbot.material.disclosure import DESCRIPTION, Material, StagedFile
-from reviewbot.material.terms import Terms
+from reviewbot.model.disclosure import DESCRIPTION, Material, StagedFile, Terms
+from reviewbot.model.outcome import Item
 from reviewbot.value import Value
 
 SEATS = {"defender": "writer", "attacker": "challenger", "judge": "judge"}
@@ -98,18 +97,18 @@ class BothSeatsDiedError(ChannelError):
 class Rewrite:
     """One run of the loop, from the original."""
 
-    def __init__(self, floor: Floor) -> None:
-        self._floor, self._doc = floor, _doc(floor.terms, floor.material)
+    def __init__(self, context: DebateContext) -> None:
+        self._context, self._doc = context, _doc(context.terms, context.material)
         self._original = "".join(f"{line.text}\n" for line in self._doc.lines) if self._doc else ""
         self._draft = self._original
         self._writer: Seat | None = None
         self._challenges: list[Challenge] = []
         self._open: list[Item] = []
         self._died: set[tuple[int, str]] = set()
-        self._details = floor.keep(Details())
-        floor.clear()
-        if self._doc and floor.material.design[1:]:
-            floor.warn(f"Only `{self._doc.path}` is rewritten. The design's other docs are read as they stand.")
+        self._details = context.keep(Details())
+        context.clear()
+        if self._doc and context.material.design[1:]:
+            context.warn(f"Only `{self._doc.path}` is rewritten. The design's other docs are read as they stand.")
 
     def run(self) -> Result:
         if not self._doc:
@@ -131,11 +130,11 @@ class Rewrite:
 
     def _challenge(self, round: int) -> Challenge:
         # A clean session each round: a resumed one would resend every old draft.
-        seat = self._floor.seat("attacker", "challenger")
+        seat = self._context.seat("attacker", "challenger")
         challenge = seat.ask("challenge", Challenge, round=round, **self._memory())
         apply_positions(self._open, challenge.positions, seat.voice)
         self._open = [item for item in self._open if item.stances[-1].position == "dispute"]
-        self._open += [self._floor.add(raised(seat.voice, point, point.text)) for point in challenge.points]
+        self._open += [self._context.add(raised(seat.voice, point, point.text)) for point in challenge.points]
         if not self._open:  # all that it raised was settled
             challenge.verdict = "pass"
         self._challenges.append(challenge)
@@ -144,7 +143,7 @@ class Rewrite:
 
     def _write(self, round: int) -> None:
         fresh = self._writer is None
-        writer, self._writer = self._writer or self._floor.seat("defender", "writer"), None
+        writer, self._writer = self._writer or self._context.seat("defender", "writer"), None
         draft = writer.ask("draft", Draft, round=round, fresh=fresh, **self._memory())
         self._writer, self._draft = writer, draft.text
         apply_rulings(self._open, draft.rulings, writer.voice)
@@ -156,7 +155,7 @@ class Rewrite:
             "has_doc": self._doc is not None,
             "summaries": [challenge.summary for challenge in self._challenges],
             "points": self._open,
-            "closed": [item for item in self._floor.items if item not in self._open],
+            "closed": [item for item in self._context.items if item not in self._open],
         }
 
     def _survive(self, round: int, seat: str, step: Callable[[int], T]) -> T:
@@ -167,16 +166,16 @@ class Rewrite:
             self._died.add((round, seat))
             if {(round, "writer"), (round, "challenger")} <= self._died:
                 raise BothSeatsDiedError(error.fault, error.cause, error.next_step) from None
-            self._floor.notify(f"{error.cause} The {seat} starts a new session.")
+            self._context.notify(f"{error.cause} The {seat} starts a new session.")
             return step(round)
 
     def _not_passed(self, stopped: str, why: str) -> Result:
         self._publish()
-        self._floor.warn(f"The last draft is not passed: {why}.", first=True)
+        self._context.warn(f"The last draft is not passed: {why}.", first=True)
         return Result("The draft was not passed.", stopped)
 
     def _publish(self) -> None:
-        attachments, details = self._floor.outcome.attachments, self._details
+        attachments, details = self._context.outcome.attachments, self._details
         attachments["refined.md"] = self._draft.rstrip("\n") + "\n"
         details.unchanged = self._draft == self._original
         if revision := self._doc and self._doc.path != DESCRIPTION and revise(self._doc, self._draft):
@@ -193,13 +192,13 @@ def most_asks(terms: Terms, material: Material) -> int:
     return 2 * MAX_ROUNDS + 1
 
 
-def debate(floor: Floor) -> Result:
+def debate(context: DebateContext) -> Result:
     try:
-        result = Rewrite(floor).run()
+        result = Rewrite(context).run()
     except BothSeatsDiedError:
-        floor.notify("Both seats died in one round, so the loop starts again from the original.")
-        result = Rewrite(floor).run()
-    examine_consensus(floor)
+        context.notify("Both seats died in one round, so the loop starts again from the original.")
+        result = Rewrite(context).run()
+    examine_consensus(context)
     return result
 
 

@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 from pydantic import PrivateAttr
 
 from reviewbot.debate.closing import Final, examine_consensus
-from reviewbot.debate.floor import Floor, Result
+from reviewbot.debate.context import DebateContext, Result
 from reviewbot.debate.items import apply_positions, apply_rulings, raised
 from reviewbot.debate.replies import (
     AnyCase,
@@ -20,8 +20,7 @@ from reviewbot.debate.replies import (
     Text,
     require_rulings,
 )
-from reviewbot.material.disclosure import Material
-from reviewbot.material.terms import Terms
+from reviewbot.model.disclosure import Material, Terms
 from reviewbot.value import Value
 
 SEATS = {"attacker": "attacker", "defender": "defender", "judge": "judge"}
@@ -74,34 +73,34 @@ def most_asks(terms: Terms, material: Material) -> int:
     return 4
 
 
-def debate(floor: Floor) -> Result:
-    attacker, cap = floor.seat("attacker"), floor.terms.max_objections
+def debate(context: DebateContext) -> Result:
+    attacker, cap = context.seat("attacker"), context.terms.max_objections
     attack = attacker.ask("attack", Attack, cap=cap)
     inaction = {"attacker": attack.cost_of_inaction}
-    details = floor.keep(Details(inaction=inaction))
+    details = context.keep(Details(inaction=inaction))
     if attack.over_the_cap:
-        floor.warn(f"The attacker went {attack.over_the_cap} over the cap. Its first {cap} objections were debated.")
+        context.warn(f"The attacker went {attack.over_the_cap} over the cap. Its first {cap} objections were debated.")
     objections = {}
     for objection in attack.objections:
         fields = objection.model_dump(include={"alternative", "absent", "check"})
         item = raised(attacker.voice, objection, objection.scenario, rating=_RATINGS[objection.verdict], **fields)
-        objections[floor.add(item).id] = objection
+        objections[context.add(item).id] = objection
     if not objections:
-        floor.outcome.judged = "The judge's check was skipped: there were no objections."
-        if floor.outcome.disclosure.earlier or floor.outcome.disclosure.held_back:
+        context.outcome.judged = "The judge's check was skipped: there were no objections."
+        if context.outcome.disclosure.earlier or context.outcome.disclosure.held_back:
             return Result("The attacker raised no new objections.")
         return Result("The attacker raised no objections, so there was nothing to debate.")
 
-    defender = floor.seat("defender")
+    defender = context.seat("defender")
     defence = defender.ask("defence", Defence, objections=objections, inaction=attack.cost_of_inaction)
-    apply_rulings(floor.items, defence.rulings, defender.voice)
+    apply_rulings(context.items, defence.rulings, defender.voice)
     details.inaction = inaction | {"defender": defence.cost_of_inaction}
     details.questions, details.contradictions = defence.questions, defence.contradictions
 
-    final = attacker.ask("final", Final, items=floor.items, defence=defence)
-    apply_positions(floor.items, final.positions, attacker.voice)
+    final = attacker.ask("final", Final, items=context.items, defence=defence)
+    apply_positions(context.items, final.positions, attacker.voice)
     details.answers, details.resolutions = final.answers, final.resolutions
 
-    rejected_any = any(item.rejected for item in floor.items)
-    examine_consensus(floor, too_easy="" if rejected_any else "the defender rejected nothing")
+    rejected_any = any(item.rejected for item in context.items)
+    examine_consensus(context, too_easy="" if rejected_any else "the defender rejected nothing")
     return Result()

@@ -5,9 +5,8 @@ from typing import Annotated, Any, Literal
 from pydantic import Field, model_validator
 
 from reviewbot.debate.closing import examine_consensus, take_positions
-from reviewbot.debate.floor import Floor, Result
+from reviewbot.debate.context import DebateContext, Result
 from reviewbot.debate.items import apply_rulings, conclusion, raised
-from reviewbot.debate.outcome import Item, Voice
 from reviewbot.debate.premises import keep_conflict
 from reviewbot.debate.replies import (
     AnyCase,
@@ -26,8 +25,8 @@ from reviewbot.debate.replies import (
     require_each,
     require_rulings,
 )
-from reviewbot.material.disclosure import Material
-from reviewbot.material.terms import Terms
+from reviewbot.model.disclosure import Material, Terms
+from reviewbot.model.outcome import Item, Voice
 from reviewbot.value import Value
 
 SEATS = {"defender": "advocate", "attacker": "critic", "judge": "judge"}
@@ -101,8 +100,8 @@ class RoundVerdict(Reply):
 class AttacksSoFar:
     """Every attack so far. One that comes back under the same title is the same attack."""
 
-    def __init__(self, floor: Floor) -> None:
-        self._floor, self.details = floor, floor.keep(Details())
+    def __init__(self, context: DebateContext) -> None:
+        self._context, self.details = context, context.keep(Details())
         self._by_title: dict[str, Item] = {}
         self._landed: set[str] = set()
 
@@ -115,7 +114,7 @@ class AttacksSoFar:
             item.id, item.continues = same.id, same.continues
             keep_conflict(same, item)
         else:
-            self._floor.ids.identify(item)
+            self._context.ids.identify(item)
         self._by_title[key] = item
         self._landed |= {item.id} if attack.lands else set()
         return item
@@ -124,21 +123,21 @@ class AttacksSoFar:
         """An attack is an item once the critic or the judge has said that it lands."""
         tried = self._by_title.values()
         self._landed |= {item.id for item in tried if item.ruled and item.ruled.ruling != "reject"}
-        self._floor.items[:] = [item for item in tried if item.id in self._landed]
+        self._context.items[:] = [item for item in tried if item.id in self._landed]
         self.details.held = [Held(title=item.title, text=item.text) for item in tried if item.id not in self._landed]
 
     @property
     def next_id(self) -> str:
-        return f"O{self._floor.ids.last_number + 1}"
+        return f"O{self._context.ids.last_number + 1}"
 
 
 def most_asks(terms: Terms, material: Material) -> int:
     return 3 * MAX_ROUNDS + 3
 
 
-def debate(floor: Floor) -> Result:
-    advocate, critic = floor.seat("defender", "advocate"), floor.seat("attacker", "critic")
-    judge, tried, cite = floor.seat("judge"), AttacksSoFar(floor), bool(floor.material.files)
+def debate(context: DebateContext) -> Result:
+    advocate, critic = context.seat("defender", "advocate"), context.seat("attacker", "critic")
+    judge, tried, cite = context.seat("judge"), AttacksSoFar(context), bool(context.material.files)
     promised: list[str] = []
     requested: dict[str, str] = {}
     last: RoundVerdict | None = None
@@ -160,14 +159,14 @@ def debate(floor: Floor) -> Result:
             break
     assert last is not None
 
-    floor.items.insert(0, floor.ids.conclude(_verdict_item(last, promised, judge.voice)))
+    context.items.insert(0, context.ids.conclude(_verdict_item(last, promised, judge.voice)))
     try:
-        take_positions(floor, [advocate, critic], floor.items)
+        take_positions(context, [advocate, critic], context.items)
     finally:
-        floor.renumber()
-    examine_consensus(floor)
+        context.renumber()
+    examine_consensus(context)
     if last.verdict == "revise":
-        floor.warn(f"There is no verdict after {MAX_ROUNDS} rounds: this needs a person's call.", first=True)
+        context.warn(f"There is no verdict after {MAX_ROUNDS} rounds: this needs a person's call.", first=True)
         return Result("Verdict: needs a person's call.", stopped="round-limit")
     return Result(f"Verdict: {last.verdict}, in round {round}.")
 

@@ -12,8 +12,8 @@ from reviewbot.debate.quotes.index import Index, key_of
 from reviewbot.debate.quotes.markup import HIDDEN, Rendered, link_labels, render, render_quote
 from reviewbot.debate.quotes.sentence import FARTHEST, sentence_around, shown, with_lead_in
 from reviewbot.material.design.prose import dialect, doc_dialect
-from reviewbot.material.disclosure import NOTE, Line, StagedFile
-from reviewbot.material.evidence import Evidence
+from reviewbot.model.disclosure import NOTE, Line, StagedFile
+from reviewbot.model.quote import Quote
 from reviewbot.text import UNSPACED
 
 MAX_QUOTE_CHARACTERS = 4_000
@@ -46,7 +46,7 @@ class QuoteFinder:
         self._dialect = doc_dialect(file.path) if file.kind in ("brief", "note") else dialect(file.path)
         self._indexes: dict[str, Index] = {}
 
-    def find(self, quote: str, line: int | None) -> Evidence | None:
+    def find(self, quote: str, line: int | None) -> Quote | None:
         """The evidence at `line`; else at the one place where the quote stands; else None."""
         wanted = self._readings_of(quote)
         if line is not None:
@@ -104,7 +104,7 @@ class QuoteFinder:
         line_start = self._starts[self._row_at(start)]
         return not reading.leader or self._source[line_start:start].strip(" \t*_`[\"'").endswith(reading.leader)
 
-    def _evidence(self, place: _Place) -> Evidence:
+    def _evidence(self, place: _Place) -> Quote:
         start, end = place
         plain = self._rendered.plain
         first, last = sentence_around(plain, start, end)
@@ -117,7 +117,7 @@ class QuoteFinder:
             opening = with_lead_in(plain, self._rendered.prefixed, first)
             keeps_prefixes = opening < first or "|" in self._source[first:last] or "\n" in plain[start:end]
             sentence = shown(self._rendered.prefixed if keeps_prefixes else plain, opening, start, end, last)
-        return Evidence(path=self._file.path, line=self._line_at(start), sentence=sentence.replace(_GAP, "…"))
+        return Quote(path=self._file.path, line=self._line_at(start), sentence=sentence.replace(_GAP, "…"))
 
     def _row_at(self, position: int) -> int:
         return bisect_right(self._starts, position) - 1

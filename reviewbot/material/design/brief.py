@@ -17,12 +17,12 @@ from reviewbot.errors import InputError
 from reviewbot.material.design import names
 from reviewbot.material.design.description import count_words, has_design_section, own_words
 from reviewbot.material.design.prose import is_own_record
-from reviewbot.material.disclosure import DESCRIPTION
 from reviewbot.material.git import Change, Entry
 from reviewbot.material.limits import MAX_BRIEF_BYTES, MAX_DESIGN_DOCS, MAX_OFFERED_FILES, some_of
 from reviewbot.material.paths import Matcher, deny_list, matcher, named
 from reviewbot.material.selection import Selection
 from reviewbot.material.sources import Source, WorkingTree
+from reviewbot.model.disclosure import DESCRIPTION
 
 _MOST_LISTED = 10
 _WORDS_OF_A_DESIGN = 25  # in a description that has no heading to say that it is one

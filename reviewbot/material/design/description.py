@@ -3,7 +3,7 @@
 import re
 
 from reviewbot.material.design.prose import blank_comments
-from reviewbot.material.disclosure import DESCRIPTION
+from reviewbot.model.disclosure import DESCRIPTION
 from reviewbot.text import UNSPACED
 
 FEWEST_WORDS = 5

@@ -7,7 +7,7 @@ from contextlib import suppress
 from itertools import accumulate
 from typing import Literal, NamedTuple
 
-from reviewbot.material.disclosure import DESCRIPTION, NOTE
+from reviewbot.model.disclosure import DESCRIPTION, NOTE
 
 Dialect = Literal[
     "markdown", "rst", "asciidoc", "text", "org", "wiki", "textile", "tex", "typst", "pod", "rdoc", "html"

@@ -15,7 +15,7 @@ _SAMPLE = 200
 
 
 def randomness(value: str) -> float:
-    """Evidence that the value's start was generated: about +1 a character for a token, and -1 for a name."""
+    """Quote that the value's start was generated: about +1 a character for a token, and -1 for a name."""
     return sum(map(_evidence, value, value[1:_SAMPLE]))
 
 

@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 from reviewbot.config import RedactionConfig
 from reviewbot.errors import DebateError, ReviewbotError
-from reviewbot.material.disclosure import Redaction
 from reviewbot.material.redaction.invisible import spans_as_read
 from reviewbot.material.redaction.own import spellings
 from reviewbot.material.redaction.spans import MARK, Span, masked, pieces
+from reviewbot.model.disclosure import Redaction
 
 # A mark can uncover a neighbour, such as a number that was glued to a token, so a changed text is scanned again.
 MAX_PASSES = 8

@@ -5,7 +5,6 @@ import re
 from collections import Counter
 from collections.abc import Collection, Mapping
 
-from reviewbot.material.disclosure import Scope
 from reviewbot.material.log import LogEntry, read_entry
 from reviewbot.material.redaction import Redactor
 from reviewbot.material.scope import limits
@@ -17,6 +16,7 @@ from reviewbot.material.scope.outline import outline
 from reviewbot.material.scope.search import search
 from reviewbot.material.scope.serving import NO_ROOM, BadLookupError, Found, Lookup, Serving
 from reviewbot.material.scope.shelf import Shelf
+from reviewbot.model.disclosure import Scope
 
 _NOT_IN_SCOPE = "No such file is in the scope. Use a path from the map or from a listing."
 _UNASKABLE = re.compile("[\0-\x08\n-\x1f\ud800-\udfff]")

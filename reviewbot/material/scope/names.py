@@ -5,9 +5,9 @@ from collections import Counter
 from collections.abc import Collection, Sequence
 
 from reviewbot.config import Config
-from reviewbot.material.disclosure import DESCRIPTION, NOTE, StagedFile
 from reviewbot.material.redaction import Redactor
 from reviewbot.material.stage import printable
+from reviewbot.model.disclosure import DESCRIPTION, NOTE, StagedFile
 
 _NAMES_IN_A_SCAN = 500
 

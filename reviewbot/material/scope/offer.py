@@ -8,7 +8,6 @@ from collections.abc import Collection, Mapping, Sequence
 
 from reviewbot.config import Config
 from reviewbot.errors import InputError
-from reviewbot.material.disclosure import Scope, StagedFile
 from reviewbot.material.filters import FILTERED
 from reviewbot.material.git import Change, Entry
 from reviewbot.material.limits import MAX_FILE_BYTES
@@ -24,6 +23,7 @@ from reviewbot.material.scope.loading import TOO_LARGE, Loader, Offered, disguis
 from reviewbot.material.scope.names import distinct, namesakes, plain, reserved, safe_names
 from reviewbot.material.sources import Source, WorkingTree
 from reviewbot.material.stage import printable
+from reviewbot.model.disclosure import Scope, StagedFile
 
 FOLDERS_LISTED = 12
 _NAMESAKE = "named like another file once redacted"

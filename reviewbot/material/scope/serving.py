@@ -3,10 +3,10 @@
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import Literal, NamedTuple
 
-from reviewbot.material.disclosure import Line, StagedFile
 from reviewbot.material.scope.limits import MAX_LINE_CHARACTERS, MAX_READ_LINES
 from reviewbot.material.scope.shelf import Page
 from reviewbot.material.stage import measured
+from reviewbot.model.disclosure import Line, StagedFile
 
 CUT = "[line cut]"
 NO_ROOM = "The rest was cut: the byte limit for look-ups is reached."

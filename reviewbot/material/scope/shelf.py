@@ -9,12 +9,12 @@ from functools import cached_property
 from typing import NamedTuple
 
 from reviewbot.errors import DebateError, StoppedError
-from reviewbot.material.disclosure import Redaction
 from reviewbot.material.redaction import Redactor
 from reviewbot.material.redaction.spans import MARK
 from reviewbot.material.scope.kinds import Tier, tier
 from reviewbot.material.scope.names import plain
 from reviewbot.material.stage import split_lines
+from reviewbot.model.disclosure import Redaction
 
 HIDDEN = "\0"  # stands for a mark where text is matched, and is in nothing that may be asked
 

@@ -12,9 +12,9 @@ from markupsafe import Markup
 
 from reviewbot.material import limits
 from reviewbot.material.design.prose import dialect
-from reviewbot.material.disclosure import ANSWERS
-from reviewbot.material.evidence import Evidence
 from reviewbot.material.stage import numbered
+from reviewbot.model.disclosure import ANSWERS
+from reviewbot.model.quote import Quote
 from reviewbot.report import escape
 from reviewbot.report.links import Links
 from reviewbot.templating import load_templates
@@ -44,7 +44,7 @@ def count(amount: int | Sized, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
-def cite(evidence: Evidence, links: Links, home: str = "", limit: int = MAX_CITED) -> str:
+def cite(evidence: Quote, links: Links, home: str = "", limit: int = MAX_CITED) -> str:
     """The sentence and where it stands. The path is left out for the file `home`."""
     sentence = cut(evidence.sentence, limit)
     quoted = (

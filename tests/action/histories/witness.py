@@ -7,7 +7,7 @@ import re
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 
-from reviewbot.action.comments.state import Debate, unseal
+from reviewbot.action.comments.state import DebateState, unseal
 from tests.support.github.pull import BOT, Comment
 
 MAINTAINERS = ("maintainer", "co-maintainer")
@@ -69,7 +69,7 @@ class Witness:
     def saw_label(self):
         event, screens = self.pr.events[-1], {}
         for comment in self.pr.bot_comments:
-            if isinstance(state := unseal(comment.body), Debate) and "Edited." not in comment.body:
+            if isinstance(state := unseal(comment.body), DebateState) and "Edited." not in comment.body:
                 screens.setdefault(state.command.id or comment.id, []).append(comment.body)
         self.labels[event.id] = Yes(event.actor, screens, list(self.choices), list(self.rulings))
 
@@ -79,7 +79,7 @@ class Witness:
         self.already_edited = {id for id, command in self.commands.items() if command.revisions}
 
     def saw_comment_written(self, body):
-        if isinstance(state := unseal(body), Debate):
+        if isinstance(state := unseal(body), DebateState):
             self.claims[state.command.id] = state
             if state.report:
                 self.reported.setdefault(state.command.id, self.pr.hub.now)

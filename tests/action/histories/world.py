@@ -5,7 +5,7 @@ from contextlib import nullcontext
 from types import SimpleNamespace
 
 from reviewbot.action.bot import Bot
-from reviewbot.action.comments.state import Offer
+from reviewbot.action.comments.state import StagedRequest
 from reviewbot.action.dispatch import Dispatcher
 from reviewbot.action.github.client import Api, GitHubError
 from reviewbot.action.github.conversation import PullConversation
@@ -14,10 +14,9 @@ from reviewbot.channels.roles import Cast
 from reviewbot.config import ROLES, Config
 from reviewbot.debate.asking.journal import JournalEntry
 from reviewbot.debate.events import Served
-from reviewbot.debate.outcome import Failure, Item, Outcome, Ruled, Voice
 from reviewbot.errors import ReviewbotError
-from reviewbot.material.disclosure import Disclosure, Line, Material, Scope, StagedFile
-from reviewbot.material.terms import Terms
+from reviewbot.model.disclosure import Disclosure, Line, Material, Scope, StagedFile, Terms
+from reviewbot.model.outcome import Failure, Item, Outcome, Ruled, Voice
 from reviewbot.request import comment_for, parse_comment
 from reviewbot.route import Route
 from tests.support.github.hub import Hub
@@ -139,7 +138,7 @@ class StandInWorkspace:
         earlier, self._carried = [item.as_earlier() for item in carried.items], carried
         disclosure = Disclosure(material=material, terms=Terms(), ladders=ladders, most_calls=8, earlier=earlier)
         commits = {"head": pull.head, "merge_base": pull.base, "config_commit": pull.base}
-        return disclosure, Offer(
+        return disclosure, StagedRequest(
             command_line=comment_for(request),
             base_branch=pull.base_branch,
             routes=disclosure.routes,

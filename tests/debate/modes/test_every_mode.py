@@ -6,8 +6,8 @@ import pytest
 
 from reviewbot import pipeline
 from reviewbot.debate.asking.extraction import map_strings
-from reviewbot.debate.outcome import Outcome
 from reviewbot.errors import StoppedError
+from reviewbot.model.outcome import Outcome
 from reviewbot.report.debate import render_report
 from reviewbot.report.links import Links
 from tests.debate.modes.scripts import SCRIPTS

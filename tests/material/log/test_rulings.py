@@ -5,8 +5,8 @@ from pathlib import Path
 
 import pytest
 
-from reviewbot.debate.outcome import Closure, Item, Outcome, Ruled, Stance, Voice
-from reviewbot.material.evidence import Evidence
+from reviewbot.model.outcome import Closure, Item, Outcome, Ruled, Stance, Voice
+from reviewbot.model.quote import Quote
 from reviewbot.report.decisions import Confirmation, Recordable, add_to_record, decision_of, recordable
 from reviewbot.report.links import Links
 
@@ -86,7 +86,7 @@ def test_a_dismissal_is_not_proposed_and_drops_the_models_decision():
 
 
 def test_a_carried_item_cites_the_commit_that_it_quoted():
-    item = argued("consensus", commit="old", evidence=[Evidence(path="a.py", line=1, sentence="x = 1")])
+    item = argued("consensus", commit="old", evidence=[Quote(path="a.py", line=1, sentence="x = 1")])
     assert "/blob/old/a.py#L1" in written(item)
 
 

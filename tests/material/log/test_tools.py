@@ -7,8 +7,8 @@ import shutil
 import subprocess
 from functools import partial
 
-from reviewbot.material.evidence import Evidence
 from reviewbot.material.log import read_entry
+from reviewbot.model.quote import Quote
 from reviewbot.report.decisions import Argument, Decision, accept_record
 from tests.material.log.logs import ADR_TOOLS, DEBATE, LOG4BRAINS, new_record
 from tests.support.rendering import EVERYTHING_HOSTILE
@@ -67,7 +67,7 @@ def test_log4brains_lists_the_true_status(tmp_path):
 
 def test_mdx_compiles_each_layout_and_shows_the_text():
     said = "export GET /users/{id} {6+7} <Tag> {{ x }} {% y %} {/* z */} a<b & " + "and so on " * 20
-    quote = Evidence(path="{a}.py", line=1, sentence='f"{{{n}}}" <!-- {# c #}')
+    quote = Quote(path="{a}.py", line=1, sentence='f"{{{n}}}" <!-- {# c #}')
     reasons = [Argument(by="defender", text=EVERYTHING_HOSTILE)]
     item = Decision(id="O1", title="t", decision=said, evidence=[quote], reasons=reasons)
     debate = DEBATE.model_copy(update={"title": "The {title}", "items": [item]})

@@ -5,12 +5,12 @@ import string
 from collections import Counter
 
 from reviewbot.config import Config
-from reviewbot.material.disclosure import Scope
 from reviewbot.material.git import Entry
 from reviewbot.material.redaction import Redactor
 from reviewbot.material.scope import Library, Lookup, open_scope
 from reviewbot.material.scope.loading import Offered
 from reviewbot.material.stage import numbered
+from reviewbot.model.disclosure import Scope
 
 ROOM = 60_000
 

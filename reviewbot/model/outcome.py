@@ -2,9 +2,8 @@
 
 from typing import Any, Literal
 
-from reviewbot.debate.session import Usage
-from reviewbot.material.disclosure import Disclosure
-from reviewbot.material.evidence import EarlierItem, Evidence
+from reviewbot.model.disclosure import Disclosure
+from reviewbot.model.quote import EarlierItem, Quote
 from reviewbot.route import Route
 from reviewbot.value import Value
 
@@ -64,7 +63,7 @@ class Item(Value):
     absent: bool = False
     speculative: bool = False
     check: str = ""
-    evidence: list[Evidence] = []
+    evidence: list[Quote] = []
     failed_quotes: int = 0
     grade: Grade = "to-verify"
     ruled: Ruled | None = None
@@ -123,7 +122,7 @@ class Finding(Value):
     kind: str
     about: list[str] = []
     text: str
-    evidence: list[Evidence] = []
+    evidence: list[Quote] = []
 
 
 class Premise(Value):
@@ -131,7 +130,7 @@ class Premise(Value):
 
     claim: str
     status: Literal["confirmed", "contradicted", "unchecked"] = "unchecked"
-    evidence: list[Evidence] = []
+    evidence: list[Quote] = []
     item: str = ""  # the id of the item that raises it
 
 
@@ -142,8 +141,15 @@ class FollowUp(Value):
     title: str
     status: Literal["fixed", "standing", "settled", "unchecked"]
     reason: str = ""
-    evidence: list[Evidence] = []
+    evidence: list[Quote] = []
     now: str = ""  # the id of the item that raises it again
+
+
+class Usage(Value):
+    """What calls cost. None means that the channel did not say, which is not zero."""
+
+    tokens: int | None = None
+    dollars: float | None = None
 
 
 class SeatUsage(Value):

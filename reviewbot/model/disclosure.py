@@ -8,8 +8,7 @@ from typing import Literal, NamedTuple
 from pydantic import Field
 
 from reviewbot.config import Role
-from reviewbot.material.evidence import EarlierItem
-from reviewbot.material.terms import Terms
+from reviewbot.model.quote import EarlierItem
 from reviewbot.route import Route
 from reviewbot.value import Value
 
@@ -80,6 +79,20 @@ class Material(Value):
     @property
     def design(self) -> list[StagedFile]:
         return [file for file in self.files if file.kind == "brief"]
+
+
+class Terms(Value):
+    """The mode and everything a person typed for it, redacted."""
+
+    mode: str = "review"
+    topic: str = ""
+    options: list[str] = []
+    prefer: str = ""
+    rounds: int | None = None
+    one_vendor: bool = False
+    language: str = ""
+    guidance: str = ""
+    max_objections: int = 6
 
 
 class Disclosure(Value):

@@ -3,7 +3,7 @@
 from reviewbot.value import Value
 
 
-class Evidence(Value):
+class Quote(Value):
     """A quote that code found, as the source's own whole sentence."""
 
     path: str
@@ -21,5 +21,5 @@ class EarlierItem(Value):
     recorded: bool = False
     dismissed: bool = False  # both sides agreed that it needs no action
     closed: str = ""  # "decided" or "dismissed", by a maintainer
-    evidence: list[Evidence] = []
+    evidence: list[Quote] = []
     saw: list[str] = []  # the files that needed approval in that debate, and that its wording may come from

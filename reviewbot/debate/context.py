@@ -24,14 +24,14 @@ from reviewbot.debate.events import Listener, Notice, Person
 from reviewbot.debate.evidence import QuoteChecker
 from reviewbot.debate.items import sort
 from reviewbot.debate.numbering import Numbering
-from reviewbot.debate.outcome import Item, Outcome
 from reviewbot.debate.premises import check_conflicts, grade_premises
 from reviewbot.debate.provenance import Provenance
 from reviewbot.debate.replies import MAX_TEXT, Checks, Facts, Reply
 from reviewbot.debate.session import Channel, OwnAgent
 from reviewbot.errors import InputError
-from reviewbot.material.disclosure import NOTE, StagedFile
 from reviewbot.material.redaction import Redactor
+from reviewbot.model.disclosure import NOTE, StagedFile
+from reviewbot.model.outcome import Item, Outcome
 from reviewbot.text import cut
 from reviewbot.value import Value
 
@@ -49,7 +49,7 @@ class Result(NamedTuple):
     stopped: str | None = None  # the round limit or stalemate that ended it
 
 
-class Floor:
+class DebateContext:
     """Items, details and attachments go straight into the outcome, so a debate that breaks off keeps its rounds."""
 
     def __init__(
@@ -79,8 +79,8 @@ class Floor:
         self._carried = carried or CarryOver.from_earlier(disclosure.earlier)
         self._typed_details: Value | None = None
         quotes = QuoteChecker(self.material)
-        self.docket = EarlierItems(disclosure.earlier, quotes)
-        self.ids = Numbering(self._carried, self.docket, self.terms, self.warn)
+        self.earlier = EarlierItems(disclosure.earlier, quotes)
+        self.ids = Numbering(self._carried, self.earlier, self.terms, self.warn)
         self._lookups = Lookups(library, went, quotes, listener)
         self._services = SeatServices(
             self._render,
@@ -178,11 +178,11 @@ class Floor:
     def _carry_over(self, checks: list[Checks]) -> None:
         outcome = self.outcome
         self.items[:] = [item for item in self.items if not self.ids.is_settled(item.id)]
-        self.docket.updates += [update for reply in checks for update in reply.earlier]
-        outcome.follow_ups = self.docket.follow_up(self.items)
-        self.items += self.docket.carry(self._carried.items, outcome.follow_ups)
+        self.earlier.updates += [update for reply in checks for update in reply.earlier]
+        outcome.follow_ups = self.earlier.follow_up(self.items)
+        self.items += self.earlier.carry(self._carried.items, outcome.follow_ups)
         outcome.answers, outcome.last_number = list(self._carried.answers), self.ids.last_number
-        taken_up = {self.docket.named(update.id) for update in self.docket.updates} | self.ids.continued
+        taken_up = {self.earlier.named(update.id) for update in self.earlier.updates} | self.ids.continued
         if outcome.status == "complete" and (ignored := [id for id in self._answered if id not in taken_up]):
             self.warn(f"No model took up the answer to {', '.join(ignored)}.")
         note = "\n".join(line.text for file in self.material.files if file.path == NOTE for line in file.lines)
@@ -192,7 +192,7 @@ class Floor:
 
     @property
     def _answered(self) -> list[str]:
-        return [id for id in self.docket.open if any(id in answer.items for answer in self._carried.answers)]
+        return [id for id in self.earlier.open if any(id in answer.items for answer in self._carried.answers)]
 
     def _doubts(self, reply: Reply, has_checks: bool) -> list[str]:
         library = self._lookups.library
@@ -200,7 +200,7 @@ class Floor:
             reply, [record.path for record in library.records if record.binds] if library else []
         )
         if has_checks and isinstance(reply, Checks):
-            updated = {self.docket.named(update.id) for update in reply.earlier}
+            updated = {self.earlier.named(update.id) for update in reply.earlier}
             problems += [
                 f"{id} was answered, so `earlier` needs an entry for it" for id in self._answered if id not in updated
             ]
@@ -216,7 +216,7 @@ class Floor:
             self.outcome.agent_notes.append(cut(note.strip(), MAX_TEXT))
 
     def _render(self, step: str, /, **facts: Any) -> str:
-        known = {"terms": self.terms, "material": self.material, "docket": self.docket, "answered": self._answered}
+        known = {"terms": self.terms, "material": self.material, "earlier": self.earlier, "answered": self._answered}
         return render_prompt(self.terms.mode, step, lookups=self._lookups, **known, **facts)
 
     def _typed(self, text: str) -> str:
