@@ -52,7 +52,7 @@ class Dispatcher:
         try:
             yield
         except GitHubError as error:
-            if self._bot.pull.locked and error.status == 403 and not error.passing and "/issues/" in error.call:
+            if self._bot.pull.locked and error.status == 403 and not error.transient and "/issues/" in error.call:
                 raise ReviewbotError(error.cause, client.UNLOCK) from None
             raise
 

@@ -5,8 +5,6 @@ import signal
 
 import pytest
 
-from reviewbot.action.github import client
-from reviewbot.action.github.client import Api, GitHubError
 from tests.support.github.hub import APP
 from tests.support.github.server import FAULTS
 from tests.support.models import HANG
@@ -143,21 +141,6 @@ def test_another_token_than_the_workflows_sends_nothing(story):
     story.variables["GITHUB_TOKEN"] = story.hub.record_token
     run = story.comment("/debate")
     assert run.exit_code == 1 and APP in run.summary and not story.models.steps
-
-
-@pytest.mark.parametrize(("headers", "waits"), [({"Retry-After": "7"}, [7]), ({"Retry-After": "600"}, []), ({}, [60])])
-def test_a_rate_limit_is_waited_for_within_reason(hub, monkeypatch, headers, waits):
-    slept = []
-    monkeypatch.setattr(client, "sleep", slept.append)
-    hub.rate_limit_headers = headers
-    hub.fail("rate-limit")
-    api = Api(hub.api_url, hub.name, hub.token)
-    if waits:
-        assert api.call("GET", "/labels") == []
-    else:
-        with pytest.raises(GitHubError, match="rate limit"):
-            api.call("GET", "/labels")
-    assert slept == waits
 
 
 @pytest.mark.parametrize("step", ["probe", "defence"])

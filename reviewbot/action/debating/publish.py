@@ -1,6 +1,5 @@
 """Turns an outcome into the job summary, files, outputs and comment. A debate that was paid for is never lost."""
 
-import itertools
 import tempfile
 from collections.abc import Callable, Sequence
 from contextlib import suppress
@@ -11,7 +10,7 @@ from reviewbot.action.bot import Bot
 from reviewbot.action.comments.state import DebateState
 from reviewbot.action.debating.final_comment import FinalComment
 from reviewbot.action.debating.progress import Progress
-from reviewbot.action.github.client import GitHubError
+from reviewbot.action.github.client import GitHubError, with_retries
 from reviewbot.action.github.conversation import GoneError
 from reviewbot.action.handlers.close_debate import fold
 from reviewbot.action.rules.housekeeping import foldable
@@ -83,12 +82,7 @@ class Publisher:
                 fold(self._bot, older)
 
     def _write(self, state: DebateState, content: str) -> None:
-        for attempt in itertools.count():
-            try:
-                self._edit_or_post(state, content)
-                return
-            except GitHubError as error:
-                error.pause(attempt)
+        with_retries(lambda: self._edit_or_post(state, content))
 
     def _edit_or_post(self, state: DebateState, content: str) -> None:
         try:

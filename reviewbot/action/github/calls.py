@@ -1,11 +1,11 @@
-"""The calls to GitHub's API, but for those in `git_data.py`. Each returns GitHub's JSON, unless it says otherwise."""
+"""Simple calls to GitHub's API, by name. Each returns GitHub's JSON, unless its type says otherwise."""
 
 import base64
 from collections.abc import Iterator
 from typing import Any
 from urllib.parse import quote
 
-from reviewbot.action.github.client import GRAPHQL, Api, GitHubError
+from reviewbot.action.github.client import Api, GitHubError
 from reviewbot.errors import InputError
 
 _MAX_LISTED_CONTENTS = 1_000  # GitHub cuts a folder's listing there, and does not say so
@@ -47,10 +47,9 @@ def edit_comment(api: Api, id: int, body: str, *, retry: bool = True) -> Any:
 
 
 def list_never_edited(api: Api, node_ids: list[str]) -> list[str]:
-    """Those of up to 100 comments that nobody has edited. Only GraphQL can say."""
+    """Which of up to 100 comments nobody has edited. The REST API does not say."""
     query = "query($ids: [ID!]!) { nodes(ids: $ids) { ... on IssueComment { id lastEditedAt } } }"
-    data = api.call("POST", GRAPHQL, query=query, variables={"ids": node_ids}).get("data")
-    return [node["id"] for node in (data["nodes"] if data else ()) if node and node["lastEditedAt"] is None]
+    return [node["id"] for node in api.graphql(query, ids=node_ids)["nodes"] if node and node["lastEditedAt"] is None]
 
 
 def list_reactions(api: Api, comment_id: int, content: str) -> Iterator[Any]:
@@ -129,7 +128,7 @@ def list_folder(api: Api, folder: str, branch: str) -> list[str]:
 
 
 def put_file(api: Api, path: str, branch: str, text: str, message: str, replaces: str | None) -> None:
-    """`replaces` is the blob that the file must still be, or None for a new file."""
+    """`replaces` is the id of the blob that the file holds now, or None for a new file."""
     fields = {
         "message": message,
         "content": base64.b64encode(text.encode(errors="surrogateescape")).decode(),

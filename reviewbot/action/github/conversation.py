@@ -1,6 +1,5 @@
-"""Reads a pull request into a Thread, and keeps that up to date through every write, so nothing is read twice."""
+"""Reads a pull request into a Thread, and updates the Thread after every write, so that nothing is read twice."""
 
-import itertools
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import replace
@@ -9,12 +8,12 @@ from typing import Any
 
 from reviewbot.action.comments.state import Act
 from reviewbot.action.github import calls
-from reviewbot.action.github.client import Api, GitHubError, raise_if_passing
+from reviewbot.action.github.client import Api, GitHubError, raise_if_transient, with_retries
 from reviewbot.action.rules.thread import BOT, RECORD, SHARE, Comment, KnownFacts, Label, Pull, Thread
 from reviewbot.errors import ReviewbotError
 
 SEEN, ANSWERED = "eyes", "rocket"
-_CLOCK_SLIP = timedelta(seconds=1)
+_TIMESTAMP_TOLERANCE = timedelta(seconds=1)
 
 
 class GoneError(ReviewbotError):
@@ -33,7 +32,7 @@ class PullConversation:
 
     def read(self) -> None:
         pull = calls.get_pull(self.api, self._number)
-        # Labels before comments: whatever was said before a label was applied is then sure to be seen.
+        # Labels are read first, so that every comment written before a label was applied is sure to be seen.
         labels = self._labels({label["name"].lower() for label in pull["labels"]} & {SHARE, RECORD})
         comments = self._comments()
         self.thread = Thread(
@@ -48,17 +47,12 @@ class PullConversation:
         )
 
     def post(self, body: str) -> Comment:
-        """A POST that seemed to fail may have landed, so the comment is looked for before it is sent again."""
+        """A POST that seemed to fail may have taken effect, so the comment is looked for before it is sent again."""
         known = {comment.id for comment in self.thread.comments}
-        for attempt in itertools.count():
-            try:
-                posted = _comment(calls.create_comment_once(self.api, self._number, body))
-                break
-            except GitHubError as error:
-                error.pause(attempt)
-            if landed := [c for c in self._comments() if c.id not in known and _same(c, body)]:
-                posted = landed[0]
-                break
+        posted = with_retries(
+            lambda: _comment(calls.create_comment_once(self.api, self._number, body)),
+            lambda: next((c for c in self._comments() if c.id not in known and _same(c, body)), None),
+        )
         if posted.author != BOT:
             cause = f"The token posts as `{posted.author}`, and only comments by `{BOT}` are trusted."
             raise ReviewbotError(cause, "Pass the workflow's own `github.token`; any other is only for the log.")
@@ -72,12 +66,12 @@ class PullConversation:
         return edited
 
     def acknowledge(self, id: int) -> None:
-        """As the first write of a run, this also shows a read-only token before anything is spent."""
+        """React to a command. This is the first write of a run, so a read-only token fails before any model call."""
         with self._noticing_deletion(id):
             calls.create_reaction(self.api, id, SEEN)
 
     def mark_answered(self, id: int) -> None:
-        """Unlike the answer, the mark cannot be deleted by anyone but the bot."""
+        """React to an answered command. People can delete the bot's answer, but not its reaction."""
         with suppress(GoneError), self._noticing_deletion(id):
             calls.create_reaction(self.api, id, ANSWERED)
         self._learn(marked={id: True})
@@ -94,8 +88,8 @@ class PullConversation:
         self.thread = replace(self.thread, labels={n: label for n, label in self.thread.labels.items() if n != name})
         return removed
 
-    def leave_readiness_behind(self) -> None:
-        """That the pull request became ready is acted on once."""
+    def clear_made_ready(self) -> None:
+        """Forget that the pull request has just become ready for review, so that this is acted on only once."""
         self._made_ready = False
         self.thread = replace(self.thread, made_ready=False)
 
@@ -104,7 +98,7 @@ class PullConversation:
 
     def look_up_mark(self, id: int) -> None:
         given = calls.list_reactions(self.api, id, ANSWERED)
-        self._learn(marked={id: any(r["content"] == ANSWERED and _account(r["user"])[0] == BOT for r in given)})
+        self._learn(marked={id: any(r["content"] == ANSWERED and account(r["user"])[0] == BOT for r in given)})
 
     def _learn(self, maintainers: dict[str, bool] | None = None, marked: dict[int, bool] | None = None) -> None:
         known = self._facts
@@ -125,34 +119,35 @@ class PullConversation:
         listed = {raw["id"]: raw for raw in calls.list_comments(self.api, self._number)}
         found = {id: _comment(listed[id]) for id in sorted(listed)}
         # GitHub can stamp a new comment as updated a second later, and a script can edit one that fast.
-        slipped = [c for c in found.values() if c.edited and c.updated - c.created <= _CLOCK_SLIP and c.command]
-        for comment in self._never_edited({listed[c.id]["node_id"]: c for c in slipped[-100:]}):
+        edited = [c for c in found.values() if c.edited and c.command]
+        unclear = [c for c in edited if c.updated - c.created <= _TIMESTAMP_TOLERANCE]
+        for comment in self._never_edited({listed[c.id]["node_id"]: c for c in unclear[-100:]}):
             found[comment.id] = replace(comment, updated=comment.created)
         return list(found.values())
 
     def _never_edited(self, by_node: dict[str, Comment]) -> list[Comment]:
-        """The event shows that for the comment which woke this run. What cannot be shown counts as edited."""
+        """The comment that started this run is compared with its event. If in doubt, a comment counts as edited."""
         doubted = [node for node, c in by_node.items() if c.id != self._woken_by or self._as_posted is None]
         unedited = [c for node, c in by_node.items() if node not in doubted and c.body == self._as_posted]
         try:
             return unedited + [by_node[node] for node in (doubted and calls.list_never_edited(self.api, doubted))]
         except GitHubError as error:
-            raise_if_passing(error)
+            raise_if_transient(error)
             return unedited
 
     def _labels(self, names: set[str]) -> dict[str, Label | None]:
         labels: dict[str, Label | None] = dict.fromkeys(names)
         for event in calls.list_events(self.api, self._number) if names else ():
             if event["event"] in ("labeled", "unlabeled") and (name := event["label"]["name"].lower()) in names:
-                login, by_person = _account(event["actor"])
+                login, by_person = account(event["actor"])
                 applied = Act(id=event["id"], by=login, at=event["created_at"])
                 labels[name] = Label(name, applied, by_person) if event["event"] == "labeled" else None
         return labels
 
 
 def post_unless_last(api: Api, number: int, body: str) -> None:
-    """So a message that every run would give is given once, whoever wakes the runs."""
-    ours = [raw["body"] for raw in calls.list_comments(api, number) if _account(raw["user"])[0] == BOT]
+    """Post unless the bot's last comment says the same, so that a failure in every run is reported only once."""
+    ours = [raw["body"] for raw in calls.list_comments(api, number) if account(raw["user"])[0] == BOT]
     if not ours or ours[-1].strip() != body.strip():
         calls.create_comment_once(api, number, body)
 
@@ -172,7 +167,7 @@ def _pull(raw: Any) -> Pull:
         is_open=raw["state"] == "open",
         merged=bool(raw.get("merged")),
         label_starts_run=same_repository and raw.get("mergeable") is not False,
-        author=_account(raw["user"])[0],
+        author=account(raw["user"])[0],
         same_repository=same_repository,
         draft=bool(raw.get("draft")),
         locked=bool(raw.get("locked")),
@@ -182,10 +177,10 @@ def _pull(raw: Any) -> Pull:
 def _comment(raw: Any) -> Comment:
     created, updated = datetime.fromisoformat(raw["created_at"]), datetime.fromisoformat(raw["updated_at"])
     may_be_marked = "reactions" not in raw or bool(raw["reactions"][ANSWERED])
-    return Comment(raw["id"], *_account(raw["user"]), raw.get("body") or "", created, updated, may_be_marked)
+    return Comment(raw["id"], *account(raw["user"]), raw.get("body") or "", created, updated, may_be_marked)
 
 
-def _account(raw: Any) -> tuple[str, bool]:
+def account(raw: Any) -> tuple[str, bool]:
     """The login, and whether it is a person's. A deleted account has neither."""
     return (raw["login"], raw["type"] == "User") if raw else ("ghost", False)
 

@@ -1,4 +1,4 @@
-"""A commit that lands only if its branch has not moved. The contents API guards one file, not its neighbours."""
+"""Commits files only if the branch has not moved. The contents API checks only the one file that it writes."""
 
 from collections.abc import Mapping
 from urllib.parse import quote

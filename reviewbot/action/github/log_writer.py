@@ -70,7 +70,7 @@ class LogWriter:
         return f"{self._folder}/{self._name}"
 
     def write(self) -> RecordPlace:
-        """Raises GitHubError or InputError; one that is not passing means that every route was refused."""
+        """Raises GitHubError or InputError; one that is not transient means that every route was refused."""
         default = self._pull.default_branch
         current = self._look(default)
         # A record that is waiting on a branch grows there. Once it is merged, the count gives the next a new branch.
@@ -82,7 +82,7 @@ class LogWriter:
                 self._write(default, current)
                 return RecordPlace(branch=default, on_default_branch=True)
             except GitHubError as error:
-                if error.passing:
+                if error.transient:
                     raise
             self._create(branch)
         self._write(branch)
@@ -186,7 +186,7 @@ class LogWriter:
         try:
             return int(calls.create_pull(self._api, branch, base, self._subject, body)["number"])
         except GitHubError as error:
-            if error.passing:
+            if error.transient:
                 raise
         existing = calls.list_open_pulls(self._api, branch, base)
         return int(existing[0]["number"]) if existing else None

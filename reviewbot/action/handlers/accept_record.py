@@ -2,7 +2,7 @@
 
 from reviewbot.action.bot import Bot
 from reviewbot.action.comments.state import Unaccepted
-from reviewbot.action.github.client import Api, GitHubError, raise_if_passing
+from reviewbot.action.github.client import Api, GitHubError, raise_if_transient
 from reviewbot.action.github.log_writer import LogWriter
 from reviewbot.action.handlers.write_log import MAX_PROBLEM_CHARACTERS
 from reviewbot.action.rules.thread import Posted
@@ -22,7 +22,7 @@ def accept(bot: Bot, api: Api, posted: Posted) -> None:
     try:
         destination = writer.write()
     except (GitHubError, InputError) as error:
-        raise_if_passing(error)
+        raise_if_transient(error)
         problem = f"{cut(error.cause, MAX_PROBLEM_CHARACTERS)} {error.next_step}"
         bot.amend_report(posted, unaccepted=Unaccepted(problem=problem, last_comment=bot.thread.last_comment_id))
         bot.job.fail(ReviewbotError(f"The record still says `proposed`. {error.cause}", error.next_step), "refused")

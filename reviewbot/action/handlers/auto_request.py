@@ -4,7 +4,7 @@ from reviewbot.action.bot import Bot
 from reviewbot.action.comments.state import Act, DebateState
 from reviewbot.action.debating.carried import carry_over
 from reviewbot.action.faults import naming_own_faults
-from reviewbot.action.github.client import raise_if_passing
+from reviewbot.action.github.client import raise_if_transient
 from reviewbot.action.handlers.refuse_command import post_unstarted
 from reviewbot.action.handlers.start_debate import post_request, request_text
 from reviewbot.action.rules.steps import AutoRequest
@@ -14,7 +14,7 @@ from reviewbot.errors import InputError, ReviewbotError
 
 
 def auto_request(bot: Bot, workspace: Workspace, step: AutoRequest) -> None:
-    bot.conversation.leave_readiness_behind()
+    bot.conversation.clear_made_ready()
     try:
         if workspace.config.auto is None or not workspace.changes_a_design():
             return
@@ -31,7 +31,7 @@ def auto_request(bot: Bot, workspace: Workspace, step: AutoRequest) -> None:
             )
             text = request_text(bot, workspace, request, disclosure, state)
     except ReviewbotError as error:
-        raise_if_passing(error)
+        raise_if_transient(error)
         post_unstarted(bot, own_comment, error, automatic=True)
     else:
         post_request(bot, state, text)

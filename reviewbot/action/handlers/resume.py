@@ -5,7 +5,7 @@ from reviewbot.action.comments.state import DebateState
 from reviewbot.action.debating.carried import carry_over, request_again
 from reviewbot.action.debating.run import DebateRun
 from reviewbot.action.faults import naming_own_faults
-from reviewbot.action.github.client import raise_if_passing
+from reviewbot.action.github.client import raise_if_transient
 from reviewbot.action.handlers.respond import respond
 from reviewbot.action.rules.steps import Respond, Resume
 from reviewbot.action.rules.thread import Thread
@@ -20,7 +20,7 @@ def resume(bot: Bot, workspace: Workspace, step: Resume) -> None:
         with naming_own_faults():
             run = _prepare(bot, workspace, step)
     except ReviewbotError as error:
-        raise_if_passing(error)
+        raise_if_transient(error)
         respond(bot, Respond(step.command, "resume", error))
         if not isinstance(error, InputError):
             bot.job.fail(error)

@@ -5,7 +5,7 @@ from reviewbot.action.comments.state import StagedRequest
 from reviewbot.action.debating.carried import carry_over, request_again
 from reviewbot.action.debating.run import DebateRun
 from reviewbot.action.faults import naming_own_faults
-from reviewbot.action.github.client import raise_if_passing
+from reviewbot.action.github.client import raise_if_transient
 from reviewbot.action.handlers.close_debate import supersede
 from reviewbot.action.handlers.refuse_label import refuse_label
 from reviewbot.action.rules.steps import RefuseLabel, Share
@@ -32,7 +32,7 @@ def share(bot: Bot, workspace: Workspace, step: Share) -> None:
             state = request.state.model_copy(update={"approval": label.applied, "offer": approved})
             running = DebateRun(bot, workspace, disclosure, state)
     except ReviewbotError as error:
-        raise_if_passing(error)
+        raise_if_transient(error)
         refuse_label(bot, RefuseLabel(label, "failed", request), error)
         if not isinstance(error, InputError):
             bot.job.fail(error)

@@ -9,7 +9,7 @@ from reviewbot.action.comments.state import DebateState
 from reviewbot.action.debating.carried import carry_over
 from reviewbot.action.debating.run import DebateRun
 from reviewbot.action.faults import naming_own_faults
-from reviewbot.action.github.client import raise_if_passing
+from reviewbot.action.github.client import raise_if_transient
 from reviewbot.action.handlers.refuse_command import end_unstarted
 from reviewbot.action.rules.steps import RefuseCommand, Start
 from reviewbot.action.workspace import Workspace
@@ -26,7 +26,7 @@ def start(bot: Bot, workspace: Workspace, step: Start) -> None:
         with naming_own_faults():
             go_ahead = _prepare(bot, workspace, step)
     except ReviewbotError as error:
-        raise_if_passing(error)
+        raise_if_transient(error)
         end_unstarted(bot, RefuseCommand(step.command, error))
     else:
         go_ahead()

@@ -3,7 +3,7 @@
 from functools import partial
 
 from reviewbot.action.bot import Bot
-from reviewbot.action.github.client import Api, GitHubError, raise_if_passing
+from reviewbot.action.github.client import Api, GitHubError, raise_if_transient
 from reviewbot.action.github.log_writer import LogWriter
 from reviewbot.action.rules.thread import Posted
 from reviewbot.errors import InputError, ReviewbotError
@@ -28,7 +28,7 @@ def write_log(bot: Bot, api: Api, posted: Posted) -> None:
     try:
         destination = writer.write()
     except (GitHubError, InputError) as error:
-        raise_if_passing(error)
+        raise_if_transient(error)
         remedy = _GRANT_ACCESS if isinstance(error, GitHubError) else error.next_step
         problem = f"{cut(error.cause, MAX_PROBLEM_CHARACTERS)} {remedy}"
         bot.amend_report(posted, "recorded" if report.recorded else "reported", confirmed=[], problem=problem)

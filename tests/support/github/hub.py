@@ -45,7 +45,7 @@ class Hub:
         self.protected = set()
 
         self.lost_races = 0  # this many more commits through the API will find that the branch has just moved
-        self.rate_limit_headers = {"Retry-After": "0"}
+        self.rate_limit_status, self.rate_limit_headers = 403, {"Retry-After": "0"}
         self.history_lag = 0  # this many more reads of a PR's events will lack the newest
         self.on_request = lambda call: None  # runs before each call is answered: the place for a race or a kill
         self.requests, self.faults, self.errors = [], [], []

@@ -144,5 +144,7 @@ def _failure(hub, kind):
         return 200, {"Content-Type": "text/html"}, b"<!DOCTYPE html><html><title>Unicorn!</title></html>"
     if kind == "502":
         return 502, {"Content-Type": "text/html"}, b"<html><body><h1>502 Bad Gateway</h1></body></html>"
-    headers = {**hub.rate_limit_headers, "X-RateLimit-Reset": int(time())}
-    return _json(403, {"message": "You have exceeded a secondary rate limit. Please wait and try again."}, headers)
+    headers = {"X-RateLimit-Reset": int(time()), **hub.rate_limit_headers}
+    is_primary = headers.get("X-RateLimit-Remaining") == "0"
+    message = "API rate limit exceeded for installation." if is_primary else "You have exceeded a secondary rate limit."
+    return _json(hub.rate_limit_status, {"message": message}, headers)

@@ -7,12 +7,6 @@ import pytest
 
 import reviewbot.action
 from reviewbot.action.github import calls
-from reviewbot.action.github.client import Api
-
-
-@pytest.fixture
-def api(hub):
-    return Api(hub.api_url, hub.name, hub.token)
 
 
 @pytest.mark.parametrize("count", [0, 2, 1_001])
@@ -33,7 +27,7 @@ def test_branches_are_listed_by_prefix(hub, api):
 
 
 def test_no_other_folder_knows_a_path_of_the_api():
-    raw_call = re.compile(r"api\.(call|call_once|exchange|find|pages)\b")
+    raw_call = re.compile(r"api\.(call|call_once|exchange|find|pages|graphql)\b")
     modules = Path(reviewbot.action.__file__).parent.rglob("*.py")
 
     assert {module.parent.name for module in modules if raw_call.search(module.read_text())} == {"github"}
