@@ -1,6 +1,14 @@
 """Every route: those for the repository, its people and its pull requests are here."""
 
-from tests.support.github import code_api, conversation_api, git_data_api, shapes  # noqa: F401  (they add routes)
+from tests.support.github import (  # noqa: F401  (they add routes)
+    code_api,
+    conversation_api,
+    git_data_api,
+    graphql_api,
+    issues_api,
+    reviews_api,
+    shapes,
+)
 from tests.support.github.pull import BOT, Pull
 from tests.support.github.routing import ROUTES, Refusal, found, invalid, route
 

@@ -9,6 +9,7 @@ from tests.support.github.routing import Refusal, found, invalid, route
 
 MAX_INLINE_BYTES = 1_000_000
 MAX_LISTED = 1_000
+MAX_COMPARED_FILES = 300
 
 
 def _commit(hub, name):
@@ -25,6 +26,7 @@ def compare(hub, call, basehead):
     base, head = (_commit(hub, name) for name in basehead.split("..."))
     merge_base = found(hub.storage.merge_base(base, head) or None, f"No common ancestor between {base} and {head}.")
     behind, ahead = hub.storage.distance(base, head)
+    changes = hub.storage.changes(merge_base, head)[:MAX_COMPARED_FILES]
     return blank("commit-comparison") | {
         "url": f"{hub.repository_api_url}/compare/{basehead}",
         "html_url": f"{hub.repository_url}/compare/{basehead}",
@@ -34,6 +36,7 @@ def compare(hub, call, basehead):
         "ahead_by": ahead,
         "behind_by": behind,
         "total_commits": ahead,
+        "files": [shapes.changed_file(hub, change, base, head) for change in changes],
     }
 
 

@@ -65,15 +65,6 @@ def create_reaction(hub, call, id):
     return 201 if is_new else 200, shapes.reaction(hub, comment, given)
 
 
-@route("POST", "/graphql")
-def ask_about_edits(hub, call):
-    """The one GraphQL query that we make."""
-    assert "nodes(ids: $ids) { ... on IssueComment { id lastEditedAt } }" in call.body["query"]
-    comments = {node: _comment(hub, node.removeprefix("IC_"))[1] for node in call.body["variables"]["ids"]}
-    edits = {node: shapes.time(c.updated_at) if c.revisions else None for node, c in comments.items()}
-    return {"data": {"nodes": [{"id": node, "lastEditedAt": at} for node, at in edits.items()]}}
-
-
 @route("GET", "/issues/{issue_number}/events")
 def list_events(hub, call, number):
     events = hub.pull(number).events

@@ -22,9 +22,11 @@ def without_prose(node, keys_are_names=False):
         return [without_prose(item) for item in node]
     if not isinstance(node, dict):
         return node
-    # GitHub means "or null" here, which is not how OpenAPI 3.0.3 reads it.
+    # GitHub means "or null" in these two cases, which is not how OpenAPI 3.0.3 reads it.
     if node.get("nullable") is True and node.keys() & {"allOf", "oneOf", "anyOf"}:
         return {"nullable": True, "anyOf": [NULL, without_prose({**node, "nullable": False})]}
+    if node.get("nullable") is True and None not in node.get("enum", [None]):
+        node = {**node, "enum": [*node["enum"], None]}
     return {
         key: without_prose(value, key == "properties" and not keys_are_names)
         for key, value in node.items()
@@ -45,6 +47,9 @@ def cut(package):
     wanted = {"basic-error"}
     while missing := wanted.union(re.findall(r'schemas/([\w-]+)"', json.dumps([replies, schemas]))) - set(schemas):
         schemas |= {name: without_prose(whole["components"]["schemas"][name]) for name in missing}
+    # The description leaves out that `line` is null in an outdated comment, and both are in one on a whole file.
+    for name in ("line", "original_line"):
+        schemas["pull-request-review-comment"]["properties"][name]["nullable"] = True
     credit = {"from": "@octokit/openapi 24.0.0", "licence": (package / "LICENSE").read_text(encoding="utf-8")}
     return {"credit": credit, "replies": replies, "components": {"schemas": schemas}}
 

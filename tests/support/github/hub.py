@@ -9,6 +9,7 @@ assert "Still disputed" in pr.bot_comments[-1].body
 import itertools
 import secrets
 import threading
+from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from http.server import ThreadingHTTPServer
 
@@ -21,6 +22,17 @@ from tests.support.github.storage import Storage
 APP = "recorder[bot]"
 
 
+@dataclass
+class Issue:
+    number: int
+    user: str
+    title: str
+    body: str
+    labels: list[str]
+    created_at: datetime
+    state: str = "open"
+
+
 class Hub:
     name = "acme/widgets"
     routes = ROUTES
@@ -29,6 +41,7 @@ class Hub:
         self.folder, self.checked, self.default_branch = folder, checked, default_branch
         self.storage = self._open_storage()
         self.pulls, self.labels, self.statuses = {}, {}, []
+        self.issues, self.has_issues = {}, True  # by number; set `has_issues` to False to disable them
         self.now = now or datetime.now(UTC).replace(microsecond=0) - timedelta(hours=1)
         self._ids = itertools.count(1001)
 
@@ -41,7 +54,7 @@ class Hub:
         # What GITHUB_TOKEN may do. The record token is an App's that bypasses these.
         self.read_only = self.archived = False
         self.may_write_contents = self.may_create_branches = self.may_open_pulls = self.may_write_statuses = True
-        self.may_create_labels = True
+        self.may_create_labels = self.may_write_issues = True
         self.protected = set()
 
         self.lost_races = 0  # this many more commits through the API will find that the branch has just moved
@@ -82,6 +95,9 @@ class Hub:
     def new_id(self):
         return next(self._ids)
 
+    def next_number(self):
+        return len(self.pulls) + len(self.issues) + 1
+
     def commit(self, files, branch=None, message="Change files", author="maintainer"):
         """Commit to a branch; a new one starts from the default branch. See Storage.commit for `files`."""
         branch = branch or self.default_branch
@@ -97,11 +113,18 @@ class Hub:
         self, files, *, title="Cache user profiles", body="", fork=False, user="author", base=None, draft=False
     ):
         base = base or self.default_branch
-        branch, start = f"proposal-{len(self.pulls) + 1}", self.storage.branch(base)
+        branch, start = f"proposal-{self.next_number()}", self.storage.branch(base)
         pr = Pull(self, title=title, body=body, user=user, branch=branch, base=base, fork=fork, head=start, draft=draft)
         pr.push(files, "Propose a change")
         pr.announce(user, "pull_request", "opened")
         return pr
+
+    def open_issue(self, user, title, body="", labels=()):
+        for name in labels:
+            self.labels.setdefault(name, {"color": "ededed", "description": ""})
+        issue = Issue(self.next_number(), user, title, body, list(labels), self.tick())
+        self.issues[issue.number] = issue
+        return issue
 
     def pull(self, number):
         return found(self.pulls.get(int(number)))

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from datetime import datetime
 
 from tests.support.github import shapes
+from tests.support.github.reviews import Review, ReviewComment, ReviewThread, file_lines
 
 BOT = "github-actions[bot]"
 
@@ -31,12 +32,13 @@ class Event:
 
 class Pull:
     def __init__(self, hub, *, title, body, user, branch, base, fork, head, draft=False):
-        self.hub, self.number = hub, len(hub.pulls) + 1
+        self.hub, self.number = hub, hub.next_number()
         self.title, self.body, self.user = title, body, user
         self.branch, self.base, self.fork, self.head = branch, base, fork, head
         self.base_sha = hub.storage.branch(base)
         self.state, self.created_at, self.merged_at = "open", hub.tick(), None
         self.comments, self.events, self.labels = [], [], []
+        self.reviews, self.threads = [], []
         self.last_event, self.mergeable, self.fork_is_deleted = None, None, False
         self.draft, self.locked = draft, False
         hub.pulls[self.number] = self
@@ -45,6 +47,18 @@ class Pull:
     @property
     def bot_comments(self):
         return [comment for comment in self.comments if comment.user == BOT]
+
+    @property
+    def bot_threads(self):
+        return [thread for thread in self.threads if thread.comments[0].user == BOT]
+
+    def changes(self, commit=None):
+        """The pull request's diff, at its head or at an earlier commit."""
+        storage, commit = self.hub.storage, commit or self.head
+        return storage.changes(storage.merge_base(self.base_sha, commit), commit)
+
+    def is_outdated(self, thread):
+        return thread.last is not None and thread.lines_at(self.hub.storage, self.head) is None
 
     def comment(self, user, body):
         now = self.hub.tick()
@@ -59,6 +73,44 @@ class Pull:
 
     def delete(self, comment):
         self.comments.remove(comment)
+
+    def review(self, user, comments=(), body="", *, state="COMMENTED", commit=None):
+        """Each of `comments` is (path, first line, last line, text), and starts a thread. This starts no run."""
+        review = Review(self.hub.new_id(), user, body, state, commit or self.head, self.hub.tick())
+        self.reviews.append(review)
+        for path, first, last, text in comments:
+            self.threads.append(ReviewThread(self.hub.new_id(), path, first, last, review.commit))
+            self._add_to(self.threads[-1], review, text)
+        return review
+
+    def reply(self, user, thread, body):
+        """As on GitHub, each reply is a review of its own."""
+        return self._add_to(thread, self.review(user), body)
+
+    def resolve(self, user, thread):
+        thread.resolved_by = user
+
+    def apply_suggestions(self, *threads):
+        """Commit the suggestions as one batch and resolve their threads. It fails where GitHub offers no button."""
+        assert self.state == "open", "the pull request is closed"
+        assert not any(self.is_outdated(thread) or thread.resolved_by for thread in threads), "outdated or resolved"
+        storage, files, changed_from = self.hub.storage, {}, {}
+        for thread in sorted(threads, key=lambda thread: thread.lines_at(storage, self.head), reverse=True):
+            assert thread.suggestion is not None, "the comment holds no suggestion"
+            assert thread.comments[0].review.state != "PENDING", "the review is pending"
+            first, last = thread.lines_at(storage, self.head)
+            assert last < changed_from.get(thread.path, last + 1), "a batch takes one suggestion for each line"
+            lines = files.setdefault(thread.path, file_lines(storage, self.head, thread.path))
+            old = b"".join(lines[first - 1 : last])
+            end = b"\r\n" if lines[0].endswith(b"\r\n") else b"\n"
+            new = b"".join(line.encode() + end for line in thread.suggestion)
+            new = new if old.endswith(b"\n") else new.removesuffix(end)
+            assert new != old, "the suggestion changes nothing"
+            lines[first - 1 : last], changed_from[thread.path] = [new], first
+        for thread in threads:
+            self.resolve(self.user, thread)
+        message = f"Apply suggestions\n\nCo-authored-by: {threads[0].comments[0].user} <git@example.com>"
+        return self.push({path: b"".join(lines) for path, lines in files.items()}, message)
 
     def label(self, user, name):
         self.hub.labels.setdefault(name, {"color": "ededed", "description": ""})
@@ -97,6 +149,12 @@ class Pull:
         self._note("closed", "maintainer")
         self.announce("maintainer", "pull_request", "closed")
 
+    def reopen(self):
+        assert not self.merged_at
+        self.state = "open"
+        self._note("reopened", "maintainer")
+        self.announce("maintainer", "pull_request", "reopened")
+
     def leave_draft(self):
         self.draft = False
         self.announce(self.user, "pull_request", "ready_for_review")
@@ -126,6 +184,10 @@ class Pull:
             "GITHUB_TOKEN": hub.token,
             "RUNNER_TEMP": str(folder / "temp"),
         }
+
+    def _add_to(self, thread, review, body):
+        thread.comments.append(ReviewComment(self.hub.new_id(), review, body, review.created_at, review.created_at))
+        return thread.comments[-1]
 
     def _note(self, event, actor, label=None):
         self.events.append(Event(self.hub.new_id(), event, actor, label, self.hub.tick()))

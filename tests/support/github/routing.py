@@ -43,7 +43,7 @@ class Call:
 
     @property
     def is_write(self):
-        return self.method != "GET" and self.path != "/graphql"
+        return self.body["query"].startswith("mutation") if self.path == "/graphql" else self.method != "GET"
 
     def page(self, items):
         size, number = min(int(self.query.get("per_page", 30)), 100), int(self.query.get("page", 1))

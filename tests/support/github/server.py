@@ -81,9 +81,10 @@ class Handler(BaseHTTPRequestHandler):
         try:
             if call.user is None:
                 raise Refusal(401, "Bad credentials")
-            if hub.read_only and call.user == BOT and call.is_write:
+            is_rest_write = call.is_write and call.path != "/graphql"  # GraphQL has its own way to refuse
+            if hub.read_only and call.user == BOT and is_rest_write:
                 raise Refusal(403, "Resource not accessible by integration")
-            if hub.archived and call.is_write:
+            if hub.archived and is_rest_write:
                 raise Refusal(403, "Repository was archived so is read-only.")
             answer = route.answer(hub, call, *parts)
             status, reply = answer if isinstance(answer, tuple) else (200, answer)

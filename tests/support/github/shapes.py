@@ -33,6 +33,7 @@ def repository(hub, fork_of=None):
         "owner": user(hub, fork_of or owner),
         "fork": bool(fork_of),
         "default_branch": hub.default_branch,
+        "has_issues": hub.has_issues,
         "url": f"{hub.api_url}/repos/{full_name}",
         "html_url": f"{hub.url}/{full_name}",
         "clone_url": f"{hub.url}/{full_name}.git",
@@ -62,9 +63,27 @@ def _conversation(pr):
 
 
 def issue(pr):
-    """As in an `issue_comment` payload, which names no commit."""
-    links = {"url": f"{pr.hub.repository_api_url}/pulls/{pr.number}", "merged_at": time(pr.merged_at)}
-    return _conversation(pr) | {"url": f"{pr.hub.repository_api_url}/issues/{pr.number}", "pull_request": links}
+    """A pull request as the list of issues and an `issue_comment` payload show it. It names no commit."""
+    links = dict.fromkeys(("diff_url", "html_url", "patch_url"))
+    links |= {"url": f"{pr.hub.repository_api_url}/pulls/{pr.number}", "merged_at": time(pr.merged_at)}
+    url = f"{pr.hub.repository_api_url}/issues/{pr.number}"
+    return blank("issue") | _conversation(pr) | {"url": url, "pull_request": links}
+
+
+def plain_issue(hub, issue):
+    return blank("issue") | {
+        "id": issue.number,
+        "number": issue.number,
+        "title": issue.title,
+        "body": issue.body or None,
+        "state": issue.state,
+        "user": user(hub, issue.user),
+        "labels": [label(hub, name) for name in issue.labels],
+        "created_at": time(issue.created_at),
+        "updated_at": time(issue.created_at),
+        "url": f"{hub.repository_api_url}/issues/{issue.number}",
+        "html_url": f"{hub.repository_url}/issues/{issue.number}",
+    }
 
 
 def pull(pr):
@@ -153,4 +172,66 @@ def entry(hub, ref, path, sha, kind="file", size=0):
         "git_url": None,
         "download_url": None,
         "_links": {"self": url, "html": html_url, "git": None},
+    }
+
+
+def changed_file(hub, change, base, head):
+    ref, path = base if change.status == "removed" else head, quote(change.path, safe="")
+    signs = [line[:1] for line in (change.patch or "").split("\n")]
+    optional = {"patch": change.patch, "previous_filename": change.previous_path}
+    return {
+        "sha": change.blob,
+        "filename": change.path,
+        "status": change.status,
+        "additions": signs.count("+"),
+        "deletions": signs.count("-"),
+        "changes": signs.count("+") + signs.count("-"),
+        "blob_url": f"{hub.repository_url}/blob/{ref}/{path}",
+        "raw_url": f"{hub.repository_url}/raw/{ref}/{path}",
+        "contents_url": f"{hub.repository_api_url}/contents/{path}?ref={ref}",
+        **{key: value for key, value in optional.items() if value},
+    }
+
+
+def review(pr, review):
+    return blank("pull-request-review") | {
+        "id": review.id,
+        "node_id": f"PRR_{review.id}",
+        "user": user(pr.hub, review.user),
+        "body": review.body,
+        "state": review.state,
+        "commit_id": review.commit,
+        "html_url": f"{pr.hub.repository_url}/pull/{pr.number}#pullrequestreview-{review.id}",
+        "pull_request_url": f"{pr.hub.repository_api_url}/pulls/{pr.number}",
+        **({} if review.state == "PENDING" else {"submitted_at": time(review.created_at)}),
+    }
+
+
+def review_comment(pr, thread, comment):
+    lines = thread.lines_at(pr.hub.storage, pr.head)
+    first, last = lines or (None, None)
+    is_range = thread.first != thread.last
+    return blank("pull-request-review-comment") | {
+        "id": comment.id,
+        "node_id": f"PRRC_{comment.id}",
+        "pull_request_review_id": comment.review.id,
+        "url": f"{pr.hub.repository_api_url}/pulls/comments/{comment.id}",
+        "html_url": f"{pr.hub.repository_url}/pull/{pr.number}#discussion_r{comment.id}",
+        "pull_request_url": f"{pr.hub.repository_api_url}/pulls/{pr.number}",
+        "user": user(pr.hub, comment.user),
+        "author_association": pr.hub.associations.get(comment.user, "NONE"),
+        "body": comment.body,
+        "path": thread.path,
+        "subject_type": "line" if thread.last else "file",
+        "commit_id": pr.head if lines else thread.commit,
+        "original_commit_id": thread.commit,
+        "side": "RIGHT",
+        "line": last,
+        "original_line": thread.last,
+        "start_side": "RIGHT" if is_range else None,
+        "start_line": first if is_range else None,
+        "original_start_line": thread.first if is_range else None,
+        "created_at": time(comment.created_at),
+        "updated_at": time(comment.updated_at),
+        **({} if comment is thread.comments[0] else {"in_reply_to_id": thread.comments[0].id}),
     }

@@ -17,6 +17,7 @@ unpackLimit = 0
 [pack]
 threads = 1
 """
+_STATUSES = {"A": "added", "D": "removed", "M": "modified", "R": "renamed", "T": "changed"}
 
 
 class Entry(NamedTuple):
@@ -24,6 +25,16 @@ class Entry(NamedTuple):
 
     mode: str
     content: str | bytes
+
+
+class Change(NamedTuple):
+    """A file that differs between two commits. A binary file, and one that was only renamed, has no patch."""
+
+    path: str
+    status: str  # added, removed, modified, renamed or changed
+    blob: str
+    patch: str | None
+    previous_path: str | None = None
 
 
 class Storage:
@@ -73,6 +84,23 @@ class Storage:
     def distance(self, base, head):
         """How many commits only `base` has, and how many only `head` has."""
         return map(int, self._ask("rev-list", "--left-right", "--count", f"{base}...{head}").split())
+
+    def changes(self, base, head):
+        """From one commit id to another, with renames detected."""
+        printed = self._ask("diff-tree", "-r", "-z", "-M", "--raw", "--patch", base, head)
+        listing, _, diff = printed.partition(b"\0\0")
+        fields = iter(listing.decode(errors="replace").split("\0"))
+        diffs = iter(re.split(r"(?m)^diff --git ", diff.decode(errors="replace"))[1:])
+        changes = []
+        for row in filter(None, fields):
+            *_, blob, letter = row.split()
+            previous_path = next(fields) if letter[0] == "R" else None
+            if letter == "T":  # git shows a change of type as a removal and then an addition
+                next(diffs)
+            _, start, hunks = next(diffs).partition("\n@@")
+            patch = (start + hunks)[1:-1] or None
+            changes.append(Change(next(fields), _STATUSES[letter[0]], blob, patch, previous_path))
+        return changes
 
     def read(self, commit, path):
         return self._ask("cat-file", "blob", f"{self._id(commit)}:{path}")

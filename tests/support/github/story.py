@@ -89,10 +89,12 @@ class Story:
         """A function that takes the conversation, the default branch and the models' log back to this moment."""
         pr, log = self.pr, self.models.folder / "calls.jsonl"
         saved, calls = deepcopy((pr.comments, pr.events, pr.labels, self.hub.labels)), log.read_text()
+        saved_reviews = deepcopy((pr.reviews, pr.threads, self.hub.issues))
         commit = self.hub.storage.branch(self.hub.default_branch)
 
         def rewind():
             pr.comments, pr.events, pr.labels, self.hub.labels = deepcopy(saved)
+            pr.reviews, pr.threads, self.hub.issues = deepcopy(saved_reviews)
             self.hub.storage.point(f"refs/heads/{self.hub.default_branch}", commit)
             log.write_text(calls)
 

@@ -81,6 +81,76 @@ def test_files_branches_and_pulls(hub):
     assert hub.paths() == ["README.md", "b.md", created.path]
 
 
+def test_reviews_and_their_comments(hub):
+    pr = hub.open_pull({"a.md": "One\nTwo\nThree\n"})
+    repository = connect(hub)
+    pull, first_commit = repository.get_pull(pr.number), repository.get_commit(pr.head)
+    assert [(file.filename, file.patch) for file in pull.get_files()] == [
+        ("a.md", "@@ -0,0 +1,3 @@\n+One\n+Two\n+Three")
+    ]
+
+    good = [{"path": "a.md", "line": line, "body": "Why?"} for line in (1, 3)]
+    for bad in ({"line": 4}, {"path": "README.md"}, {"start_line": 1}, {"subject_type": "file"}, {"body": " "}):
+        assert refusal(pull.create_review, body="Hello", event="COMMENT", comments=[*good, good[0] | bad]) == 422
+    assert refusal(pull.create_review, event="COMMENT", comments=good) == 422 and not pr.reviews
+    pull.create_review(body="Hello", event="COMMENT", comments=good)
+    pr.push({"a.md": "Zero\nChanged\nTwo\nThree\n"})
+    one, three = pull.get_review_comments()
+    assert [(one.line, one.original_line), (three.line, three.original_line)] == [(None, 1), (4, 3)]
+
+    one.edit("Why not?")
+    answer = pull.create_review_comment_reply(one.id, "Because.")
+    assert refusal(pull.create_review_comment_reply, answer.id, "Only the first comment takes replies.") == 404
+    assert [comment.body for comment in pr.threads[0].comments] == ["Why not?", "Because."]
+    assert answer.in_reply_to_id == one.id and len(list(pull.get_reviews())) == 2
+    assert pull.create_review_comment("On the file", first_commit, "a.md", subject_type="file").line is None
+
+    hub.commit({}, "elsewhere")
+    elsewhere = repository.get_commit("elsewhere")
+    assert refusal(pull.create_review, elsewhere, body="Hello", event="COMMENT") == 422
+
+
+def test_a_review_without_an_event_is_hidden_and_blocks_its_writer(hub):
+    pr = hub.open_pull({"a.md": "One\n"})
+    pull = connect(hub).get_pull(pr.number)
+    fields = {"comments": [{"path": "a.md", "line": 1, "body": "Why?"}]}
+    assert pull.requester.requestJsonAndCheck("POST", f"{pull.url}/reviews", input=fields)[1]["state"] == "PENDING"
+
+    assert refusal(pull.create_review, body="Hello", event="COMMENT") == 422
+    assert refusal(pull.create_review_comment_reply, pr.threads[0].comments[0].id, "Because.") == 422
+    as_others_see_it = connect(hub, hub.record_token).get_pull(pr.number)
+    assert not list(as_others_see_it.get_reviews()) and not list(as_others_see_it.get_review_comments())
+
+
+@pytest.mark.parametrize("end", ["\n", "\r\n"])
+def test_a_person_applies_suggestions(hub, end):
+    pr = hub.open_pull({"a.md": end.join(["One", "Two", "Three", "Four", "Five"])})
+    nested, deletion = "Try:\n\n````suggestion\n```\n1\n```\n````\n", "```suggestion\n```"
+    comments = [(1, 2, nested), (3, 3, deletion), (5, 5, "```suggestion\n5\n```"), (2, 3, deletion), (4, 4, "Why?")]
+    pr.review("maintainer", [("a.md", *comment) for comment in comments])
+    for refused in ([pr.threads[0], pr.threads[3]], [pr.threads[4]]):
+        with pytest.raises(AssertionError):
+            pr.apply_suggestions(*refused)
+    pr.apply_suggestions(*pr.threads[:2])
+    pr.apply_suggestions(pr.threads[2])
+
+    assert hub.file("a.md", pr.head) == end.join(["```", "1", "```", "Four", "5"])
+    assert [pr.is_outdated(thread) for thread in pr.threads] == [True, True, True, True, False]
+
+
+def test_issues_share_their_numbers_and_their_list_with_pull_requests(hub):
+    repository = connect(hub)
+    hub.open_pull({"a.md": "A\n"})
+    hub.may_write_contents = False
+    assert repository.create_issue("Ours", labels=["later"]).labels == []
+    hub.open_issue("author", "Theirs").state = "closed"
+
+    assert [issue.number for issue in repository.get_issues()] == [2, 1]
+    assert [issue.number for issue in repository.get_issues(state="all", creator="author")] == [3, 1]
+    hub.has_issues = False
+    assert refusal(repository.create_issue, "Ours") == 410
+
+
 def test_git_needs_the_token_and_fetches_a_fork_by_sha(hub, tmp_path):
     pr = hub.open_pull({"docs/a.md": "A\n"}, fork=True)
 
