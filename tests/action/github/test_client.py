@@ -27,7 +27,7 @@ def test_a_failed_call_is_tried_four_times(hub, slept, kind):
 
 
 def test_a_refusal_is_not_tried_again(hub, api):
-    hub.read_only = True
+    hub.fail("422")
     with pytest.raises(GitHubError) as raised:
         api.call("POST", "/labels", name="a")
 

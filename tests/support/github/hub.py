@@ -153,6 +153,6 @@ class Hub:
 
         With `only`, a regular expression such as "PATCH /issues/comments" or "git-upload-pack", just those count.
         """
-        assert kind in FAULTS
+        assert kind in (*FAULTS, "422")
         self.faults.append(Fault(kind, at, landed, times, only))
         return self.faults[-1]

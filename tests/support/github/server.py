@@ -15,7 +15,7 @@ from tests.support.github.description import check_reply
 from tests.support.github.pull import BOT
 from tests.support.github.routing import Call, Refusal, match
 
-FAULTS = ("502", "rate-limit", "dropped", "html")
+FAULTS = ("502", "rate-limit", "dropped", "html")  # those that are worth another try
 _CAPABILITIES = bytearray()
 
 
@@ -143,6 +143,8 @@ def _json(status, reply, headers=None):
 def _failure(hub, kind):
     if kind == "html":
         return 200, {"Content-Type": "text/html"}, b"<!DOCTYPE html><html><title>Unicorn!</title></html>"
+    if kind == "422":
+        return _json(422, {"message": "Unprocessable Entity"})
     if kind == "502":
         return 502, {"Content-Type": "text/html"}, b"<html><body><h1>502 Bad Gateway</h1></body></html>"
     headers = {"X-RateLimit-Reset": int(time()), **hub.rate_limit_headers}
