@@ -26,7 +26,7 @@ from reviewbot.request import Request, comment_for
 from reviewbot.route import AGENT, Route
 
 if TYPE_CHECKING:
-    from reviewbot.material.scope import Library
+    from reviewbot.material.scope import ScopeFiles
 
 
 @dataclass
@@ -41,7 +41,7 @@ class Setting:
     earlier: Sequence[EarlierItem] = ()  # the short form of `carry_over`
     carry_over: CarryOver | None = None
     agent_vendor: str = ""  # if the user's own agent defends
-    library: "Library | None" = field(default=None, init=False)  # the scope that `disclose` last offered
+    library: "ScopeFiles | None" = field(default=None, init=False)  # the scope that `disclose` last offered
 
     @cached_property
     def redactor(self) -> Redactor:

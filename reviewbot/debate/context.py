@@ -36,7 +36,7 @@ from reviewbot.text import cut
 from reviewbot.value import Value
 
 if TYPE_CHECKING:
-    from reviewbot.material.scope import Library
+    from reviewbot.material.scope import ScopeFiles
 
 T = TypeVar("T")
 U = TypeVar("U")
@@ -62,7 +62,7 @@ class DebateContext:
         person: Person,
         *,
         journal: Journal | None = None,
-        library: "Library | None" = None,
+        library: "ScopeFiles | None" = None,
         carried: CarryOver | None = None,
         read_lines: ReadLines = lambda ranges: [],
     ) -> None:

@@ -170,6 +170,7 @@ class Remote:
 
     def __init__(self, url: str, token: str, folder: Path, timeout: float = TIMEOUT_SECONDS) -> None:
         self._folder, self._timeout = folder, timeout
+        self.web_address = re.sub(r"(?<=://)[^/]*@", "", url).removesuffix(".git")
         self._trees: dict[str, dict[str, Entry]] = {}
         self._fetched: set[str] = set()
         credentials = base64.b64encode(f"x-access-token:{token}".encode()).decode()

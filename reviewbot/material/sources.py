@@ -34,6 +34,7 @@ class Source(Protocol):
     """Paths are relative to the project's top folder, except for a doc outside it, whose path is absolute."""
 
     is_pull_request: bool
+    url: str  # the repository's web address, or nothing at a terminal
 
     @property
     def commit(self) -> str: ...
@@ -73,11 +74,11 @@ class Source(Protocol):
 class Commits:
     """A pull request: its merge base and its head. Decisions are read at `log_commit`, or else at the merge base."""
 
-    is_pull_request = True
+    is_pull_request, url = True, ""
 
     def __init__(self, remote: Remote, base: str, head: str, log_commit: str = "") -> None:
         self._remote, self._base, self.commit = remote, base, head
-        self._log_commit = log_commit or base
+        self._log_commit, self.url = log_commit or base, remote.web_address
 
     def locate(self, typed: str) -> str:
         path = posixpath.normpath(typed.lstrip("/"))
@@ -125,7 +126,7 @@ class WorkingTree:
     With `only_untracked`, every other untracked file is left out of the changes and the listing.
     """
 
-    is_pull_request = False
+    is_pull_request, url = False, ""
 
     def __init__(self, folder: Path, base: str | None = None, only_untracked: Collection[str] | None = None) -> None:
         self.folder, self.base = folder.resolve(), base

@@ -61,6 +61,23 @@ class Scope(Value):
     digest: str = ""  # changes with the globs, the deny list, the byte limit, and any file's name or contents
 
 
+class SentLines(Value):
+    """Lines that a look-up gave, without their text."""
+
+    path: str
+    version: str  # a hash of the whole redacted file
+    ranges: list[tuple[int, int]]
+    columns: dict[int, int] = {}  # for a line that was cut, the column around which it was
+
+
+class ApprovedFiles(Value):
+    """What a scope on disk held when it was approved, so that a resumed debate can leave out what has changed."""
+
+    digest: str  # the scope's
+    settings: str  # a hash of the globs, the deny list, the redaction settings and the byte limit
+    files: str  # a short hash of each file's name and contents, with spaces between them
+
+
 class Material(Value):
     title: str = ""
     commit: str = ""

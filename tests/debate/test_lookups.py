@@ -1,5 +1,8 @@
 """Models ask, code looks, people approve: `--lookup` at a terminal."""
 
+import json
+import re
+
 import pytest
 
 from reviewbot.cli.output import load_outcome
@@ -13,7 +16,7 @@ from tests.debate.modes.scripts import (
     point,
     rebuttal,
 )
-from tests.support.models import CRASH, DOC_PATH, EASY, anchor, attack, defence, final, objection, ruling
+from tests.support.models import CRASH, DOC, DOC_PATH, EASY, anchor, attack, defence, final, objection, ruling
 from tests.support.repository import (
     ADR,
     CONFLICT,
@@ -143,7 +146,7 @@ def test_nothing_outside_the_scope_denied_or_secret_crosses_whatever_is_asked(pr
         ({"lookups": "everything"}, "valid list"),
         (lookups("src", {"grep": "x"}, {"read": STORE, "search": "x"}, {"read": 7}), "exactly one of"),
         (lookups({"read": STORE, "lines": "all"}), "two numbers"),
-        (lookups(*[{"search": "put"}] * 5_000), "a turn takes 8"),
+        (lookups(*[{"search": "put"}] * 5_000), "a turn takes 12"),
     ],
     ids=range(5),
 )
@@ -263,3 +266,79 @@ def test_the_advice_repeats_the_flags(project, models):
     run = project.debate("--yes", "--base", "HEAD~1", "--diff", "--lookup", "**/*.py")
     line = next(line for line in run.out.splitlines() if "After revising" in line)
     assert "--base" in line and "'**/*.py'" in line
+
+
+def test_the_results_of_a_last_turn_come_with_the_task(project, models):
+    models.script(
+        {
+            **EASY,
+            "red:lookup": [lookups({"search": "fetch_profile"}) | {"last": False}, READ_ALL[0] | {"last": True}],
+            "blue:lookup": [lookups({"read": "billing/prices.py"}) | {"last": True}],
+        }
+    )
+    assert look(project).code == 0
+    assert models.steps == ["lookup", "lookup", "attack", "lookup", "defence", "final", "judge"]
+    assert EXPIRY["quote"] in models.calls("attack")[0]["prompt"]
+    assert "DISCOUNT" in models.calls("defence")[0]["prompt"]
+
+
+def test_what_the_design_names_and_the_binding_records_come_before_the_first_call(project, models):
+    project.write({DOC_PATH: f"{DOC}\nIt calls `users.py`, and ignores DISCOUNT_FOR_LARGEST_CUSTOMER.\n"})
+    models.script(attack=[attack(CONFLICT, premises=[premise("Loads hit the database", "confirmed", LOADS)])])
+    run = look(project, "src/")
+    first = models.calls("lookup")[0]["prompt"]
+
+    assert LOADS["quote"] in first and DECIDED["quote"] in first
+    assert "We keep no cache" not in first and "0.35" not in models.received
+    assert run.items["O1"]["conflicts"] == ADR and "| `src/users.py` | looked up | 1-2 |" in run.report
+
+
+@pytest.fixture
+def stopped(project, models):
+    """The attacker searched and read, and then the defender's model failed."""
+    project.write({"src/wide.py": f"{'f(); ' * 900}put(); {'g(); ' * 900}\n"})
+    project.commit()
+    asked = [lookups({"search": "put"}, {"search": "DISCOUNT"}) | {"last": True}]
+    models.script({"red:lookup": asked, "blue:lookup": [CRASH]}, attack=[attack(objection(anchors=[EXPIRY]))])
+    run = look(project, "src/")
+    journal = run.folder / "journal.jsonl"
+    journal.write_text(re.sub(r'"asked": "\w+", ', "", journal.read_text()))
+    models.script({"blue:lookup": [lookups({"search": "put"}, {"read": "src/users.py"}) | {"last": True}]})
+    return run
+
+
+def test_a_file_that_no_model_read_may_be_edited_before_resuming_and_is_then_left_out(project, models, stopped):
+    project.write({"src/users.py": "def put_private_plan(): ...\n", "src/later.py": "put_later = 1\n"})
+    project.git("add", "src/later.py")
+    resumed = project.run("resume", stopped.folder)
+    sent = {file["path"]: file["ranges"] for file in resumed.stored["disclosure"]["material"]["files"]}
+
+    assert resumed.code == 0 and len(models.calls("attack")) == 1
+    assert sent == {file["path"]: file["ranges"] for file in stopped.stored["disclosure"]["material"]["files"]}
+    assert "put_private_plan" not in models.received and "put_later" not in models.received
+    assert "put(); g();" in models.calls("lookup")[-1]["prompt"]
+
+
+@pytest.mark.parametrize("path", [STORE, DOC_PATH])
+def test_a_file_that_was_sent_may_not_be_edited(project, models, stopped, path):
+    project.write({path: (project.root / path).read_text() + "# One more line.\n"})
+    before = len(models.calls())
+    resumed = project.run("resume", stopped.folder)
+
+    assert (resumed.code, len(models.calls())) == (2, before) and "changed" in resumed.err
+
+
+def test_a_changed_deny_list_is_refused_on_resuming(project, stopped):
+    project.configure(top='deny = ["src/users.py"]\n')
+    assert project.run("resume", stopped.folder).code == 2
+
+
+def test_a_journal_without_saved_results_resumes_with_no_early_look_up(project, models, stopped):
+    journal = stopped.folder / "journal.jsonl"
+    header, *entries = map(json.loads, journal.read_text().splitlines())
+    calls = [entry | {"asked": ""} for entry in entries if "route" in entry]
+    journal.write_text("".join(f"{json.dumps(line)}\n" for line in (header, *calls)))
+    resumed = project.run("resume", stopped.folder)
+
+    assert resumed.code == 0 and len(models.calls("attack")) == 1
+    assert ADR not in [file["path"] for file in resumed.stored["disclosure"]["material"]["files"]]

@@ -14,6 +14,7 @@ from reviewbot.cli.project import open_setting
 from reviewbot.cli.shared_folder import Guests, open_shared_folder
 from reviewbot.cli.terminal import Terminal
 from reviewbot.debate.asking.journal import Journal
+from reviewbot.debate.asking.saved_lookups import approved_files
 from reviewbot.debate.session import WaitingError
 from reviewbot.errors import InputError
 from reviewbot.material.sources import WorkingTree
@@ -38,9 +39,10 @@ def main(arguments: argparse.Namespace) -> int:
         setting = held.enter_context(open_setting(config, terminal, tree=tree))
         setting.carry_over, setting.agent_vendor = header.carry_over, header.agent_vendor
         guests = setting.host.guest = Guests(setting, terminal)
-        disclosure = resuming.as_approved(
-            pipeline.disclose(header.request, setting), header.digest, header.routes, journal
-        )
+        disclosure = pipeline.disclose(header.request, setting)
+        if setting.library and (approved := approved_files(journal)):
+            setting.library.keep_only(approved)
+        disclosure = resuming.as_approved(disclosure, header.digest, header.routes, journal)
         for note in (file for file in disclosure.material.files if file.path == NOTE):
             note.redactions = header.note_redactions
         rehearsal = resuming.rehearse(disclosure, setting, journal.entries)

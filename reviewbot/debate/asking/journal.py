@@ -15,7 +15,7 @@ from reviewbot.route import Route
 from reviewbot.value import Value
 
 PERSON = "person"  # the seat of whoever is watching
-RECIPIENT = "recipient"  # the seat of an entry that only says that a route was sent something
+RECIPIENT = "recipient"  # the seat of an entry that is no call, and only says what was sent, or to which route
 PARALLEL = "parallel-seat"  # what the names of their threads begin with
 
 

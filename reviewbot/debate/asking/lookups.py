@@ -1,11 +1,13 @@
-"""The step `lookup`: a seat asks, code answers, and what was served joins the material."""
+"""The step `lookup`: a model asks, code answers, and the lines that it gives become part of the material."""
 
 from collections import Counter, defaultdict
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, Annotated, Any
 
-from pydantic import BeforeValidator, WithJsonSchema
+from pydantic import BeforeValidator, ConfigDict, WithJsonSchema
 
 from reviewbot.config import Role
+from reviewbot.debate.asking.saved_lookups import SavedLookups
 from reviewbot.debate.events import Listener, Served
 from reviewbot.debate.evidence import QuoteChecker, joined
 from reviewbot.debate.replies import Reply
@@ -13,44 +15,64 @@ from reviewbot.model.disclosure import Material, StagedFile
 from reviewbot.text import cut
 
 if TYPE_CHECKING:
-    from reviewbot.material.scope import Library, Lookup
+    from reviewbot.material.scope import Found, Lookup, ScopeFiles
 
-MAX_TURNS, MAX_PER_TURN = 3, 8
+MAX_TURNS, MAX_PER_TURN = 3, 12
+SHARE_FOR_MENTIONS = 0.25  # of the byte limit, for what code looks up before the first call
 _KINDS = ("search", "read", "define", "list")
 _TEXT = {"type": "string"}
 _FIELDS = dict.fromkeys((*_KINDS, "in"), _TEXT) | {"lines": {"type": "array", "items": {"type": "integer"}}}
 _LEAST_ROOM = 200  # bytes
+_SHARE_WORTH_A_CALL = 0.05  # of the byte limit
+_KEPT_FOR_EACH = 1_500  # bytes that a look-up leaves for each one after it in the same turn
 
 
 class LookupList(Reply):
     """Each entry is read on its own, so that a bad one spoils no other."""
 
+    model_config = ConfigDict(json_schema_extra={"required": ["lookups", "last"]})
+
     lookups: Annotated[
         list[Annotated[Any, WithJsonSchema({"type": "object", "properties": _FIELDS})]],
         BeforeValidator(lambda value: [value] if isinstance(value, dict) else value),
     ]
+    last: Annotated[bool, BeforeValidator(lambda value: str(value).lower() == "true")] = False
 
 
 class Lookups:
-    """What was sent beyond the staged files. Seats look up one at a time, so a replay serves the same."""
+    """What was sent besides the staged files. Participants look things up one at a time, never in parallel."""
 
-    def __init__(self, library: "Library | None", material: Material, quotes: QuoteChecker, tell: Listener) -> None:
-        self.library = library
+    def __init__(self, files: "ScopeFiles | None", material: Material, quotes: QuoteChecker, tell: Listener) -> None:
+        self.library = files
         self.served: list[StagedFile] = []
-        self.in_vain: list[
-            tuple[Any, str]
-        ] = []  # searches that brought no line, which may show that a thing is missing
+        self.in_vain: list[tuple[Any, str]] = []  # searches that gave no line, which may show that a thing is missing
         self.listings: list[str] = []
-        self._material, self._quotes, self._tell = material, quotes, tell
-        self._map = ""
-        self._finished: dict[str, Role] = {}
-        self._spent: Counter[Role] = Counter()
+        self.mentions: str | None = None  # the note on what code looked up before the first call, once it has
         self.sent: defaultdict[str, set[int]] = defaultdict(set)
+        self._material, self._quotes, self._tell = material, quotes, tell
+        self._limit = material.scope.byte_limit if material.scope else 0
+        self._map = ""
+        self._is_old_journal = False
+        self._finished: dict[str, Role] = {}
+        self._spent: Counter[Role | None] = Counter()  # None stands for code
         for file in material.files:
             self.sent[file.path] |= {line.number for line in file.lines if line.mark != "-"}
 
-    def is_due(self, seat: str, role: Role) -> bool:
-        return bool(self.library) and role != "judge" and seat not in self._finished and self.room(role) > _LEAST_ROOM
+    def may_ask(self, seat: str, role: Role) -> bool:
+        return bool(self.library) and role != "judge" and seat not in self._finished
+
+    def is_worth_a_call(self, role: Role) -> bool:
+        return self.room(role) > max(_LEAST_ROOM, self._limit * _SHARE_WORTH_A_CALL)
+
+    def finish(self, seat: str, role: Role) -> None:
+        self._finished[seat] = role
+
+    def room(self, role: Role) -> int:
+        """The bytes that this side may still get. Until the other side has asked, it keeps a third of the limit."""
+        other: Role = "defender" if role == "attacker" else "attacker"
+        share = (self._limit - self._spent[None]) // 3
+        kept = 0 if other in self._finished.values() else max(0, share - self._spent[other])
+        return max(0, self._limit - self._spent.total() - kept)
 
     def map(self) -> str:
         assert self.library
@@ -59,42 +81,46 @@ class Lookups:
             self.listings += [self._map, *(f"{record.path} {record.title}" for record in self.library.records)]
         return self._map
 
-    def finish(self, seat: str, role: Role) -> None:
-        self._finished[seat] = role
+    def look_up_mentions(self, saved: SavedLookups) -> None:
+        """Once in a debate. A journal that began without this step goes on without it."""
+        if not self.library or self.mentions is not None:
+            return
+        self.mentions, results = "", saved.replay_mentions(self.library)
+        if results is None and saved.has_replies:
+            self._is_old_journal = True
+            return
+        if results is None:
+            room = int(self._limit * SHARE_FOR_MENTIONS)
+            results = [self.library.look_up_mentions(self._material.design, self.sent, room)]
+            saved.save_mentions(self.library, results)
+        for found in results:
+            self.mentions += found.note
+            self._count(None, found)
+            self.join(found.files)
 
-    def room(self, role: Role) -> int:
-        """A third is kept for the other side, until that has had its turn."""
-        limit = self._material.scope.byte_limit if self._material.scope else 0
-        other: Role = "defender" if role == "attacker" else "attacker"
-        kept = 0 if other in self._finished.values() else max(0, limit // 3 - self._spent[other])
-        return max(0, limit - self._spent.total() - kept)
-
-    def answer(self, role: Role, asked: list[Any]) -> list[tuple[Any, str]]:
+    def answer(self, seat: str, role: Role, turn: int, asked: list[Any], saved: SavedLookups) -> list[tuple[Any, str]]:
         """Each look-up as it was asked, with a note on it. The lines go to `served`."""
         assert self.library
-        notes, files = [], []
-        wanted = [(raw, _read(raw)) for raw in asked[:MAX_PER_TURN]]
-        for index, (raw, lookup) in enumerate(wanted):
-            room = self.room(role)
-            if isinstance(lookup, str) or room <= _LEAST_ROOM:
-                notes.append((_short(raw), lookup if isinstance(lookup, str) else "Not done: no bytes are left."))
-                continue
-            # One wide read must leave something for the look-ups after it.
-            share = room - min(room // 2, 1_500 * (len(wanted) - index - 1))
-            note, found = self.library.answer(lookup, self.sent, share)
-            self._spent[role] += len(note.encode()) + sum(file.size for file in found)
-            self.listings.append(note)
-            notes.append((_short(raw), note))
-            self.in_vain += notes[-1:] * (not found and lookup.kind in ("search", "define"))
-            self._mark_sent(found)
-            files += found
+        earlier = saved.replay(self.library, seat, turn)
+        wanted = asked[:MAX_PER_TURN]
+        results, notes = [], []
+        for index, raw in enumerate(wanted):
+            lookup, later = _read(raw, self._is_old_journal), len(wanted) - index - 1
+            found = earlier[index] if earlier and index < len(earlier) else self._look_up(role, lookup, later)
+            self._count(role, found)
+            results.append(found)
+            notes.append((_short(raw), found.note))
+            if not found.files and not isinstance(lookup, str) and lookup.kind in ("search", "define"):
+                self.in_vain.append(notes[-1])
+        if earlier is None and results:
+            saved.save(self.library, seat, turn, results)
         if len(asked) > MAX_PER_TURN:
             notes.append(("the rest", f"Not done: a turn takes {MAX_PER_TURN} look-ups."))
-        self.join(files)
+        self.join([file for found in results for file in found.files])
         return notes
 
     def join(self, files: list[StagedFile]) -> None:
-        """From now on these lines can be quoted, and stand in the disclosure record."""
+        """From now on these lines can be quoted, and the report lists them as sent."""
         self._mark_sent(files)
         record = self._material.files
         for file in files:
@@ -117,12 +143,27 @@ class Lookups:
             files[file.path] = joined(files[file.path], file) if file.path in files else file
         return list(files.values())
 
-    def _mark_sent(self, files: list[StagedFile]) -> None:
+    def _look_up(self, role: Role, lookup: "Lookup | str", later: int) -> "Found":
+        from reviewbot.material.scope import Found
+
+        assert self.library
+        if isinstance(lookup, str):
+            return Found(lookup, [])
+        if (room := self.room(role)) <= _LEAST_ROOM:
+            return Found("Not done: no bytes are left.", [])
+        return self.library.answer(lookup, self.sent, room - min(room // 2, _KEPT_FOR_EACH * later))
+
+    def _count(self, role: Role | None, found: "Found") -> None:
+        self._spent[role] += len(found.note.encode()) + sum(file.size for file in found.files)
+        self.listings.append(found.note)
+        self._mark_sent(found.files)
+
+    def _mark_sent(self, files: Sequence[StagedFile]) -> None:
         for file in files:
             self.sent[file.path] |= {line.number for line in file.lines}
 
 
-def _read(raw: Any) -> "Lookup | str":
+def _read(raw: Any, exact: bool) -> "Lookup | str":
     """The look-up, or what is wrong with it."""
     from reviewbot.material.scope import Lookup
 
@@ -134,7 +175,7 @@ def _read(raw: Any) -> "Lookup | str":
     if lines is not None and not (isinstance(lines, list) and [*map(type, lines)] == [int, int]):
         return "Not understood: `lines` is two numbers, such as [1, 80]."
     kind: Any = kinds[0]
-    return Lookup(kind, given.get(kind, "."), given.get("in", ""), (lines[0], lines[1]) if lines else None)
+    return Lookup(kind, given.get(kind, "."), given.get("in", ""), (lines[0], lines[1]) if lines else None, exact)
 
 
 def _short(raw: Any) -> Any:

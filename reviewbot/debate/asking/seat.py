@@ -8,6 +8,7 @@ from reviewbot.debate.asking.budget import OutOfBudgetError
 from reviewbot.debate.asking.caller import Caller, R, SeatServices
 from reviewbot.debate.asking.lookups import MAX_TURNS, LookupList, Lookups
 from reviewbot.debate.asking.prompts import as_data
+from reviewbot.debate.asking.saved_lookups import SavedLookups
 from reviewbot.debate.events import Asked, Notice, Replied
 from reviewbot.debate.replies import Checks, Facts, Reply
 from reviewbot.debate.session import (
@@ -59,8 +60,14 @@ class Seat:
     def look_up(self, step: str, shape: type[Reply], /, *, round: int = 0, **facts: Any) -> None:
         """Once, before the first argument. Nothing here is repaired: a bad reply gets a note, and uses up a turn."""
         services, lookups, seat = self._services, self._lookups, (self.voice.name, self._role)
+        if not lookups.may_ask(*seat):
+            return
+        journal, saved = services.journal, SavedLookups(services.journal, services.scrub)
+        lookups.look_up_mentions(saved)
         for turn in range(1, MAX_TURNS + 1):
-            if self._caller.is_agent or not lookups.is_due(*seat):
+            # On resuming, the journal says how many turns there were.
+            is_due = lookups.is_worth_a_call(self._role) and not journal.holds(self.voice.name, step, round)
+            if self._caller.is_agent or not (is_due or journal.holds(self.voice.name, "lookup", 0)):
                 break
             started, asked = time.monotonic(), self._announce("lookup", 0)
             task, room = self._task(step, shape, round, facts), lookups.room(self._role)
@@ -70,10 +77,10 @@ class Seat:
                 services.tell(Notice(f"The {self.voice.name}'s look-ups were not understood: {problems[0]}."))
                 self._results = [("your reply", f"Not understood: {problems[0]}.")]
                 continue
-            self._results = lookups.answer(self._role, reply.lookups)
+            self._results = lookups.answer(*seat, turn, reply.lookups, saved)
             listed = [{"asked": lookup, "note": note} for lookup, note in self._results]
             services.tell(Replied(asked, {"lookups": listed}, time.monotonic() - started))
-            if not reply.lookups:
+            if not reply.lookups or (reply.last and not journal.holds(self.voice.name, "lookup", 0)):
                 break
         lookups.finish(*seat)
 

@@ -1,7 +1,7 @@
-"""The files that models may ask about. Code looks, and every answer follows from redacted text alone."""
+"""The files that models may ask about. Code does the looking, and every answer depends on redacted text alone."""
 
-from reviewbot.material.scope.library import Library
-from reviewbot.material.scope.offer import open_scope
-from reviewbot.material.scope.serving import Found, Lookup
+from reviewbot.material.scope.answers import Found, Lookup
+from reviewbot.material.scope.choosing import open_scope
+from reviewbot.material.scope.files import ScopeFiles
 
-__all__ = ["Found", "Library", "Lookup", "open_scope"]
+__all__ = ["Found", "Lookup", "ScopeFiles", "open_scope"]

@@ -2,76 +2,122 @@
 
 import re
 from collections.abc import Collection, Iterator, Mapping, Sequence
+from itertools import islice
 from typing import NamedTuple
 
 from reviewbot.material.scope import limits
-from reviewbot.material.scope.extent import Code
+from reviewbot.material.scope.answers import AnswerBuilder, BadLookupError, Found
+from reviewbot.material.scope.blocks import Code
+from reviewbot.material.scope.kinds import Tier, is_migration, tier
 from reviewbot.material.scope.languages import SQL, Strength, compiled, language_of
-from reviewbot.material.scope.serving import BadLookupError, Found, Serving
-from reviewbot.material.scope.shelf import HIDDEN, Matches, Page, Shelf, fold
+from reviewbot.material.scope.search import counted, search
+from reviewbot.material.scope.texts import HIDDEN, Matches, RedactedFile, Texts, fold
 
 _NOTE_BYTES = 900
 _LONGEST_OPENING = 250
 _MOST_IN_A_FILE = 300
 _OTHERS_LISTED = 10
+_MENTIONS_LISTED = 4
+_MOST_FILES_WITHOUT_DOUBT = 2
+_TEST_MODULE = re.compile(r"\s*(?:pub )?mod tests?\b")  # Rust keeps tests in the source file
 _NAME = re.compile(r"(?:\w+ )*[$@]?((?:[\w$-]+(?:\.|::|#|->|\\|/))*)\$?([\w$-]+[?!]?)(?:\(.*\))?")
 _NAMES_A_TYPE = re.compile(r"\b(struct|type|typedef|record|class|define)\b")
 
 
 class _Definition(NamedTuple):
-    page: Page
+    page: RedactedFile
     first: int
     last: int
     strength: Strength
     distance: int | None  # in blocks, from the class or module that was asked for; None outside it
+    is_fixture: bool  # it belongs to a test or an example
 
 
-def define(shelf: Shelf, names: Sequence[str], text: str, sent: Mapping[str, Collection[int]], room: int) -> Found:
-    asked = _NAME.fullmatch(text.strip())
-    if not asked:
-        raise BadLookupError("`define` takes one name, such as `retry` or `Job.retry`.")
-    name, owner = asked[2], "".join(re.findall(r"[\w$-]*[\w$]", asked[1].replace("->", "."))[-1:])
-    found, has_more = _collect(_matches(shelf, names, name, owner), name, owner) if owner else ([], False)
+def define(texts: Texts, names: Sequence[str], text: str, sent: Mapping[str, Collection[int]], room: int) -> Found:
+    """The definitions, with search hits from source files in languages that are not known."""
+    name, owner = _split(text)
+    found, has_more = _collect(_matches(texts, names, name, owner), name, owner) if owner else ([], False)
     found = [one for one in found if one.distance is not None]
     summary = ""
     if not found:
-        found, has_more = _collect(_matches(shelf, names, name, ""), name, "")
+        found, has_more = _collect(_matches(texts, names, name, ""), name, "")
         summary = "None was found in that class or module. These have the same name. " if owner else ""
     if not found:
-        return Found("No definition was recognised in the scope. That does not prove there is none: search for it.", [])
+        intro = "No definition was recognised. These are search hits, which may be uses: "
+        hits = search(texts, names, name, sent, room - len(intro), limits.MAX_HITS // 2)
+        return Found(intro + hits.note, hits.files) if hits else Found("No definition, and no hits for that name.", [])
 
-    found.sort(
-        key=lambda one: (one.strength == Strength.MEMBER, shelf.tiers[one.page.name], one.distance, -one.strength)
-    )
-    best = found[0]
-    peers = [one for one in found if (one.strength == Strength.MEMBER) == (best.strength == Strength.MEMBER)]
-    shown = [one for one in peers if shelf.tiers[one.page.name] == shelf.tiers[best.page.name]]
-    serving, rows, lines = Serving(sent, room, _NOTE_BYTES), [], 0
-    others = []
+    unknown = [path for path in names if texts.tiers[path] == Tier.SOURCE and not language_of(path)]
+    hits = search(texts, unknown, name, sent, room // 3, limits.MAX_HITS_BESIDE_DEFINITIONS)
+    intro = "\nSearch hits, in files whose language `define` does not know, so they may hold the definition: "
+    ending, more_files = (intro + hits.note, hits.files) if hits else ("", [])
+    room -= len(ending.encode()) + sum(file.size for file in more_files)
+
+    def kind(one: _Definition) -> tuple[bool, bool, Tier]:
+        return one.is_fixture, one.strength == Strength.MEMBER, texts.tiers[one.page.name]
+
+    found.sort(key=lambda one: (kind(one), one.distance, -one.strength))
+    shown = [one for one in found if kind(one) == kind(found[0])][: limits.MAX_DEFINITIONS]
+    answer, rows, others, lines = AnswerBuilder(sent, room, _NOTE_BYTES), [], [], 0
     for one in found:
         lines += one.last - one.first + 1
-        if one is best or (one in shown[: limits.MAX_DEFINITIONS] and lines <= limits.MAX_READ_LINES):
-            rows.append(serving.add_range(one.page, one.first, one.last))
+        if one is found[0] or (one in shown and lines <= limits.MAX_READ_LINES):
+            warning = " This is a migration, so a later one may change it." if is_migration(one.page.name) else ""
+            rows.append(answer.add_range(one.page, one.first, one.last) + warning)
         else:
             others.append(f"Not shown: {one.page.name}, lines {one.first}-{one.last}.")
-    summary += f"{len(found)} definition{'' if len(found) == 1 else 's'}."
+    if all(one.strength == Strength.MEMBER for one in found):
+        summary += f"No declaration, but {counted(len(found), 'line')} with a field, key or variable of that name."
+    else:
+        summary += f"{counted(len(found), 'definition')}."
     if has_more or len(others) > _OTHERS_LISTED:
         summary += ' There may be others: name the class, as in `Job.retry`, or narrow with "in".'
-    return serving.found(summary, rows + others[:_OTHERS_LISTED])
+    listed = {one.page.name for one in found[: len(rows) + _OTHERS_LISTED]}.union(unknown)
+    mentioning = _mentioning(texts, [path for path in names if path not in listed], name)
+    note, files = answer.found(summary, [*rows, *others[:_OTHERS_LISTED], *mentioning])
+    return Found(note + ending, files + more_files)
 
 
-def _matches(shelf: Shelf, names: Sequence[str], name: str, owner: str) -> Matches:
+def only_definition(texts: Texts, names: Sequence[str], text: str) -> tuple[RedactedFile, int, int] | None:
+    """The file and the lines of a name's definition, if there is no doubt about which one is meant."""
+    name, owner = _split(text)
+    pages = list(islice(_matches(texts, names, name, "", Strength.VALUE), _MOST_FILES_WITHOUT_DOUBT + 1))
+    if len(pages) > _MOST_FILES_WITHOUT_DOUBT:
+        return None
+    found = [one for page in pages for one in _definitions(page, name, owner) if one.strength >= Strength.VALUE]
+    found = [one for one in found if not one.is_fixture and not is_migration(one.page.name)]
+    # `job.retry_later` may start with a variable, but `Job.Retry` or `json.Marshal` says whose name it is.
+    found = [one for one in found if one.distance is not None] or (found if "_" in name else [])
+    return (found[0].page, found[0].first, found[0].last) if len(found) == 1 else None
+
+
+def _split(text: str) -> tuple[str, str]:
+    """The name, and the class or module that stands before it."""
+    asked = _NAME.fullmatch(text.strip())
+    if not asked:
+        raise BadLookupError("`define` takes one name, such as `retry` or `Job.retry`.")
+    return asked[2], "".join(re.findall(r"[\w$-]*[\w$]", asked[1].replace("->", "."))[-1:])
+
+
+def _mentioning(texts: Texts, names: Sequence[str], name: str) -> list[str]:
+    """A row that names other files with the name in them, if there are any. Short files are quickest to check."""
+    matches = texts.matches(names, fold(name), lambda path: 1 / (texts.lengths[path] + 100))
+    paths = [page.name for page in islice(matches, _MENTIONS_LISTED)]
+    return [f"The name is also in: {', '.join(paths)}{', and more' if matches.has_more() else ''}."] if paths else []
+
+
+def _matches(texts: Texts, names: Sequence[str], name: str, owner: str, least: Strength = Strength.MEMBER) -> Matches:
     def is_named(path: str, word: str) -> bool:
         return bool(word) and _squeezed(word) in map(_squeezed, re.split(r"[/.]", path))
 
     def score(path: str, text: str) -> int:
         if not language_of(path) or (owner not in text and not is_named(path, owner)):
             return 0
-        strength = max((strength for _, strength in _openings(path, text, name)), default=0)
+        strength = max((strength for _, strength in _openings(path, text, name) if strength >= least), default=0)
         has_owner = strength and owner and any(found == Strength.DECLARED for _, found in _openings(path, text, owner))
         return strength + (10 if has_owner else 0)
 
-    return shelf.matches(
+    return texts.matches(
         names, fold(name), lambda path: 1.1 if is_named(path, owner) or is_named(path, name) else 1, score
     )
 
@@ -105,7 +151,7 @@ def _openings(path: str, text: str, name: str) -> Iterator[tuple[int, Strength]]
             yield index, strength
 
 
-def _definitions(page: Page, name: str, owner: str) -> Iterator[_Definition]:
+def _definitions(page: RedactedFile, name: str, owner: str) -> Iterator[_Definition]:
     language = language_of(page.name)
     if language is None:
         return
@@ -123,10 +169,11 @@ def _definitions(page: Page, name: str, owner: str) -> Iterator[_Definition]:
         is_call_like = any(re.match(r"\?? ?[(<]", rest) for rest in after) and not _NAMES_A_TYPE.search(before)
         is_weak = is_call_like and language is not SQL and code.lacks_body(index, last)
         # From the inside out: the line itself, the blocks around it, and for what stands in none, the module.
-        around = list(code.around(index)) if owner else []
+        around = list(code.around(index)) if owner or page.name.endswith(".rs") else []
         owners = [not owner or bool(mentions.search(line)) for line in (before, *around)] + [in_module and not around]
         distance = owners.index(True) if True in owners else None
-        yield _Definition(page, first + 1, last + 1, Strength.MEMBER if is_weak else strength, distance)
+        is_fixture = tier(page.name) in (Tier.TEST, Tier.DOC) or any(map(_TEST_MODULE.match, around))
+        yield _Definition(page, first + 1, last + 1, Strength.MEMBER if is_weak else strength, distance, is_fixture)
 
 
 def _squeezed(word: str) -> str:

@@ -6,8 +6,8 @@ from collections.abc import Callable, Iterable
 from fnmatch import translate
 from functools import cache
 
+from reviewbot.material.scope.answers import BadLookupError
 from reviewbot.material.scope.names import plain
-from reviewbot.material.scope.serving import BadLookupError
 
 _MOST_ALTERNATIVES = 16
 _BRACES = re.compile(r"\{([^{}]*,[^{}]*)\}")

@@ -13,10 +13,12 @@ _BINARY = frozenset(_BINARY_SUFFIXES.split())
 _OTHER = re.compile(
     r"/(vendor(ed)?|_vendor|third[_-]?party|node_modules|site-packages|Pods|dist|generated|__generated__|__snapshots__"
     r"|\.yarn)/|[.-]min\.\w+$|[._](pb|pb2|pb2_grpc|gen|generated|g|designer)\.\w+$|[.-]lock\.\w+$|/go\.sum$"
-    r"|\.(lock|map|snap|svg|po|pot|csv|tsv|jsonl|ipynb|log)$"
+    r"|\.(lock|map|snap|svg|po|pot|csv|tsv|jsonl|log)$"
 )
 _TEST = re.compile(
     r"/(tests?|testing|__tests__|__mocks__|spec|e2e|testdata|fixtures|benchmarks?|benches|[\w.]+[._][Tt]ests?|Tests?)/"
+    r"|/(tests?[_-]?(utils?|helpers?|support|suite|runner|integration)|\w+[_-]tests|__fixtures__|mocks?|fakes?)/"
+    r"|/((mock|fake)_[^/]*|mocks?\.\w+|fixtures?\.\w+|testutils?\.\w+)$|_(mock|fake|fixtures?)\.\w+$"
     r"|/(test_[^/]*|conftest\.py|tests?\.\w+)$|([._-](tests?|spec)|[a-z](Tests?|IT))\.\w+$"
 )
 _DOC = re.compile(
@@ -39,6 +41,12 @@ def tier(path: str) -> Tier:
     if _OTHER.search(path):
         return Tier.OTHER
     return Tier.TEST if _TEST.search(path) else Tier.DOC if _DOC.search(path) else Tier.SOURCE
+
+
+def is_migration(path: str) -> bool:
+    return bool(
+        re.search(r"(?i)(^|/)(migrations?|migrate|alembic|flyway)/(.*/)?v?\d|(^|/)v\d[\d._]*__|\.(up|down)\.sql$", path)
+    )
 
 
 def suffix(path: str) -> str:

@@ -169,7 +169,7 @@ SQL = Language(
 _SETTINGS = Language([(_S.MEMBER, r"""\s*["']?@@["']?\s*[:=]""")], f"{_HASH}|{_STRING}", r"#")
 
 _SUFFIXES = (
-    (_PYTHON, "py pyi pyx bzl"),
+    (_PYTHON, "py pyi pyx bzl ipynb"),
     (_SCRIPT, "js jsx mjs cjs ts tsx mts cts vue svelte"),
     (_GO, "go"),
     (_KEYWORDED, "rs kt kts swift scala zig proto graphql"),
@@ -178,7 +178,7 @@ _SUFFIXES = (
     (_RUBY, "rb rake ex exs lua"),
     (_SHELL, "sh bash zsh ksh bats mk"),
     (SQL, "sql ddl psql"),
-    (_SETTINGS, "yml yaml toml json ini cfg conf properties tf"),
+    (_SETTINGS, "yml yaml toml json ini cfg conf properties"),
 )
 _BY_SUFFIX = {ending: language for language, endings in _SUFFIXES for ending in endings.split()}
 _SCRIPTS = _SHELL._replace(openings=[*_SHELL.openings, *_PYTHON.openings[:2]])

@@ -18,10 +18,12 @@ MAP_BYTES = 8_000
 LIST_BYTES = 3_000
 MAX_ASKED_CHARACTERS = 500
 MAX_READ_LINES = 200
+LINES_TO_FINISH = 40  # a read that is only this much longer is given whole, which saves asking again
 MAX_LINE_CHARACTERS = 2_000
 MAX_HITS = 20
 MAX_HIT_BYTES = 6_000
 MAX_DEFINITIONS = 3
+MAX_HITS_BESIDE_DEFINITIONS = 5
 # Redaction is the slow part, so a search ends once its hits come from this much text, or this many files.
 ENOUGH_BYTES = 200_000
 MAX_MATCHED_BYTES = 2_000_000

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from reviewbot.encoding import decode
 from reviewbot.material.git import Change, Entry
 from reviewbot.material.limits import MAX_FILE_BYTES, amount
+from reviewbot.material.notebooks import as_source
 from reviewbot.material.paths import Matcher
 from reviewbot.material.reading import RENAMED, UNREADABLE, Reader
 from reviewbot.material.scope.disk import Disk
@@ -17,7 +18,7 @@ TOO_LARGE = f"larger than {amount(MAX_FILE_BYTES)}"
 EDITED = "changed after the scope was offered"
 
 
-class Offered(NamedTuple):
+class ScopeFile(NamedTuple):
     entry: Entry
     on_disk: bool = False
     is_record: bool = False
@@ -31,16 +32,16 @@ class Loader:
         self._source, self._disk, self._changes = source, disk, changes
         self._denied, self._candidates = denied, candidates
 
-    def texts(self, files: Mapping[str, Offered], left_out: Counter[str]) -> Iterator[tuple[str, str]]:
+    def texts(self, files: Mapping[str, ScopeFile], left_out: Counter[str]) -> Iterator[tuple[str, str]]:
         """Each name with its text, not yet redacted. The others are counted in `left_out`, by reason."""
         for name, data in self._contents(files):
             text = decode(data) if isinstance(data, bytes) else None
             if text is None:
                 left_out[data if isinstance(data, str) else UNREADABLE] += 1
             else:
-                yield name, text
+                yield name, as_source(name, text)
 
-    def _contents(self, files: Mapping[str, Offered]) -> Iterator[tuple[str, bytes | str]]:
+    def _contents(self, files: Mapping[str, ScopeFile]) -> Iterator[tuple[str, bytes | str]]:
         """Each file's bytes, or why there are none."""
         stored = {name: file.entry for name, file in files.items() if not file.on_disk}
         sizes = self._fetch(list(stored.values()))

@@ -8,7 +8,7 @@ from collections.abc import Collection, Iterator
 from functools import cache
 
 from reviewbot.material.scope.kinds import Tier
-from reviewbot.material.scope.shelf import Shelf
+from reviewbot.material.scope.texts import Texts
 
 _LEGEND = "A row is a folder, how many files lie anywhere below it, then its own files with their lengths in lines."
 _MARKED = " * marks a file that this change touches."
@@ -18,7 +18,7 @@ _FEW_AT_THE_TOP = 40
 _ENDING_BYTES = 150
 
 
-def outline(shelf: Shelf, names: Collection[str], changed: Collection[str], most: int, top: str = "") -> str:
+def outline(texts: Texts, names: Collection[str], changed: Collection[str], most: int, top: str = "") -> str:
     """Changed files first, then whatever holds the most source. If `top` is a folder, what is directly in it leads."""
     worth: defaultdict[str, float] = defaultdict(float)
     below: Counter[str] = Counter()
@@ -27,7 +27,7 @@ def outline(shelf: Shelf, names: Collection[str], changed: Collection[str], most
         direct[_folder(name)].append(name)
     for folder, files in direct.items():
         weighed = sorted(
-            (-min(shelf.lengths[name] + 1, _LONG_ENOUGH) * _WORTH[shelf.tiers[name]], name) for name in files
+            (-min(texts.lengths[name] + 1, _LONG_ENOUGH) * _WORTH[texts.tiers[name]], name) for name in files
         )
         # Each further file counts for less, or one crowded folder would fill the map.
         worth.update((name, -weight / (1 + rank / 10)) for rank, (weight, name) in enumerate(weighed))
@@ -43,7 +43,7 @@ def outline(shelf: Shelf, names: Collection[str], changed: Collection[str], most
 
     @cache
     def entry(name: str) -> str:
-        return f"{_quoted(posixpath.basename(name))}{'*' if name in changed else ''} {shelf.lengths[name]}"
+        return f"{_quoted(posixpath.basename(name))}{'*' if name in changed else ''} {texts.lengths[name]}"
 
     def urgency(path: str) -> tuple[bool, float, str]:
         is_near = _folder(path) == top and (bool(top) or path in below or len(direct[""]) <= _FEW_AT_THE_TOP)
@@ -62,7 +62,7 @@ def outline(shelf: Shelf, names: Collection[str], changed: Collection[str], most
         for path in sorted(paths, key=urgency):
             folder = path if path in below else _folder(path)
             named = rows.get(folder, set()) | ({path} - {folder})
-            if len(named) > _FEW_AT_THE_TOP and folder != top and path != folder and shelf.tiers[path] != Tier.SOURCE:
+            if len(named) > _FEW_AT_THE_TOP and folder != top and path != folder and texts.tiers[path] != Tier.SOURCE:
                 continue  # a crowd of fixtures says nothing, however much room is left
             size = len(row(folder, named).encode()) + 1
             if size - sizes[folder] > left - kept:

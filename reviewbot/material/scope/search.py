@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from reviewbot.material.redaction.spans import MARK
 from reviewbot.material.scope import limits
-from reviewbot.material.scope.serving import BadLookupError, Found, Serving, shortened, spans
-from reviewbot.material.scope.shelf import HIDDEN, Page, Shelf, fold
+from reviewbot.material.scope.answers import AnswerBuilder, BadLookupError, Found, shortened, spans
+from reviewbot.material.scope.texts import HIDDEN, RedactedFile, Texts, fold
 
 _NOTE_BYTES = 1_500
 _FAIR_SHARE = 4  # hits that each file gets before any file gets more
@@ -16,52 +16,64 @@ _LONGEST_CONTEXT = 200
 _MOST_WEIGHED = 200
 _IMPORT = re.compile(r"\s*(import|from|using|use|require|#include)\b")
 _COMMENT = re.compile(r"\s*(#|//|/?\*|--)")
-_DECLARES = re.compile(r"\b(def|class|func|fn|fun|function|interface|struct|enum|type|const|table) +$", re.IGNORECASE)
+_DECLARES = re.compile(
+    r"\b(def|class|func|fn|fun|function|interface|struct|enum|type|const|table|model|variable|output|module) +\"?$",
+    re.IGNORECASE,
+)
 
 
 class _File(NamedTuple):
-    page: Page
-    hits: list[int]  # line numbers, the most telling first
+    page: RedactedFile
+    hits: list[int]  # line numbers, the most useful first
 
 
-def search(shelf: Shelf, names: Sequence[str], text: str, sent: Mapping[str, Collection[int]], room: int) -> Found:
+def search(
+    texts: Texts,
+    names: Sequence[str],
+    text: str,
+    sent: Mapping[str, Collection[int]],
+    room: int,
+    most: int = limits.MAX_HITS,
+) -> Found | None:
+    """Up to `most` hits with the lines around them, or None if there is no hit."""
     if MARK.search(text):
         raise BadLookupError("Redaction marks match nothing. Search for the text beside one.")
     folded = text.casefold()
 
     def weight(name: str) -> float:
         """A file that is named after the text, or dense with it, is likely about it."""
-        return (4 if folded in name.rpartition("/")[2].casefold() else 1) / math.sqrt(shelf.lengths[name] + 100)
+        return (4 if folded in name.rpartition("/")[2].casefold() else 1) / math.sqrt(texts.lengths[name] + 100)
 
-    matches = shelf.matches(names, fold(text), weight)
+    matches = texts.matches(names, fold(text), weight)
     files: list[_File] = []
     hit_count = size = 0
     for page in matches:
         files.append(_File(page, _hits(page, text)))
         hit_count, size = hit_count + len(files[-1].hits), size + len(page.text)
-        is_plenty = hit_count >= limits.MAX_HITS and len(files) >= limits.MAX_HITS // _FAIR_SHARE
-        most = limits.ENOUGH_BYTES if is_plenty else limits.MAX_MATCHED_BYTES
-        if size >= most or len(files) == limits.MAX_MATCHED_FILES:
+        is_plenty = hit_count >= most and len(files) >= most // _FAIR_SHARE
+        enough = limits.ENOUGH_BYTES if is_plenty else limits.MAX_MATCHED_BYTES
+        if size >= enough or len(files) == limits.MAX_MATCHED_FILES:
             break
     if not files:
-        return Found("No hits in the scope.", [])
+        return None
 
-    serving = Serving(sent, room, _NOTE_BYTES)
-    shown: dict[Page, set[int]] = {file.page: set() for file in files}
-    for page, number in _spread(shelf, files):
+    answer = AnswerBuilder(sent, room, _NOTE_BYTES)
+    shown: dict[RedactedFile, set[int]] = {file.page: set() for file in files}
+    for page, number in _spread(texts, files, most):
         column = MARK.sub(lambda mark: HIDDEN * len(mark[0]), page.lines[number - 1]).casefold().find(folded)
         near = [n for n in range(number - 2, number + 3) if n != number and 0 < n <= len(page.lines)]
         context = [n for n in near if 0 < len(page.lines[n - 1]) <= _LONGEST_CONTEXT]
-        if not serving.was_sent(page, number) and serving.add(page, [number, *context], column):
+        if not answer.was_sent(page, number) and answer.add(page, [number, *context], column):
             shown[page].update([number, *context])
-    summary = f"{_count(hit_count, 'hit')} in {_count(len(files), 'file')}."
+    summary = f"{counted(hit_count, 'hit')} in {counted(len(files), 'file')}."
     if matches.has_more():
         summary += ' Other files match too, and were not counted: narrow the search with "in" or a longer text.'
-    return serving.found(summary, [_row(file, shown[file.page], serving) for file in files])
+    return answer.found(summary, [_row(file, shown[file.page], answer) for file in files])
 
 
-def _hits(page: Page, text: str) -> list[int]:
-    def dullness(number: int) -> tuple[bool, ...]:
+def _hits(page: RedactedFile, text: str) -> list[int]:
+    def rank(number: int) -> tuple[bool, ...]:
+        """Declarations come first, and imports, parts of words and comments last."""
         line = page.lines[number - 1][: limits.MAX_LINE_CHARACTERS]
         before, exact, after = lines[number - 1][: limits.MAX_LINE_CHARACTERS].partition(text)
         is_word = bool(exact) and not re.search(r"\w", before[-1:] + after[:1])
@@ -70,18 +82,18 @@ def _hits(page: Page, text: str) -> list[int]:
 
     lines, needle = page.masked.split("\n"), fold(text)
     numbers = [number for number, line in enumerate(fold(page.masked).split(b"\n"), 1) if needle in line]
-    return sorted(numbers[:_MOST_WEIGHED], key=dullness) + numbers[_MOST_WEIGHED:]
+    return sorted(numbers[:_MOST_WEIGHED], key=rank) + numbers[_MOST_WEIGHED:]
 
 
-def _spread(shelf: Shelf, files: Sequence[_File]) -> Iterator[tuple[Page, int]]:
+def _spread(texts: Texts, files: Sequence[_File], most: int) -> Iterator[tuple[RedactedFile, int]]:
     """The hits to show: one from each file in turn, tier by tier. What was already sent does not change them."""
     order = sorted(
-        (turn >= _FAIR_SHARE, shelf.tiers[file.page.name], turn, rank, number)
+        (turn >= _FAIR_SHARE, texts.tiers[file.page.name], turn, rank, number)
         for rank, file in enumerate(files)
-        for turn, number in enumerate(file.hits[: limits.MAX_HITS])
+        for turn, number in enumerate(file.hits[:most])
     )
     size = 0
-    for *_, rank, number in order[: limits.MAX_HITS]:
+    for *_, rank, number in order[:most]:
         page = files[rank].page
         yield page, number
         size += len(shortened(page.lines[number - 1]))
@@ -89,14 +101,14 @@ def _spread(shelf: Shelf, files: Sequence[_File]) -> Iterator[tuple[Page, int]]:
             return
 
 
-def _row(file: _File, shown: Collection[int], serving: Serving) -> str:
-    earlier = {number for number in file.hits if serving.was_sent(file.page, number)}
+def _row(file: _File, shown: Collection[int], answer: AnswerBuilder) -> str:
+    earlier = {number for number in file.hits if answer.was_sent(file.page, number)}
     more = [number for number in file.hits if number not in shown and number not in earlier]
-    parts = [f"{file.page.name}: {_count(len(file.hits), 'hit')}"]
+    parts = [f"{file.page.name}: {counted(len(file.hits), 'hit')}"]
     parts += [f"already sent: {spans(earlier)}"] if earlier else []
     parts += [f"not shown: {spans(more, most=5)}"] if more else []
     return "; ".join(parts)
 
 
-def _count(number: int, noun: str) -> str:
+def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"

@@ -6,9 +6,10 @@ from collections import Counter
 
 from reviewbot.config import Config
 from reviewbot.material.git import Entry
+from reviewbot.material.notebooks import as_source
 from reviewbot.material.redaction import Redactor
-from reviewbot.material.scope import Library, Lookup, open_scope
-from reviewbot.material.scope.loading import Offered
+from reviewbot.material.scope import Lookup, ScopeFiles, open_scope
+from reviewbot.material.scope.loading import ScopeFile
 from reviewbot.material.stage import numbered
 from reviewbot.model.disclosure import Scope
 
@@ -28,13 +29,13 @@ def loaded(project, *globs, **options):
 
 class _InMemory:
     def texts(self, files, _: Counter):
-        return ((name, file.entry.blob) for name, file in files.items())
+        return ((name, as_source(name, file.entry.blob)) for name, file in files.items())
 
 
 def holding(texts, changed=(), config=None):
     """A loaded library without git behind it, for tests of the answers alone."""
-    files = {name: Offered(Entry(name, blob=text), is_changed=name in changed) for name, text in texts.items()}
-    library = Library(Scope(), files, (), _InMemory(), Redactor(Config(**config or {}).redaction))
+    files = {name: ScopeFile(Entry(name, blob=text), is_changed=name in changed) for name, text in texts.items()}
+    library = ScopeFiles(Scope(), files, (), _InMemory(), Redactor(Config(**config or {}).redaction), "")
     library.load()
     return library
 

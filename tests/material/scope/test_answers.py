@@ -116,7 +116,7 @@ def test_an_answer_keeps_within_its_room_and_says_that_it_was_cut(lookup, room):
         (("read", "../../etc/passwd"), "No such file"),
         (("define", "a + b"), "one name"),
         (("define", "a.$" * 150 + "+"), "one name"),
-        (("define", "absent"), "search for it"),
+        (("define", "absent"), "no hits"),
         (("list", "nowhere"), "Nothing in the scope"),
         (("delete", "a.py"), "a search, a read"),
     ],
@@ -143,3 +143,23 @@ def test_a_large_scope_is_folded_around_source_and_changed_files():
     assert ask(library, "list", "tests/part3/").note.count(".py 9") == 40
     assert ask(library, "list", "tests").note.count("\ntests/part") == 30
     assert ask(library, "list", "src/part1/file1*").note.count(".py 9") == 11
+
+
+def test_a_read_that_is_a_little_over_the_limit_is_finished():
+    assert ranges(ask(holding({"a.py": lines(240)}), "read", "a.py")) == {"a.py": [(1, 240)]}
+
+
+@pytest.mark.parametrize(
+    ("top", "first"),
+    [
+        ("/*\nCopyright 2020 The Authors.\n\nSee the License for the\nlimitations under the License.\n*/\n", 7),
+        ("#!/bin/sh\n# SPDX-License-Identifier: MIT\n#\n# Retries each job.\n", 4),
+        ("// Copyright 2020\n\n// Checks the license key.\n", 2),
+        ("# Checks the licence key.\n# Copyright 2020\n", 1),
+        ("// Copyright 2020\n#include <license.h>\n", 2),
+    ],
+)
+def test_a_licence_header_is_skipped_unless_it_is_all_that_was_asked_for(top, first):
+    files = holding({"a.c": top + lines(5)})
+    assert ranges(ask(files, "read", "a.c"))["a.c"][0][0] == first
+    assert ranges(ask(files, "read", "a.c", lines=(1, 1))) == {"a.c": [(1, 1)]}

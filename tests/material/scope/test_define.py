@@ -240,7 +240,7 @@ def test_source_is_shown_and_other_definitions_are_named():
     )
     found = ask(library, "define", "retry")
     assert list(ranges(found)) == ["z.py"]
-    assert found.note.endswith("Not shown: tests/test_a.py, lines 1-1.\nNot shown: b.py, lines 2-2.")
+    assert found.note.endswith("Not shown: b.py, lines 2-2.\nNot shown: tests/test_a.py, lines 1-1.")
 
 
 def test_a_method_of_another_class_is_not_passed_off_as_the_one_asked_for():
@@ -253,3 +253,31 @@ def test_a_method_of_another_class_is_not_passed_off_as_the_one_asked_for():
 def test_a_long_definition_says_where_it_ends():
     found = ask(holding({"a.py": "class Job:\n" + "    x = 1\n" * 299 + "y = 2\n"}), "define", "Job")
     assert ranges(found) == {"a.py": [(1, 200)]} and "read lines 201-300" in found.note
+
+
+@pytest.mark.parametrize("fixture", ["tests/a.py", "pkg/testutil/a.py", "pkg/mock_a.py", "examples/a.py"])
+def test_a_field_in_the_source_comes_before_a_fixture(fixture):
+    files = holding({fixture: "def timeout(): ...\n", "z.py": "class Job:\n    timeout = 5\n"})
+    assert list(ranges(ask(files, "define", "timeout"))) == ["z.py"]
+
+
+def test_a_rust_test_module_is_a_fixture():
+    files = holding({"a.rs": "mod tests {\n    struct Job;\n}\n", "z.rs": "struct Job;\n"})
+    assert list(ranges(ask(files, "define", "Job"))) == ["z.rs"]
+
+
+def test_in_an_unknown_language_there_are_search_hits_and_they_are_called_that():
+    uses = "".join(f'module "m{number}" {{\n  region = var.region\n}}\n' for number in range(3))
+    found = ask(
+        holding({"main.tf": uses, "variables.tf": 'variable "region" {\n  default = "north"\n}\n'}), "define", "region"
+    )
+    assert "search hits" in found.note and "definitions" not in found.note
+    assert ranges(found)["variables.tf"] == [(1, 3)]
+
+
+def test_a_migration_hides_no_other_file():
+    migration, schema = "prisma/migrations/20240101_init/migration.sql", "prisma/schema.prisma"
+    texts = {migration: 'CREATE TABLE "User" (id int);\n', schema: "model User {\n  id Int\n}\n", "a.ts": "f(User)\n"}
+    found = ask(holding(texts), "define", "User")
+    assert set(ranges(found)) == {migration, schema}
+    assert all(words in found.note for words in ("is a migration", "Search hits", "also in: a.ts"))

@@ -19,7 +19,7 @@ from reviewbot.model.disclosure import Redaction
 HIDDEN = "\0"  # stands for a mark where text is matched, and is in nothing that may be asked
 
 
-class Page:
+class RedactedFile:
     """One file, redacted."""
 
     def __init__(self, name: str, text: str, findings: list[Redaction]) -> None:
@@ -46,11 +46,11 @@ def fold(text: str) -> bytes:
     return text.encode().lower() if text.isascii() else text.casefold().encode(errors="replace")
 
 
-class Shelf:
+class Texts:
     def __init__(self, texts: Iterable[tuple[str, str]], redactor: Redactor) -> None:
         self._redactor = redactor
         self._stored: dict[str, _Stored] = {}
-        self._pages: dict[str, Page | None] = {}
+        self._pages: dict[str, RedactedFile | None] = {}
         self.lengths: dict[str, int] = {}  # in lines, which unlike bytes say nothing of a secret's length
         try:
             # Only the folded copies stay in memory. The others wait in a file without a name.
@@ -68,11 +68,11 @@ class Shelf:
             raise DebateError(cause, "Free some space there, or offer less with `--lookup GLOB`.") from None
         self.tiers = {name: tier(plain(name)) for name in self._stored}
 
-    def page(self, name: str) -> Page | None:
+    def redacted(self, name: str) -> RedactedFile | None:
         """None if the scan for secrets failed."""
         if name not in self._pages:
             try:
-                self._pages[name] = Page(name, *self._redactor.redact(self._raw(name)))
+                self._pages[name] = RedactedFile(name, *self._redactor.redact(self._raw(name)))
             except StoppedError:
                 raise
             except DebateError:
@@ -97,7 +97,7 @@ class Shelf:
             return folded.count(needle) if score is None else needle in folded and score(name, self._raw(name))
 
         def exactly(name: str) -> int:
-            if (page := self.page(name)) is None:
+            if (page := self.redacted(name)) is None:
                 return 0
             folded = fold(page.masked)
             return folded.count(needle) if score is None else needle in folded and score(name, page.masked)
@@ -118,19 +118,19 @@ class Matches:
 
     def __init__(
         self,
-        shelf: Shelf,
+        texts: Texts,
         names: Iterable[str],
         weight: Callable[[str], float],
         at_most: Callable[[str], int],
         exactly: Callable[[str], int],
     ) -> None:
-        self._shelf, self._weight, self._at_most, self._exactly = shelf, weight, at_most, exactly
+        self._texts, self._weight, self._at_most, self._exactly = texts, weight, at_most, exactly
         self._waiting: list[list[str]] = [[] for _ in Tier]
         for name in names:
-            self._waiting[shelf.tiers[name]].append(name)
+            self._waiting[texts.tiers[name]].append(name)
         self._heap: list[tuple[float, str, bool]] = []
 
-    def __iter__(self) -> Iterator[Page]:
+    def __iter__(self) -> Iterator[RedactedFile]:
         while self._heap or self._waiting:
             if not self._heap:
                 for name in self._waiting.pop(0):
@@ -139,13 +139,13 @@ class Matches:
             _, name, is_exact = heapq.heappop(self._heap)
             if not is_exact:
                 self._push(name, self._exactly(name), is_exact=True)
-            elif page := self._shelf.page(name):
+            elif page := self._texts.redacted(name):
                 yield page
 
     def has_more(self) -> bool:
         """Any one file settles it, so the shortest are tried first."""
         groups = [[name for _, name, _ in self._heap], *self._waiting]
-        names = (name for group in groups for name in sorted(group, key=self._shelf.lengths.__getitem__))
+        names = (name for group in groups for name in sorted(group, key=self._texts.lengths.__getitem__))
         return any(self._at_most(name) and self._exactly(name) for name in names)
 
     def _push(self, name: str, score: int, *, is_exact: bool) -> None:

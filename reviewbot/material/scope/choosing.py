@@ -16,10 +16,10 @@ from reviewbot.material.paths import deny_list, matching
 from reviewbot.material.reading import RENAMED, UNREADABLE
 from reviewbot.material.redaction import Redactor
 from reviewbot.material.scope.disk import Disk
+from reviewbot.material.scope.files import ScopeFiles
 from reviewbot.material.scope.kinds import looks_binary
-from reviewbot.material.scope.library import Library
 from reviewbot.material.scope.limits import check_scope
-from reviewbot.material.scope.loading import TOO_LARGE, Loader, Offered, disguised
+from reviewbot.material.scope.loading import TOO_LARGE, Loader, ScopeFile, disguised
 from reviewbot.material.scope.names import distinct, namesakes, plain, reserved, safe_names
 from reviewbot.material.sources import Source, WorkingTree
 from reviewbot.material.stage import printable
@@ -31,15 +31,15 @@ _NAMESAKE = "named like another file once redacted"
 
 def open_scope(
     source: Source, globs: Sequence[str], config: Config, redactor: Redactor, *, staged: Sequence[StagedFile]
-) -> Library:
+) -> ScopeFiles:
     """Sends nothing, and raises InputError for what a person must put right. `staged` is what the debate has."""
     if isinstance(source, WorkingTree) and not os.path.lexists(source.root / ".git"):
         cause = "This is no git repository, so `--lookup` cannot tell the project's files from those to ignore."
         raise InputError(cause, "Run `git init` first, or offer files with `--file`.")
-    offer = _Offer(source, globs, config, redactor, staged)
-    files = dict(sorted(offer.files().items()))
-    if globs and not offer.has_match:
-        reasons = "; ".join(sorted(offer.withheld)) or "part of the design, or taken out with `!`"
+    chooser = _Chooser(source, globs, config, redactor, staged)
+    files = dict(sorted(chooser.files().items()))
+    if globs and not chooser.has_match:
+        reasons = "; ".join(sorted(chooser.withheld)) or "part of the design, or taken out with `!`"
         cause = f"Every file that `--lookup {' '.join(globs)}` matches is left out ({reasons})."
         raise InputError(cause, "Name other files, or use `--lookup` alone to offer the whole repository.")
     terms = [list(globs), config.deny, config.redaction.model_dump(), config.budget.lookup_bytes]
@@ -48,18 +48,22 @@ def open_scope(
         globs=[redactor.redact(printable(glob)).text for glob in globs],
         file_count=len(files),
         folders=_folders(files),
-        withheld=dict(sorted(offer.withheld.items())),
-        log_folder=redactor.redact(printable(offer.log_folder)).text,
-        log_commit=offer.log_commit,
+        withheld=dict(sorted(chooser.withheld.items())),
+        log_folder=redactor.redact(printable(chooser.log_folder)).text,
+        log_commit=chooser.log_commit,
         record_count=sum(file.is_record for file in files.values()),
         byte_limit=config.budget.lookup_bytes,
-        digest=hashlib.sha256(json.dumps([terms, versions], sort_keys=True).encode()).hexdigest(),
+        digest=_digest([terms, versions]),
     )
-    loader = Loader(source, offer.disk, offer.changes, offer.denied, offer.candidates)
-    return Library(scope, files, offer.design, loader, redactor)
+    loader = Loader(source, chooser.disk, chooser.changes, chooser.denied, chooser.candidates)
+    return ScopeFiles(scope, files, chooser.design, loader, redactor, _digest(terms))
 
 
-class _Offer:
+def _digest(value: object) -> str:
+    return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()
+
+
+class _Chooser:
     def __init__(
         self, source: Source, globs: Sequence[str], config: Config, redactor: Redactor, staged: Sequence[StagedFile]
     ) -> None:
@@ -79,7 +83,7 @@ class _Offer:
         self.withheld: Counter[str] = Counter()
         self.has_match = False
 
-    def files(self) -> dict[str, Offered]:
+    def files(self) -> dict[str, ScopeFile]:
         """By the names that models know."""
         everything = [Change(path, None, entry) for path, entry in self._listing.items()]
         matched = {change.path for change in matching(self._source, everything, self._globs, "--lookup")}
@@ -102,11 +106,11 @@ class _Offer:
                 continue
             self.has_match |= path in matched and name not in self.design
             if entry and name not in self.design:
-                files[name] = Offered(entry, self.disk is not None, path in unstored, path in changed)
+                files[name] = ScopeFile(entry, self.disk is not None, path in unstored, path in changed)
             # A record that this change leaves as it is, and that is being debated, is the design itself.
             head = self._listing.get(path)
             if path in stored and not (name in self.design and head == self._log_tree[path]):
-                files[distinct(name, in_use)] = Offered(self._log_tree[path], is_record=True)
+                files[distinct(name, in_use)] = ScopeFile(self._log_tree[path], is_record=True)
         return files
 
     def _allowed(self, paths: Collection[str]) -> dict[str, Entry]:
@@ -148,7 +152,7 @@ class _Offer:
         return self._source.read([entry])[entry]
 
 
-def _folders(files: Mapping[str, Offered]) -> dict[str, int]:
+def _folders(files: Mapping[str, ScopeFile]) -> dict[str, int]:
     """The deepest level of folders that is still few. `.` holds the top folder's files, and those of any other."""
     paths = [plain(name).split("/")[:-1] for name in files]
     level = Counter("/".join(parts[:1]) or "." for parts in paths)

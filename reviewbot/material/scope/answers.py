@@ -1,15 +1,21 @@
 """What is asked and what comes back: lines that were not yet sent, and a note, together within the room left."""
 
+import re
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import Literal, NamedTuple
 
-from reviewbot.material.scope.limits import MAX_LINE_CHARACTERS, MAX_READ_LINES
-from reviewbot.material.scope.shelf import Page
+from reviewbot.material.scope.kinds import suffix
+from reviewbot.material.scope.limits import LINES_TO_FINISH, MAX_LINE_CHARACTERS, MAX_READ_LINES
+from reviewbot.material.scope.texts import RedactedFile
 from reviewbot.material.stage import measured
 from reviewbot.model.disclosure import Line, StagedFile
 
 CUT = "[line cut]"
 NO_ROOM = "The rest was cut: the byte limit for look-ups is reached."
+_LONGEST_LICENCE = 60  # lines
+_LEADING_COMMENT = re.compile(r"(?:#!.*\n)?\s*(?:/\*(?s:.*?)\*/[ \t]*\n|(?:[ \t]*(?://|--|;|#(?![\w\[!])).*\n)+)")
+_LICENCE_START = re.compile(r"(?i)(?:#!.*)?[\W_]*(?:copyright|spdx-|licensed (?:to|under)|\(c\))")
+_LICENCE_WORDS = re.compile(r"(?i)copyright|licen[sc]e|warrant|rights reserved|such damage|in the\W+software")
 
 
 class Lookup(NamedTuple):
@@ -17,6 +23,7 @@ class Lookup(NamedTuple):
     text: str
     within: str = ""  # a glob
     lines: tuple[int, int] | None = None
+    exact: bool = False  # read as an old journal did: with any licence header, and never past the limit of lines
 
 
 class Found(NamedTuple):
@@ -28,20 +35,20 @@ class BadLookupError(Exception):
     """Its message is the note."""
 
 
-class Serving:
-    """One answer in the making. `kept` is the part of the room that lines must leave to the note."""
+class AnswerBuilder:
+    """Collects the lines of one answer. `room` is its limit in bytes, of which `kept` are reserved for the note."""
 
     def __init__(self, sent: Mapping[str, Collection[int]], room: int, kept: int) -> None:
         self._sent, self._room = sent, room
         self._for_lines = room - min(kept, room // 2)
-        self._chosen: dict[Page, dict[int, str]] = {}
+        self._chosen: dict[RedactedFile, dict[int, str]] = {}
         self.size = 0
         self.is_full = False
 
-    def was_sent(self, page: Page, number: int) -> bool:
+    def was_sent(self, page: RedactedFile, number: int) -> bool:
         return number in self._sent.get(page.name, ())
 
-    def add(self, page: Page, numbers: Iterable[int], column: int = 0) -> bool:
+    def add(self, page: RedactedFile, numbers: Iterable[int], column: int = 0) -> bool:
         """All of these lines, or none if they do not fit. Of an overlong line, the part around `column`."""
         chosen = self._chosen.get(page, {})
         new = {
@@ -56,10 +63,11 @@ class Serving:
             self.size += size
         return True
 
-    def add_range(self, page: Page, first: int, last: int) -> str:
+    def add_range(self, page: RedactedFile, first: int, last: int, *, exact: bool = False) -> str:
         """As much of it as one read gives, with a row for the note that says how much that was."""
-        end = first - 1
-        while end < min(last, first + MAX_READ_LINES - 1) and self.add(page, [end + 1]):
+        end, limit = first - 1, first + MAX_READ_LINES - 1
+        stop = last if last <= limit + (0 if exact else LINES_TO_FINISH) else limit
+        while end < stop and self.add(page, [end + 1]):
             end += 1
         if end < first:
             return f"{page.name}: no room for lines {first}-{last}."
@@ -79,7 +87,7 @@ class Serving:
             if left >= 0:
                 fitting.append(row)
         ending = NO_ROOM if self.is_full or len(fitting) < len(rows) else ""
-        files = [_staged(page, lines) for page, lines in self._chosen.items()]
+        files = [as_staged(page, lines) for page, lines in self._chosen.items()]
         return Found("\n".join(filter(None, [summary, *fitting, ending])), files)
 
 
@@ -89,6 +97,19 @@ def shortened(line: str, column: int = 0) -> str:
     start = column - MAX_LINE_CHARACTERS // 2 if column > MAX_LINE_CHARACTERS // 2 else 0
     end = start + MAX_LINE_CHARACTERS
     return (f"{CUT} " if start else "") + line[start:end] + (f" {CUT}" if end < len(line) else "")
+
+
+def licence_length(file: RedactedFile) -> int:
+    """How many lines at the top of a source file are a licence header. The rest of that comment does not count."""
+    top = "".join(f"{line[:200]}\n" for line in file.lines[:_LONGEST_LICENCE])
+    comment = _LEADING_COMMENT.match(top)
+    if not comment or not _LICENCE_START.match(top) or suffix(file.name) in ("md", "mdx", "markdown"):
+        return 0
+    lines = comment[0].split("\n")[:-1]
+    length = max((number for number, line in enumerate(lines, 1) if _LICENCE_WORDS.search(line)), default=0)
+    while length < len(lines) and not re.search(r"\w", lines[length]):
+        length += 1
+    return length if length < len(file.lines) else 0
 
 
 def spans(numbers: Iterable[int], most: int = 8) -> str:
@@ -103,7 +124,7 @@ def spans(numbers: Iterable[int], most: int = 8) -> str:
     return f"{shown}, ..." if len(runs) > most else shown
 
 
-def _staged(page: Page, lines: Mapping[int, str]) -> StagedFile:
+def as_staged(page: RedactedFile, lines: Mapping[int, str]) -> StagedFile:
     findings = [finding for finding in page.findings if finding.line in lines]
     file = StagedFile(path=page.name, kind="lookup", redactions=findings)
     return measured(file, [Line(number, lines[number]) for number in sorted(lines)])
