@@ -20,7 +20,8 @@ from pathlib import Path
 
 from reviewbot.debate.quotes.finder import QuoteFinder
 from reviewbot.encoding import decode
-from reviewbot.material.design.prose import blank_comments, dialect
+from reviewbot.material.design.hidden import without_hidden
+from reviewbot.material.design.prose import dialect
 from reviewbot.material.stage import numbered, split_lines
 from reviewbot.model.disclosure import Line, StagedFile
 
@@ -60,7 +61,8 @@ class _Blocks(HTMLParser):
 
 
 def staged(path: str, text: str) -> StagedFile:
-    lines = [Line(number, line) for number, line in enumerate(split_lines(blank_comments(text, path)), 1)]
+    text = without_hidden(text, path).text if dialect(path) else text
+    lines = [Line(number, line) for number, line in enumerate(split_lines(text), 1)]
     return StagedFile(path=path, kind="brief", lines=lines)
 
 

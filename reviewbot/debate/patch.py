@@ -33,7 +33,7 @@ def revise(file: StagedFile, draft: str) -> Revision | None:
     except UnicodeDecodeError:
         return None
     ends_bare = not stored.endswith("\n")
-    raw, staged = split_lines(stored), [line.text for line in file.lines]
+    raw, staged = split_lines(stored), [line.text for line in file.current_lines]
     if len(raw) != len(staged):
         return None
     hidden = {i for i, line in enumerate(raw) if line.removesuffix("\r").removeprefix(BOM) != staged[i]}

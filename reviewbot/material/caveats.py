@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
-from reviewbot.material.design.prose import Blanked
+from reviewbot.material.design.hidden import Visible
 from reviewbot.material.limits import MAX_CAVEATS, amount
 
 
@@ -15,18 +15,18 @@ class Caveats:
             what = "an embedded image or file" if len(lengths) == 1 else f"{len(lengths):,} embedded images or files"
             self.sentences.append(f"In `{path}`, a mark stands for {what} ({amount(sum(lengths))}).")
 
-    def blanked(self, path: str, whole: str, blanked: Blanked) -> None:
-        if blanked.text != whole:
-            lines = list(zip(whole.split("\n"), blanked.text.split("\n"), strict=True))[:-1]
+    def blanked(self, path: str, whole: str, visible: Visible) -> None:
+        if visible.unclosed_line:
+            self.sentences.append(
+                f"`{path}` opens a comment at line {visible.unclosed_line:,} and never closes it. "
+                "That hides the rest of the doc, which was not sent. Close the comment to have it debated."
+            )
+        if visible.text != whole:
+            lines = list(zip(whole.split("\n"), visible.text.split("\n"), strict=True))[:-1]
             touched = sum(before != after for before, after in lines)
-            share = max(1, round(100 * (1 - len(blanked.text) / len(whole))))
+            share = max(1, round(100 * (1 - len(visible.text) / len(whole))))
             self.sentences.append(
                 f"Comments in `{path}` were blanked: {share}% of its text, on {touched:,} of {len(lines):,} lines."
-            )
-        if blanked.unclosed_line:
-            self.sentences.append(
-                f"`{path}` opens a comment at line {blanked.unclosed_line:,} and never closes it. "
-                "The rest was kept, though a rendered page may hide it."
             )
 
     def listed(self) -> list[str]:

@@ -4,8 +4,8 @@ from collections.abc import Mapping, Sequence
 
 from reviewbot.errors import InputError
 
-MAX_BRIEF_BYTES = 3_000_000
-MAX_BRIEF_LINES = 100_000
+MAX_DESIGN_BYTES = 3_000_000
+MAX_DESIGN_LINES = 100_000
 MAX_DESIGN_DOCS = 50
 MAX_OFFERED_FILES = 10_000
 MAX_FILE_BYTES = 5_000_000
@@ -29,10 +29,11 @@ def some_of(paths: Sequence[str]) -> str:
 
 def check_total(what: str, sizes: Mapping[str, int], limit: int, advice: str = NARROW) -> None:
     """Refuse files that together pass `limit`, and name the largest."""
-    total = sum(sizes.values())
-    if total > limit:
-        largest = sorted(sizes, key=sizes.__getitem__, reverse=True)[:_MOST_NAMED]
-        named = ", ".join(f"`{path}` ({amount(sizes[path])})" for path in largest)
-        raise InputError(
-            f"{what} come to {amount(total)}, over the limit of {amount(limit)}. Largest: {named}.", advice
-        )
+    if (total := sum(sizes.values())) > limit:
+        raise over_limit(what, total, sizes, limit, advice)
+
+
+def over_limit(what: str, total: int, sizes: Mapping[str, int], limit: int, advice: str = NARROW) -> InputError:
+    largest = sorted(sizes, key=sizes.__getitem__, reverse=True)[:_MOST_NAMED]
+    named = ", ".join(f"`{path}` ({amount(sizes[path])})" for path in largest)
+    return InputError(f"{what} come to {amount(total)}, over the limit of {amount(limit)}. Largest: {named}.", advice)

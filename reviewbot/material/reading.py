@@ -6,6 +6,7 @@ from collections.abc import Collection, Iterator, Sequence
 from functools import cached_property
 
 from reviewbot.encoding import decode
+from reviewbot.material.filters import FILTERED
 from reviewbot.material.git import Change, Entry
 from reviewbot.material.limits import MAX_FILE_BYTES, MAX_SCANNED_BYTES, amount, check_total
 from reviewbot.material.paths import Matcher
@@ -21,26 +22,36 @@ RENAMED = "renamed from a file on the deny list"
 
 
 class Reader:
-    """Holds the text of each wanted file that may be sent. Everything is fetched at once."""
+    """Holds the text of each wanted file that may be sent. Everything is fetched at once.
+
+    `docs` must be valid text. In `others`, a byte that cannot be decoded becomes a replacement mark.
+    """
 
     def __init__(
         self,
         source: Source,
-        doc: Entry | None,
-        offered: Collection[Entry],
+        docs: Collection[Entry] | None,
+        others: Collection[Entry],
         changes: Sequence[Change],
         denied: Matcher,
-        more_docs: Sequence[Entry] = (),
     ) -> None:
-        self._source, self._denied = source, denied
-        self._docs = [doc, *more_docs] if doc else []
-        self.stored: dict[Entry, bytes] = {}  # the docs as they are saved; filled with `texts`
+        self._source, self._denied, self._docs = source, denied, set(docs or ())
+        self.stored: dict[Entry, bytes] = {}  # the docs as they are saved; filled in when `texts` is first read
         self._changes = {change.path: change for change in changes}
-        allowed = [entry for entry in (*self._docs, *offered) if not self._refusal_by_name(entry)]
-        # A denied file that was renamed and edited shows only as one file gone and another new.
-        gone = [change.old for change in changes if change.old and not change.new and change.old.kind == "file"]
-        self._gone = [entry for entry in gone if denied(entry.path)] if any(map(self._is_added, allowed)) else []
-        self.sizes = source.sizes({*allowed, *self._gone})
+        wanted = [*self._docs, *others]
+        self._filtered = source.filtered({path for entry in wanted for path in (entry.path, self._old_path(entry))})
+        allowed = [entry for entry in wanted if not self._refusal_by_name(entry)]
+        # git lists a denied file that was renamed and edited as one file deleted and another added.
+        deleted = [change.old for change in changes if change.old and not change.new and change.old.kind == "file"]
+        any_added = any(self.is_added(entry.path) for entry in allowed)
+        self._deleted_denied = [entry for entry in deleted if denied(entry.path)] if any_added else []
+        self.sizes = source.sizes({*allowed, *self._deleted_denied})
+
+    def as_typed(self, entry: Entry) -> str:
+        return self._source.as_typed(entry.path)
+
+    def is_added(self, path: str) -> bool:
+        return path in self._changes and self._changes[path].old is None
 
     def refusal(self, entry: Entry) -> str:
         """Why this file is withheld, or nothing."""
@@ -52,7 +63,7 @@ class Reader:
             return UNREADABLE
         if _POINTER.match(self.texts[entry], 0, 1_024):
             return IN_LFS
-        return RENAMED if self._is_added(entry) and self._resembles_denied(self.texts[entry]) else ""
+        return RENAMED if self.is_added(entry.path) and self._resembles_denied(self.texts[entry]) else ""
 
     @cached_property
     def texts(self) -> dict[Entry, str]:
@@ -85,16 +96,18 @@ class Reader:
     def _refusal_by_name(self, entry: Entry) -> str:
         if self._denied(entry.path):
             return "on the deny list"
-        change = self._changes.get(entry.path)
-        if change and change.old and change.old.path != entry.path and self._denied(change.old.path):
+        if self._denied(self._old_path(entry)):
             return RENAMED
+        if {entry.path, self._old_path(entry)} & self._filtered:
+            return FILTERED
         return "" if entry.kind == "file" else entry.kind
 
-    def _is_added(self, entry: Entry) -> bool:
-        return entry.path in self._changes and self._changes[entry.path].old is None
+    def _old_path(self, entry: Entry) -> str:
+        change = self._changes.get(entry.path)
+        return change.old.path if change and change.old else entry.path
 
     def _resembles_denied(self, text: str) -> bool:
-        """Whether at least half of the text stood in denied files that are gone."""
+        """Whether at least half of the text stood in denied files that were deleted."""
         if not self._denied_lines:
             return False
         lines = _lines(text)
@@ -103,7 +116,7 @@ class Reader:
 
     @cached_property
     def _denied_lines(self) -> set[str]:
-        return {line for entry in self._gone for line in _lines(self.texts.get(entry, ""))}
+        return {line for entry in self._deleted_denied for line in _lines(self.texts.get(entry, ""))}
 
 
 def _lines(text: str) -> set[str]:

@@ -36,10 +36,16 @@ class StagedFile(Value):
     in_repository: bool = True
     from_agent: bool = False  # the user's own agent quoted these lines
     ranges: list[tuple[int, int]] = []
+    changed: list[tuple[int, int]] = []  # of an edited design: the lines that were added, or that touch a removal
     redactions: list[Redaction] = []
     size: int = 0
     lines: list[Line] = Field([], exclude=True, repr=False)
     original: bytes = Field(b"", exclude=True, repr=False)  # the brief as stored, for patches; never sent
+
+    @property
+    def current_lines(self) -> list[Line]:
+        """`lines` without the removed ones."""
+        return [line for line in self.lines if line.mark != "-"]
 
 
 class Withheld(Value):
@@ -86,7 +92,9 @@ class Material(Value):
     unshared: list[str] = []  # the first few changed files that nobody offered
     unshared_count: int = 0
     needs_approval: bool = False
-    caveats: list[str] = []  # a sentence for each thing that was left out, blanked or guessed
+    caveats: list[str] = []  # a sentence for each thing that was left out or blanked
+    unread: list[str] = []  # a sentence for what the design includes or points to, and that was not read
+    design_was_chosen: bool = False  # reviewbot picked the docs from the changes, and nobody named them
     scope: Scope | None = None
 
     @property

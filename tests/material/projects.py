@@ -60,7 +60,7 @@ class InMemory(_Project, Commits):
 
     def _tree(self, files):
         tree = {}
-        for path, content in files.items():
+        for path, content in ((path, content) for path, content in files.items() if content is not None):
             data = content.encode() if isinstance(content, str) else content
             tree[path] = git.Entry(path, blob=hashlib.sha1(data).hexdigest())
             self._blobs[tree[path].blob] = data
@@ -76,8 +76,11 @@ class InMemory(_Project, Commits):
     def paths(self):
         return list(self._new)
 
+    def listing(self):
+        return dict(self._new)
+
     def changes(self, *, required):
-        changes = (git.Change(path, self._old.get(path), new) for path, new in sorted(self._new.items()))
+        changes = (git.Change(path, self._old.get(path), self._new.get(path)) for path in sorted(self._old | self._new))
         return [change for change in changes if change.old != change.new]
 
     def sizes(self, entries):

@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from reviewbot.errors import InputError
-from reviewbot.material.diffs import compare
+from reviewbot.material.diffs import Diff
 from tests.material.projects import DESIGN, DOC, lines, sent, withheld
 from tests.support.github.storage import Entry
 
@@ -182,8 +182,8 @@ _TEXTS = st.lists(st.sampled_from(["a", "b", "c", "", " ", "-- x", "+", "@@ -1 +
 @settings(max_examples=40)
 @given(_TEXTS, _TEXTS)
 def test_the_rows_of_a_patch_turn_the_old_text_into_the_new(old, new):
-    patches = compare(*({"f": "".join(f"{line}\n" for line in side)} for side in (old, new)))
-    rows = patches["f"].rows() if patches else []
+    patches = Diff(*({"f": "".join(f"{line}\n" for line in side)} for side in (old, new))).patches()
+    rows = patches["f"].rows if patches else []
     removed, added = {row.old for row in rows if row.new is None}, {row.new for row in rows if row.old is None}
     kept = [line for number, line in enumerate(old, 1) if number not in removed]
     assert kept == [line for number, line in enumerate(new, 1) if number not in added]

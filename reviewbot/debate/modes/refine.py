@@ -99,7 +99,7 @@ class Rewrite:
 
     def __init__(self, context: DebateContext) -> None:
         self._context, self._doc = context, _doc(context.terms, context.material)
-        self._original = "".join(f"{line.text}\n" for line in self._doc.lines) if self._doc else ""
+        self._original = "".join(f"{line.text}\n" for line in self._doc.current_lines) if self._doc else ""
         self._draft = self._original
         self._writer: Seat | None = None
         self._challenges: list[Challenge] = []
@@ -184,9 +184,10 @@ class Rewrite:
 
 
 def most_asks(terms: Terms, material: Material) -> int:
-    if (doc := _doc(terms, material)) and doc.size > MAX_DOC_BYTES:
+    doc = _doc(terms, material)
+    if doc and (size := sum(len(line.text.encode()) + 1 for line in doc.current_lines)) > MAX_DOC_BYTES:
         raise InputError(
-            f"Refine mode rewrites docs of up to {MAX_DOC_BYTES:,} bytes, and `{doc.path}` has {doc.size:,}.",
+            f"Refine mode rewrites docs of up to {MAX_DOC_BYTES:,} bytes, and `{doc.path}` has {size:,}.",
             "Split the doc, or use review mode.",
         )
     return 2 * MAX_ROUNDS + 1

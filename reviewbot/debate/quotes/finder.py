@@ -22,6 +22,7 @@ _MOST_PLACES = 1_000  # examined for one quote, in each reading
 _GAP = "\3"  # stands for lines that were not sent, and is in no quote
 _CONTROLS = re.compile("[\0-\x08\x0b-\x1f\x7f]")
 _GUTTER = re.compile(r"(?:^|(?<=\s))(\d{1,7})[ +]\|")
+_REMOVED_GUTTER = re.compile(r"(?m)^(?:-|\d{1,7} )\| ?")
 _LOOSE_START = re.compile(r"[\s\"“]*(?:\[?(?:\.\.\.|…)\]?\s*)?")
 _LEADER = re.compile(r"(?:(?:[->*+]|#+|//+|\d+\.)\s+)+")
 _MARK = re.compile(r"(?i)REDACTED(?::[\w-]*)?|(?-i:OMITTED):[\w/+.-]*")
@@ -61,6 +62,23 @@ class QuoteFinder:
                 return None
             found = found or place
         return self._evidence(found) if found else None
+
+    def find_removed(self, quote: str, line: int | None) -> Quote | None:
+        """A quote of text that the edit removed from a design, as the old version's whole sentence.
+
+        Its line is the one of the current text where the removed text stood. Of several, the nearest to `line` wins.
+        """
+        if self._file.kind != "brief" or not self._removed_at:
+            return None
+        old, found = self._old_version, []
+        for place in old._places(old._readings_of(_REMOVED_GUTTER.sub("", quote))):
+            numbers = range(old._line_at(place.start), old._line_at(place.end - 1) + 1)
+            if removed := next((number for number in numbers if number in self._removed_at), None):
+                found.append((self._removed_at[removed], place))
+        if not found:
+            return None
+        at, place = min(found, key=lambda pair: abs(pair[0] - (line or 0)))
+        return old._evidence(place).model_copy(update={"line": at})
 
     def holds(self, quote: str) -> bool:
         """Whether the quote stands anywhere, however often."""
@@ -129,12 +147,30 @@ class QuoteFinder:
     def _rows(self) -> list[Line]:
         """The lines of the head file, with a row for each gap between them."""
         rows: list[Line] = []
-        for line in (line for line in self._file.lines if line.mark != "-"):
+        for line in self._file.current_lines:
             if rows and line.number != rows[-1].number + 1:
                 rows += [Line(rows[-1].number, text) for text in ("", _GAP, "")]
             text = _clean(line.text)
             rows.append(line if text == line.text else Line(line.number, text))
         return rows
+
+    @cached_property
+    def _old_version(self) -> "QuoteFinder":
+        texts = (line.text for line in self._file.lines if line.mark != "+")
+        lines = [Line(number, text) for number, text in enumerate(texts, 1)]
+        return QuoteFinder(self._file.model_copy(update={"lines": lines}))
+
+    @cached_property
+    def _removed_at(self) -> dict[int, int]:
+        """For each removed line, by its number in `_old_version`, the current line that follows it, or the last."""
+        positions, old_number, above = {}, 0, 0
+        for line in self._file.lines:
+            old_number += line.mark != "+"
+            if line.mark == "-":
+                positions[old_number] = min(above + 1, self._numbers[-1])
+            else:
+                above = line.number
+        return positions
 
     @cached_property
     def _source(self) -> str:

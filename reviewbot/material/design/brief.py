@@ -16,9 +16,9 @@ from reviewbot.encoding import decode
 from reviewbot.errors import InputError
 from reviewbot.material.design import names
 from reviewbot.material.design.description import count_words, has_design_section, own_words
-from reviewbot.material.design.prose import is_own_record
+from reviewbot.material.design.hidden import is_own_record
 from reviewbot.material.git import Change, Entry
-from reviewbot.material.limits import MAX_BRIEF_BYTES, MAX_DESIGN_DOCS, MAX_OFFERED_FILES, some_of
+from reviewbot.material.limits import MAX_DESIGN_BYTES, MAX_DESIGN_DOCS, MAX_OFFERED_FILES, some_of
 from reviewbot.material.paths import Matcher, deny_list, matcher, named
 from reviewbot.material.selection import Selection
 from reviewbot.material.sources import Source, WorkingTree
@@ -50,13 +50,6 @@ def changes_a_design(changes: Sequence[Change], config: Config) -> bool:
     """Whether a design doc that can be read was edited, going by names alone."""
     denied = deny_list(config.deny)
     return any(not _obstacle(entry, denied) for entry in _candidates(changes, config, denied).designs)
-
-
-def choose_brief(
-    source: Source, selection: Selection, changes: Sequence[Change], config: Config, denied: Matcher, optional: bool
-) -> Entry | None:
-    """The main doc of the design, or None."""
-    return next(iter(Chooser(source, selection, changes, config, denied, optional).design().docs), None)
 
 
 @dataclass
@@ -222,7 +215,7 @@ class Chooser:
     def _peek(self, entries: Collection[Entry]) -> dict[Entry, str]:
         """Read to choose by, and never sent from here."""
         sizes = self.source.sizes(entries) if entries else {}
-        stored = self.source.read([entry for entry in sizes if sizes[entry] <= MAX_BRIEF_BYTES // 3]) if sizes else {}
+        stored = self.source.read([entry for entry in sizes if sizes[entry] <= MAX_DESIGN_BYTES // 3]) if sizes else {}
         return {entry: text for entry, data in stored.items() if (text := decode(data)) is not None}
 
     def _commands(self, designs: list[list[Entry]]) -> str:

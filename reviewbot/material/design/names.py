@@ -78,8 +78,12 @@ def is_boilerplate(path: str) -> bool:
     return bool(_BOILERPLATE.search(path.lower()))
 
 
+def is_template(path: str) -> bool:
+    return bool(_TEMPLATE.search(path.lower()))
+
+
 def is_never_the_design(path: str) -> bool:
-    return bool(_TEMPLATE.search(path.lower()) or _RECORD_BY_NAME.search(path))
+    return is_template(path) or bool(_RECORD_BY_NAME.search(path))
 
 
 def spec_folder(path: str) -> str:

@@ -5,7 +5,7 @@ import subprocess
 import pytest
 
 from reviewbot.errors import InputError
-from reviewbot.material.design.prose import blank_comments, first_heading
+from reviewbot.material.design.prose import first_heading
 from reviewbot.material.stage import write_stage
 from tests.material.projects import DESIGN, DOC, InMemory, lines, sent
 from tests.support.github.storage import Entry
@@ -188,13 +188,6 @@ def test_a_doc_about_pointers_is_a_doc():
     assert InMemory({}, {DOC: f"# LFS\n\n{POINTER}"}).gather().title == "LFS"
 
 
-def test_people_are_told_what_was_blanked_and_what_never_closes():
-    material = InMemory({}, {DOC: "# Cache\n<!-- one\ntwo -->\n\n<!-- oops\n\nEntries never expire.\n"}).gather()
-    assert sent(material)[DOC].endswith("7 | Entries never expire.")
-    assert material.caveats[0] == f"Comments in `{DOC}` were blanked: 25% of its text, on 2 of 7 lines."
-    assert f"`{DOC}` opens a comment at line 5 and never closes it" in material.caveats[1]
-
-
 @pytest.mark.parametrize(
     ("uri", "mark"),
     [
@@ -255,34 +248,12 @@ def test_every_text_is_redacted_and_names_too():
 
 
 @pytest.mark.parametrize(
-    ("text", "kept"),
-    [
-        ("a <!-- x --> b\n", "a  b\n"),
-        ("<!--\nx\n\n```\n-->\nb <!-- y\nz --> c\n", "\n\n\n\n\nb \n c\n"),
-        ("- item\n\n  <!-- x\n\n  y -->\n", "- item\n\n  \n\n\n"),
-        ("<!-- a -->\n\n<!-- never closed\n\nx\n", "\n\n<!-- never closed\n\nx\n"),
-        ("Write `<!-- x -->` so.\n", None),
-        ("```html\n<!-- x -->\n```\n", None),
-        ("a \\<!-- x --> b\n", None),
-        ("An <!-- open one.\n\nText --> here.\n", None),
-    ],
-)
-def test_comments_are_blanked_and_line_numbers_hold(text, kept):
-    assert blank_comments(text, "a.md") == (kept or text)
-
-
-def test_mdx_comments_are_blanked():
-    assert blank_comments("a {/* x\n\ny */} b\n", "a.mdx") == "a \n\n b\n"
-
-
-@pytest.mark.parametrize(
     "text",
     [
         "```\n# not this\n```\n# Cache\n",
         "---\ntitle: 'Cache'\n---\n# Summary\n",
         "PEP: 1\nTitle: Cache\n\nAbstract\n========\n",
-        "=====\nCache\n=====\n",
-        "= Cache\n",
+        "~~~~\n```\n# not this\n~~~~\n\n    # nor this\n" + "\n" * 20 + "Cache\n===\n",
         "---\ntitle: >-\n  Cache\nstatus: draft\n---\n# Summary\n",
         '--- \nseo:\n  title: Not this\n"title": "C\\x61che" # short\n...',
         "---\ntitle:\nstatus: draft\n---\n# Cache\n",
@@ -299,6 +270,8 @@ def test_a_doc_names_itself(text):
     ("suffix", "text"),
     [
         ("org", "#+author: A\n\n#+TITLE: Cache\n* Summary\n"),
+        ("rst", "=====\nCache\n=====\n"),
+        ("adoc", "= Cache\n"),
         ("org", "# Not this\n* Cache\n"),
         ("mediawiki", "<pre>\n  BIP: 1\n  Title: Cache\n</pre>\n==Summary==\n"),
         ("mediawiki", "==Cache==\n"),
