@@ -9,6 +9,7 @@ from reviewbot.encoding import decode
 from reviewbot.material.filters import FILTERED
 from reviewbot.material.git import Change, Entry
 from reviewbot.material.limits import MAX_FILE_BYTES, MAX_SCANNED_BYTES, amount, check_total
+from reviewbot.material.notebooks import as_source
 from reviewbot.material.paths import Matcher
 from reviewbot.material.sources import Source
 
@@ -73,7 +74,7 @@ class Reader:
             for entry, data in self._source.read(batch).items():
                 text = None if data.startswith(_NOT_PLAIN_TEXT) else decode(data, strict=entry in self._docs)
                 if text is not None:
-                    texts[entry] = text
+                    texts[entry] = as_source(entry.path, text)
                     held[entry.path] += len(data)
                     if entry in self._docs:
                         self.stored[entry] = data

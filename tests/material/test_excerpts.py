@@ -1,4 +1,5 @@
 import base64
+import json
 import random
 
 import pytest
@@ -7,7 +8,7 @@ from hypothesis import strategies as st
 
 from reviewbot.errors import InputError
 from reviewbot.material.diffs import Diff
-from tests.material.projects import DESIGN, DOC, lines, sent, withheld
+from tests.material.projects import DESIGN, DOC, InMemory, lines, sent, withheld
 from tests.support.github.storage import Entry
 
 
@@ -188,3 +189,14 @@ def test_the_rows_of_a_patch_turn_the_old_text_into_the_new(old, new):
     kept = [line for number, line in enumerate(old, 1) if number not in removed]
     assert kept == [line for number, line in enumerate(new, 1) if number not in added]
     assert all(old[row.old - 1] == new[row.new - 1] for row in rows if row.old and row.new)
+
+
+def test_a_notebook_is_compared_as_the_source_of_its_cells():
+    def notebook(region):
+        cell = {"cell_type": "code", "source": [f'load(region="{region}")'], "outputs": [{"text": "A private row"}]}
+        return json.dumps({"nbformat": 4, "cells": [cell]}, indent=1)
+
+    project = InMemory({"a.ipynb": notebook("south")}, {DOC: DESIGN, "a.ipynb": notebook("north")})
+    excerpt = sent(project.gather(diff=()))["a.ipynb"]
+    assert '+| load(region="north")' in excerpt and '-| load(region="south")' in excerpt
+    assert "private" not in excerpt

@@ -103,7 +103,7 @@ def _markdown(text: str, is_mdx: bool) -> list[_Span]:
     without_definitions = re.sub(r"(?m)^[ >]*\[[^\[\]]+\]:", "", text)
     used = {_label(found) for found in re.findall(r"\[([^\[\]]{1,999})\]", without_definitions)}
     spans: list[_Span] = []
-    done = 0
+    done, mdx_ends = 0, text.rfind("*/}") if is_mdx else -1
     for token in parse_blocks(text):
         if not token.map:
             continue
@@ -113,7 +113,8 @@ def _markdown(text: str, is_mdx: bool) -> list[_Span]:
             found = list(_in_html_block(text, start, end))
         elif token.type == "inline":
             footnotes = (note for note in _FOOTNOTE.finditer(text, start, end) if _label(note[1]) not in used)
-            found = sorted([*_in_paragraph(text, start, end, is_mdx), *(_Span(*note.span()) for note in footnotes)])
+            comments = _in_paragraph(text, start, end, is_mdx=start < mdx_ends)
+            found = sorted([*comments, *(_Span(*note.span()) for note in footnotes)])
         elif token.type == "definition" and _label(token.meta["label"]) not in used:
             # RFC templates put `[summary]: #summary` under each heading, and that hides nothing.
             is_anchor = re.fullmatch(r"#[\w-]+", token.meta["url"]) and not token.meta["title"]
