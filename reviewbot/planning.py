@@ -143,14 +143,12 @@ def _ladders(setting: Setting) -> Candidates:
 
 
 def narrower_command(request: Request, disclosure: Disclosure) -> str:
-    """A command to adjust: a scope's largest folder, and the first file or the start of the only one."""
+    """A command to adjust: the folders that the design names, and the first file or the start of the only one."""
     source = [file for file in disclosure.material.files if file.kind in ("excerpt", "whole")]
     selection = request.selection._replace(diff=None, files=())
     if scope := disclosure.material.scope:
-        folders = [folder for folder in scope.folders if folder.strip("./") and folder.strip("/") != scope.log_folder]
-        largest = max(folders, key=scope.folders.__getitem__, default="")
-        is_narrower = scope.folders.get(largest, 0) < scope.file_count - scope.record_count
-        selection = selection._replace(lookup=(largest,) if largest and is_narrower else None)
+        exclusions = [glob for glob in selection.lookup or () if glob.startswith("!")]
+        selection = selection._replace(lookup=(*scope.narrower, *exclusions) if scope.narrower else None)
     if len(source) > 1 and not request.selection.files:
         selection = selection._replace(diff=(source[0].path,))
     elif source and source[0].ranges:

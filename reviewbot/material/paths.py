@@ -1,14 +1,12 @@
-"""Globs, the deny list, and finding the file that a person named."""
+"""The deny list, and finding the files that a person named with a path or a glob."""
 
 import posixpath
-import re
 import unicodedata
-from collections.abc import Callable, Iterable, Sequence
-
-from pathspec import GitIgnoreSpec
+from collections.abc import Callable, Collection, Iterable, Sequence
 
 from reviewbot.errors import ConfigError, InputError, suggest
 from reviewbot.material.git import Change, Entry
+from reviewbot.material.globs import choices, compile_globs
 from reviewbot.material.sources import Source
 
 DENIED = (
@@ -26,29 +24,20 @@ _OFFERED_BY = {"--diff": ("changed file", "every change"), "--lookup": ("file", 
 Matcher = Callable[[str], bool]
 
 
-def matcher(globs: Iterable[str], key: str) -> Matcher:
-    """Whether a path matches `globs`, read as in .gitignore but in any case. `key` is their configuration key."""
-    lines = [_composed(glob).lower() for glob in globs]
+def matcher(globs: Iterable[str], key: str, *, braces: bool = True) -> Matcher:
+    """Whether a path matches the globs of the configuration key `key`."""
     try:
-        spec = GitIgnoreSpec.from_lines(lines)
-    except (ValueError, re.error) as error:
-        raise ConfigError(
-            f"`{key}` holds a glob that cannot be read ({error}).", "Write it as in .gitignore."
-        ) from None
-    # Trying every glob is slow, and most paths lack the plain text that each glob needs.
-    cue = re.compile("|".join(re.escape(_plain_part(line)) for line in lines))
-
-    def matches(path: str) -> bool:
-        path = _composed(path).lower()
-        return bool(lines and cue.search(path)) and spec.match_file(path)
-
-    return matches
+        return compile_globs(globs, braces=braces)
+    except ValueError as error:
+        cause = f"`{key}` holds a glob that cannot be read ({error})."
+        raise ConfigError(cause, "Write it as in .gitignore.") from None
 
 
-def deny_list(extra: Iterable[str]) -> Matcher:
-    """Two lists, so that a `!` in the configuration cannot take anything off the built-in one."""
+def deny_list(extra: Sequence[str]) -> Matcher:
+    """A `!` in the configuration takes nothing off the built-in list, and braces only ever deny more."""
     built_in, configured = matcher(DENIED.split(), "deny"), matcher(extra, "deny")
-    return lambda path: built_in(path) or configured(path)
+    without_braces = matcher(extra, "deny", braces=False)
+    return lambda path: built_in(path) or configured(path) or without_braces(path)
 
 
 def named(source: Source, typed: str) -> Entry:
@@ -56,7 +45,7 @@ def named(source: Source, typed: str) -> Entry:
     if "\0" in typed or len(typed) > _LONGEST_PATH:
         raise InputError(f"There is no `{typed[:100]}`.", "Check the path.")
     path = source.locate(typed)
-    spellings = dict.fromkeys((path, _composed(path), unicodedata.normalize("NFD", path)))
+    spellings = dict.fromkeys((path, unicodedata.normalize("NFC", path), unicodedata.normalize("NFD", path)))
     entry = next(filter(None, map(source.find, spellings)), None)
     if path == "." or (entry and entry.kind == "folder"):
         inside = (other for other in source.paths() if posixpath.dirname(other) == path)
@@ -69,39 +58,60 @@ def named(source: Source, typed: str) -> Entry:
 
 
 def matching(source: Source, changes: Sequence[Change], globs: Sequence[str], flag: str = "--diff") -> list[Change]:
-    """What `flag` with these globs offers. As in .gitignore, a glob that starts with `!` takes files out."""
+    """What `flag` with these globs offers. One that starts with `!` takes files out. A file's path means that file."""
     one, everything = _OFFERED_BY[flag]
-    by_path = {change.path: change for change in changes}
-    chosen = set(by_path) if all(glob.startswith("!") for glob in globs) else set()
-    for typed in globs:
-        glob = typed.removeprefix("!")
-        exact = posixpath.normpath(posixpath.join(source.locate("."), glob))
-        found = {exact} if exact in by_path else _matches(source, glob, changes)
-        if not found and glob == typed:
-            folders = {posixpath.dirname(path) for path in by_path} - {""}
-            advice = _nearest(source, exact, [*by_path, *folders]) or f"Use `{flag}` alone to offer {everything}."
-            raise InputError(f"No {one} matches `{typed}`.", advice)
-        chosen = chosen | found if glob == typed else chosen - found
+    paths = {change.path for change in changes}
+    chosen = set(paths) if all(glob.startswith("!") for glob in globs) else set()
+    for glob in globs:
+        exact = literal_path(source, glob)
+        if glob.startswith("!"):
+            chosen -= _matches(source, glob[1:], changes)
+        elif found := {exact} & paths or _matches(source, glob, changes):
+            chosen |= found
+        else:
+            folders = {posixpath.dirname(path) for path in paths} - {""}
+            advice = _nearest(source, exact, sorted(paths | folders)) or f"Use `{flag}` alone to offer {everything}."
+            raise InputError(f"No {one} matches `{glob}`.", advice)
     return [change for change in changes if change.path in chosen]
 
 
+def excluded(source: Source, paths: Collection[str], globs: Sequence[str]) -> set[str]:
+    """Those of `paths` that a glob with `!` takes out, and that no later glob puts back."""
+    files, taken_out = [Change(path, None, Entry(path)) for path in paths], set[str]()
+    for glob in globs:
+        found = _matches(source, glob.removeprefix("!"), files)
+        taken_out = taken_out | found if glob.startswith("!") else taken_out - found
+    return taken_out
+
+
+def literal_path(source: Source, typed: str) -> str:
+    """The path that a glob is, if none of its characters is special."""
+    return posixpath.normpath(posixpath.join(source.locate("."), typed))
+
+
 def _matches(source: Source, glob: str, changes: Sequence[Change]) -> set[str]:
-    if "/" in glob.rstrip("/") or glob.rstrip("/") in (".", ".."):
-        path = source.locate(glob)
-    else:  # a bare name matches at any depth
-        path = posixpath.normpath(f"{source.locate('.')}/**/{glob}")
-    if path == ".":
-        return {change.path for change in changes}
     try:
+        paths = [_from_the_top(source, one) for one in choices(glob)]
         # The second reading is for folders whose names look like globs, such as app/[id].
-        spec = GitIgnoreSpec.from_lines(["/" + _composed(path), "/" + _composed(path).replace("[", r"\[")])
-    except (ValueError, re.error):
-        raise InputError(f"`{glob}` is not a glob.", "Write it as in .gitignore, such as `src/**/*.py`.") from None
+        readings = [f"/{reading}" for path in paths for reading in (path, path.replace("[", r"\["))]
+        matches = compile_globs(readings, braces=False)
+    except ValueError as error:
+        advice = "Write it as in .gitignore, such as `src/**/*.py`."
+        raise InputError(f"`{glob}` is not a glob that can be read ({error}).", advice) from None
+    exact = literal_path(source, glob)
     return {
         change.path
         for change in changes
-        if any(spec.match_file(_composed(entry.path)) for entry in (change.old, change.new) if entry)
+        if "." in paths
+        or change.path == exact
+        or any(matches(entry.path) for entry in (change.old, change.new) if entry)
     }
+
+
+def _from_the_top(source: Source, glob: str) -> str:
+    if "/" in glob.rstrip("/") or glob.rstrip("/") in (".", ".."):
+        return source.locate(glob)
+    return posixpath.normpath(f"{source.locate('.')}/**/{glob}")  # a bare name matches at any depth
 
 
 def _nearest(source: Source, path: str, paths: Iterable[str]) -> str:
@@ -116,12 +126,3 @@ def _nearest(source: Source, path: str, paths: Iterable[str]) -> str:
 
 def _shared(one: str, other: str) -> int:
     return len(posixpath.commonprefix([one, other]))
-
-
-def _plain_part(glob: str) -> str:
-    """Text that every path holds which `glob` matches."""
-    return "" if re.search(r"[\[\\]", glob) else max(re.split(r"[*?/!\s]", glob), key=len)
-
-
-def _composed(text: str) -> str:
-    return unicodedata.normalize("NFC", text)

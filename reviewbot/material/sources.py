@@ -123,14 +123,23 @@ class Commits:
 class WorkingTree:
     """The files around `folder` as they are now, committed or not. Only listing changes needs git.
 
-    With `only_untracked`, every other untracked file is left out of the changes and the listing.
+    A resumed debate passes the files that were untracked, and those that had changed, when it began. Any other
+    untracked file is then left out of the changes and the listing, and any other edit is left out of the changes.
     """
 
     is_pull_request, url = False, ""
 
-    def __init__(self, folder: Path, base: str | None = None, only_untracked: Collection[str] | None = None) -> None:
+    def __init__(
+        self,
+        folder: Path,
+        base: str | None = None,
+        only_untracked: Collection[str] | None = None,
+        only_changed: Collection[str] | None = None,
+    ) -> None:
         self.folder, self.base = folder.resolve(), base
         self._only_untracked = None if only_untracked is None else set(only_untracked)
+        self._only_changed = None if only_changed is None else set(only_changed)
+        self.untracked_are_approved = False  # for resuming a debate from when every scope held the untracked files
         self.root = project_root(folder)
 
     @cached_property
@@ -184,7 +193,7 @@ class WorkingTree:
             path = name.removesuffix("/")  # git lists a repository inside this one as a folder
             old = changes[path].old if path in changes else None
             changes[path] = Change(path, old, self.find(path) if path == name else Entry(path, "submodule"))
-        return [changes[path] for path in sorted(changes)]
+        return [changes[path] for path in sorted(changes) if self._only_changed is None or path in self._only_changed]
 
     def filtered(self, paths: Collection[str]) -> set[str]:
         inside = [path for path in paths if not posixpath.isabs(path)]

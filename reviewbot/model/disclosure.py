@@ -60,7 +60,10 @@ class Scope(Value):
     file_count: int = 0
     folders: dict[str, int] = {}  # a few folders that together hold every file, with how many each has
     withheld: dict[str, int] = {}  # how many matching files are left out, by reason
-    log_folder: str = ""
+    untracked: list[str] = []  # the files in it that git does not track, which the request lists
+    narrower: list[str] = []  # fewer folders that still hold the code under debate, if there are such
+    log_folder: str = ""  # the log nearest to the design
+    log_folders: list[str] = []  # every folder from which it has records
     log_commit: str = ""  # where the decisions are read, if that is a commit
     record_count: int = 0
     byte_limit: int = 0

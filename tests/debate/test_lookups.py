@@ -161,6 +161,8 @@ def test_a_bad_look_up_gets_a_note_and_never_ends_the_debate(project, models, re
 def test_a_third_of_the_bytes_is_kept_for_the_other_side(project, models):
     project.configure(tail="[budget]\nlookup_bytes = 3000\n")
     project.write({f"src/{name}.py": f"{name} = 'a line of some length'\n" * 200 for name in ("red", "blue")})
+    project.write({ADR: "# 2. One shared cache\n\nStatus: rejected\n"})
+    project.commit()
     models.script({f"{name}:lookup": [lookups({"read": f"src/{name}.py"})] for name in ("red", "blue")})
     sizes = {file["path"]: file["size"] for file in look(project).stored["disclosure"]["material"]["files"]}
 
@@ -342,3 +344,9 @@ def test_a_journal_without_saved_results_resumes_with_no_early_look_up(project, 
 
     assert resumed.code == 0 and len(models.calls("attack")) == 1
     assert ADR not in [file["path"] for file in resumed.stored["disclosure"]["material"]["files"]]
+
+
+def test_the_request_names_each_untracked_file_that_it_offers(project):
+    project.write({"docs/adr/0003-new.md": "# New\n", "src/scratch.py": "x = 1\n"})
+    shown = project.debate("--lookup").out.partition("**Look-ups.**")[2]
+    assert "docs/adr/0003-new.md" in shown and "scratch" not in shown

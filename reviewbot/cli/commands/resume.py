@@ -42,6 +42,9 @@ def main(arguments: argparse.Namespace) -> int:
         disclosure = pipeline.disclose(header.request, setting)
         if setting.library and (approved := approved_files(journal)):
             setting.library.keep_only(approved)
+        elif setting.library and disclosure.digest(header.routes) != header.digest:
+            tree.untracked_are_approved = True  # the digest, checked next, shows whether they were
+            disclosure = pipeline.disclose(header.request, setting)
         disclosure = resuming.as_approved(disclosure, header.digest, header.routes, journal)
         for note in (file for file in disclosure.material.files if file.path == NOTE):
             note.redactions = header.note_redactions

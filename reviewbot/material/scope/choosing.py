@@ -3,8 +3,9 @@
 import hashlib
 import json
 import os
+import posixpath
 from collections import Counter
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Sequence
 
 from reviewbot.config import Config
 from reviewbot.errors import InputError
@@ -12,7 +13,7 @@ from reviewbot.material.filters import FILTERED
 from reviewbot.material.git import Change, Entry
 from reviewbot.material.limits import MAX_FILE_BYTES
 from reviewbot.material.log import find_logs
-from reviewbot.material.paths import deny_list, matching
+from reviewbot.material.paths import deny_list, excluded, literal_path, matching
 from reviewbot.material.reading import RENAMED, UNREADABLE
 from reviewbot.material.redaction import Redactor
 from reviewbot.material.scope.disk import Disk
@@ -20,12 +21,15 @@ from reviewbot.material.scope.files import ScopeFiles
 from reviewbot.material.scope.kinds import looks_binary
 from reviewbot.material.scope.limits import check_scope
 from reviewbot.material.scope.loading import TOO_LARGE, Loader, ScopeFile, disguised
-from reviewbot.material.scope.names import distinct, namesakes, plain, reserved, safe_names
+from reviewbot.material.scope.names import distinct, namesakes, reserved, safe_names
+from reviewbot.material.scope.summary import folder_counts, log_folders, narrower
 from reviewbot.material.sources import Source, WorkingTree
 from reviewbot.material.stage import printable
 from reviewbot.model.disclosure import Scope, StagedFile
 
-FOLDERS_LISTED = 12
+MAX_UNTRACKED_RECORDS = 20
+UNTRACKED = "not tracked by git: add it, or name it after `--lookup`"
+DEBATE_OUTPUT = "in the folder of an earlier debate"
 _NAMESAKE = "named like another file once redacted"
 
 
@@ -47,9 +51,12 @@ def open_scope(
     scope = Scope(
         globs=[redactor.redact(printable(glob)).text for glob in globs],
         file_count=len(files),
-        folders=_folders(files),
+        folders=folder_counts(files),
         withheld=dict(sorted(chooser.withheld.items())),
         log_folder=redactor.redact(printable(chooser.log_folder)).text,
+        log_folders=log_folders(files, chooser.logs.folders),
+        untracked=[name for name, file in files.items() if file.entry.path in chooser.untracked and file.on_disk],
+        narrower=narrower(files, [file for file in staged if file.kind == "brief"]),
         log_commit=chooser.log_commit,
         record_count=sum(file.is_record for file in files.values()),
         byte_limit=config.budget.lookup_bytes,
@@ -74,12 +81,15 @@ class _Chooser:
         self._renamed = {c.path for c in self.changes if c.old and c.old.path != c.path and self.denied(c.old.path)}
         self._listing = self.disk.listing() if self.disk else source.listing()
         self._filtered = source.filtered(self._listing)
-        self._refusals = {path: self._refusal(entry) for path, entry in self._listing.items()}
-        self.candidates = [path for path, reason in self._refusals.items() if not reason]
+        self.untracked = {path.rstrip("/") for path in source.untracked()} if isinstance(source, WorkingTree) else set()
         self.log_commit, self._log_tree = source.log_tree()
         self.logs = find_logs(config, self._log_paths(), self._read_pointer)
         self.design = {file.path for file in staged if file.kind == "brief"}
         self.log_folder = self.logs.nearest(self.design)
+        self._records = set(self.logs.records) - excluded(source, self.logs.records, globs)
+        self._untracked_refusals = self._refuse_untracked()
+        self._refusals = {path: self._refusal(entry) for path, entry in self._listing.items()}
+        self.candidates = [path for path, reason in self._refusals.items() if not reason]
         self.withheld: Counter[str] = Counter()
         self.has_match = False
 
@@ -87,10 +97,9 @@ class _Chooser:
         """By the names that models know."""
         everything = [Change(path, None, entry) for path, entry in self._listing.items()]
         matched = {change.path for change in matching(self._source, everything, self._globs, "--lookup")}
-        records = set(self.logs.records)
-        stored = {path for path in records if path in self._log_tree and not self._refusal(self._log_tree[path])}
-        unstored = records - self._log_tree.keys()
-        entries = self._allowed(matched | unstored)
+        stored = {path for path in self._records if path in self._log_tree and not self._refusal(self._log_tree[path])}
+        unstored = self._records - self._log_tree.keys()
+        entries = self._allowed((matched | unstored) - (self.untracked & self.design))
 
         # A staged file whose name was redacted may share that name with any file, in the scope or not.
         is_ambiguous = any("[REDACTED" in file.path or "\ufffd" in file.path for file in self._staged)
@@ -138,7 +147,24 @@ class _Chooser:
             return ""
         if entry.path in self._renamed:
             return RENAMED
+        if entry.path in self._untracked_refusals:
+            return self._untracked_refusals[entry.path]
         return TOO_LARGE if self.disk and self.disk.size(entry.path) > MAX_FILE_BYTES else ""
+
+    def _refuse_untracked(self) -> dict[str, str]:
+        """Why each untracked file is left out. Named files and new records stay, and the request lists them."""
+        tree = self._source
+        if not isinstance(tree, WorkingTree):
+            return {}
+        folders = set(map(posixpath.dirname, self.untracked))
+        debates = {
+            f for f in folders if any((tree.root / f / name).exists() for name in ("debate.json", "journal.jsonl"))
+        }
+        outputs = {path for path in self.untracked if posixpath.dirname(path) in debates}
+        named = {literal_path(tree, glob) for glob in self._globs}
+        named.update(sorted(self._records & self.untracked - outputs)[-MAX_UNTRACKED_RECORDS:])
+        unnamed = () if tree.untracked_are_approved else self.untracked - named
+        return dict.fromkeys(unnamed, UNTRACKED) | dict.fromkeys(outputs, DEBATE_OUTPUT)
 
     def _log_paths(self) -> set[str]:
         """A pull request has no say in the log. At a terminal, a record that is not yet merged counts too."""
@@ -150,17 +176,3 @@ class _Chooser:
         if entry.kind != "file" or self._source.sizes([entry])[entry] > MAX_FILE_BYTES:
             return None
         return self._source.read([entry])[entry]
-
-
-def _folders(files: Mapping[str, ScopeFile]) -> dict[str, int]:
-    """The deepest level of folders that is still few. `.` holds the top folder's files, and those of any other."""
-    paths = [plain(name).split("/")[:-1] for name in files]
-    level = Counter("/".join(parts[:1]) or "." for parts in paths)
-    for depth in (2, 3):
-        deeper = Counter("/".join(parts[:depth]) or "." for parts in paths)
-        level = deeper if len(deeper) <= FOLDERS_LISTED else level
-    if len(level) > FOLDERS_LISTED:
-        largest = sorted(level.keys() - {"."}, key=lambda folder: (-level[folder], folder))[: FOLDERS_LISTED - 1]
-        level = Counter({folder: level[folder] for folder in largest})
-        level["."] = len(paths) - level.total()
-    return dict(sorted(level.items()))

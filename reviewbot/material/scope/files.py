@@ -8,6 +8,7 @@ from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
 
 from reviewbot.errors import InputError
+from reviewbot.material.globs import comparable
 from reviewbot.material.log import LogEntry, read_entry
 from reviewbot.material.notebooks import is_notebook
 from reviewbot.material.redaction import Redactor
@@ -24,7 +25,7 @@ from reviewbot.material.scope.answers import (
     shortened,
 )
 from reviewbot.material.scope.define import define
-from reviewbot.material.scope.globs import comparable, inside
+from reviewbot.material.scope.globs import inside
 from reviewbot.material.scope.loading import EDITED, Loader, ScopeFile
 from reviewbot.material.scope.mentions import look_up_mentions
 from reviewbot.material.scope.names import plain

@@ -1,40 +1,25 @@
-"""A model's glob. Unlike pathspec's patterns, fnmatch's cannot be made to backtrack without end."""
+"""The globs that models write. They mean what a person's do, but pathspec can take for ever on a hostile one."""
 
 import re
-import unicodedata
 from collections.abc import Callable, Iterable
 from fnmatch import translate
 from functools import cache
 
+from reviewbot.material.globs import choices, comparable
 from reviewbot.material.scope.answers import BadLookupError
 from reviewbot.material.scope.names import plain
 
-_MOST_ALTERNATIVES = 16
-_BRACES = re.compile(r"\{([^{}]*,[^{}]*)\}")
+_MOST_CHOICES = 16
 
 
 def inside(names: Iterable[str], glob: str) -> list[str]:
-    """The names that match as in .gitignore, in any case. `{a,b}` gives a choice, and a leading `!` the others."""
-    matchers = [_matcher(one) for one in _alternatives(comparable(glob.removeprefix("!")))]
+    """The names that match, or after a leading `!` the others."""
+    try:
+        matchers = [_matcher(one) for one in choices(comparable(glob.removeprefix("!")), _MOST_CHOICES)]
+    except ValueError as error:
+        raise BadLookupError(f"Not done: {error}.") from None
     keys = ((name, comparable(plain(name))) for name in names)
     return [name for name, key in keys if any(match(key) for match in matchers) != glob.startswith("!")]
-
-
-def comparable(path: str) -> str:
-    return unicodedata.normalize("NFC", path).casefold()
-
-
-def _alternatives(glob: str) -> list[str]:
-    waiting, done = [glob], []
-    while waiting:
-        one = waiting.pop()
-        if choice := _BRACES.search(one):
-            waiting += [one[: choice.start()] + part + one[choice.end() :] for part in choice[1].split(",")]
-        else:
-            done.append(one)
-        if len(waiting) + len(done) > _MOST_ALTERNATIVES:
-            raise BadLookupError(f"A glob may give at most {_MOST_ALTERNATIVES} choices.")
-    return done
 
 
 def _matcher(glob: str) -> Callable[[str], bool]:
@@ -50,7 +35,7 @@ def _matcher(glob: str) -> Callable[[str], bool]:
 
     @cache
     def step(states: frozenset[int], name: str) -> frozenset[int]:
-        """From how many parts can have matched, to how many can after one more name."""
+        """A state is how many parts of the glob have matched so far. Gives the states after one more name."""
         staying = {index for index in states if index == len(parts) or parts[index] == "**"}
         # Comparing as text is for folders whose names look like globs, such as app/[id].
         return with_skips(staying | {i + 1 for i in states - staying if parts[i] == name or patterns[i].match(name)})

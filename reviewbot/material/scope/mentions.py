@@ -7,6 +7,7 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
 
 from reviewbot.material.log import LogEntry
+from reviewbot.material.log.finding import folders_above
 from reviewbot.material.scope.answers import AnswerBuilder, Found, licence_length
 from reviewbot.material.scope.define import only_definition
 from reviewbot.material.scope.kinds import Tier
@@ -42,7 +43,7 @@ def look_up_mentions(
     """Whole records, files and definitions, as many as fit. The same arguments always give the same answer."""
     answer = AnswerBuilder(sent, room, _NOTE_BYTES)
     words, in_code = _words(design)
-    paths = list(_paths(texts, words, design))[:_MOST_PATHS]
+    paths = list(_paths(texts.lengths, words, design))[:_MOST_PATHS]
 
     for file in _binding_records(texts, records, design, {name for name, _ in paths}):
         if answer.size + len(file.text.encode()) <= room * _SHARE_FOR_RECORDS:
@@ -71,6 +72,15 @@ def look_up_mentions(
     return answer.found("", rows)
 
 
+def named_folders(paths: Collection[str], design: Sequence[StagedFile]) -> list[str]:
+    """The folders among `paths` that the design names, and those of the files that it names. It reads no file."""
+    words, in_code = _words(design)
+    folders = {above for folder in set(map(posixpath.dirname, paths)) for above in folders_above(f"{folder}/")}
+    found = [posixpath.dirname(name) or name for name, _ in _paths(paths, words, design)]
+    found += [word.removeprefix("./").strip("/") for word in words if "/" in word or word in in_code]
+    return [path for path in dict.fromkeys(found) if path and (path in folders or path in paths)]
+
+
 def _words(design: Sequence[StagedFile]) -> tuple[Counter[str], set[str]]:
     """How often the design has each word, and the words that it sets as code. Lines that changed count for more."""
     words: Counter[str] = Counter()
@@ -87,11 +97,11 @@ def _words(design: Sequence[StagedFile]) -> tuple[Counter[str], set[str]]:
 
 
 def _paths(
-    texts: Texts, words: Counter[str], design: Sequence[StagedFile]
+    paths: Collection[str], words: Counter[str], design: Sequence[StagedFile]
 ) -> Iterator[tuple[str, tuple[int, int] | None]]:
     """Each file that a word names without doubt, as a path, the end of one or a link, and any lines that it gives."""
     by_base: defaultdict[str, list[str]] = defaultdict(list)
-    for name in texts.lengths:
+    for name in paths:
         by_base[name.rpartition("/")[2]].append(name)
     folders = {posixpath.dirname(file.path) for file in design}
     seen = set()

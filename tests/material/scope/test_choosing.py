@@ -5,6 +5,7 @@ import pytest
 
 from reviewbot.errors import InputError
 from reviewbot.material.scope import limits, loading
+from reviewbot.material.scope.choosing import DEBATE_OUTPUT, UNTRACKED
 from reviewbot.material.sources import Commits, WorkingTree
 from tests.material.projects import DESIGN, DOC, Checkout, lines
 from tests.material.scope.asking import ask, loaded, offered, served, token
@@ -46,9 +47,12 @@ def test_the_request_counts_what_is_offered_and_what_is_withheld(project):
     assert len(scope.log_commit) == 40
 
 
-def test_globs_narrow_the_scope_but_never_take_out_the_log(project):
+def test_globs_narrow_the_scope_and_only_an_exclusion_takes_out_the_log(project):
     project.change({**CODE, ADR: RECORD, ".env": "A=1\n"}, {DOC: DESIGN})
-    assert offered(project, "*.py", "!tests", "!docs").paths() == [ADR, "src/cache.py", "src/jobs/queue.py"]
+    assert offered(project, "*.py", "!tests").paths() == [ADR, "src/cache.py", "src/jobs/queue.py"]
+    for library in (offered(project, "src/jobs", "!adr"), offered(project, "src/jobs", config={"deny": ["docs/adr"]})):
+        assert library.paths() == ["src/jobs/queue.py"]
+    assert offered(project, "!docs", "docs/adr").scope.record_count == 1
     error = refusal(lambda: offered(project, "scr/cache.py"))
     assert (error.cause, error.next_step) == ("No file matches `scr/cache.py`.", "Did you mean `src/cache.py`?")
     assert "on the deny list" in refusal(lambda: offered(project, ".env")).cause
@@ -174,6 +178,7 @@ def test_the_working_tree_as_it_is_without_what_git_ignores(checkout, tmp_path):
     (checkout.folder / "linked").rmdir()
     (checkout.folder / "linked").symlink_to(tmp_path / "outside")
     os.mkfifo(checkout.folder / "pipe.py")
+    checkout.git("add", "new.py")
     library = loaded(checkout, source=checkout.source(inside="tests"))
     assert library.paths() == [".gitignore", "kept.log", "new.py", "src/jobs/queue.py", "tests/test_cache.py"]
     assert served(ask(library, "read", "kept.log")) == {"kept.log": "1 | new"}
@@ -186,6 +191,8 @@ def test_at_a_terminal_the_digest_follows_the_contents_alone(tmp_path, monkeypat
     checkout = Checkout(tmp_path / "project")
     checkout.commit({**CODE, ".gitignore": "*.log\n", "kept.log": "old\n"})
     checkout.git("update-index", "--assume-unchanged", "tests/test_cache.py")
+    checkout.write({"new.py": ""})
+    checkout.git("add", "new.py")
     digests = [offered(checkout).scope.digest]
     for path, text in (
         ("src/cache.py", "1"),
@@ -221,3 +228,44 @@ def test_a_resumed_debate_does_not_see_new_untracked_files(checkout):
     resumed = WorkingTree(checkout.folder, only_untracked=known)
     assert known == [change.path for change in resumed.changes(required=True)] == ["draft.py"]
     assert offered(checkout, source=resumed).scope == before != offered(checkout).scope
+
+
+def test_an_untracked_file_is_offered_only_if_the_request_lists_it(checkout):
+    checkout.commit(CODE)
+    outputs = {"docs/adr/debate/debate.json": "{}", "docs/adr/debate/report.md": "# Report\n"}
+    checkout.write({"src/notes.py": "x\n", "src/new.py": "x\n", ADR: RECORD, "docs/adr/plans.txt": "x\n", **outputs})
+    library = offered(checkout)
+    assert (library.paths(), library.scope.untracked) == ([ADR, *CODE], [ADR])
+    assert library.scope.withheld == {UNTRACKED: 3, DEBATE_OUTPUT: 2}
+    assert offered(checkout, "src/new.py", *outputs, "!0001*").paths() == ["src/new.py"]
+    assert offered(checkout, "src", "src/new.py").scope.untracked == [ADR, "src/new.py"]
+    assert UNTRACKED in refusal(lambda: offered(checkout, "src/n*.py")).cause
+
+
+def test_the_records_of_every_log_are_offered(project):
+    others = ["packages/login/docs/adr/0001-tokens.md", ".specify/memory/constitution.md"]
+    project.change({**CODE, **dict.fromkeys([ADR, *others], RECORD)}, {DOC: DESIGN})
+    library = loaded(project, "src")
+    assert {record.path for record in library.records} == {ADR, *others}
+    assert library.scope.log_folders == [".specify/memory", "docs/adr", "packages/login/docs/adr"]
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("It changes `queue.py` and lib/store/.", ["src/jobs", "lib/store"]),
+        ("It changes src/cache.py and src/jobs/queue.py.", ["src"]),
+        (" ".join(f"lib/part{number}/a.py" for number in range(6)), ["lib"]),
+        ("It names no code.", ["lib"]),
+    ],
+)
+def test_a_narrower_scope_keeps_the_code_under_debate(checkout, text, expected):
+    more = ["lib/store/a.py", *(f"lib/part{n}/a.py" for n in range(6)), *(f"tests/test_{n}.py" for n in range(20))]
+    checkout.change(CODE | dict.fromkeys(more, "x\n"), {DOC: f"# Cache\n\n{text}\n"})
+    assert offered(checkout, staged=checkout.gather().files).scope.narrower == expected
+
+
+def test_a_resumed_debate_does_not_see_later_edits_as_changes(checkout):
+    checkout.change(CODE, {DOC: DESIGN})
+    checkout.write({"src/cache.py": "TTL = 61\n"})
+    assert [change.path for change in WorkingTree(checkout.folder, None, [], [DOC]).changes(required=True)] == [DOC]
