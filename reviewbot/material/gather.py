@@ -6,11 +6,13 @@ from collections.abc import Callable
 from reviewbot.config import Config
 from reviewbot.errors import InputError
 from reviewbot.material.caveats import Caveats
+from reviewbot.material.design import names
 from reviewbot.material.design.brief import Chooser
 from reviewbot.material.design.description import FEWEST_WORDS, own_words
 from reviewbot.material.design.edits import old_versions, possibly_renamed
 from reviewbot.material.design.prose import first_heading
 from reviewbot.material.design.staging import stage_docs, stage_typed
+from reviewbot.material.design.unread import unread_links, unread_parts
 from reviewbot.material.excerpts import cut_excerpts, wanted_files
 from reviewbot.material.limits import (
     MAX_TITLE_CHARACTERS,
@@ -47,9 +49,8 @@ def gather(
     if selection.diff is not None and not changes and not source.is_pull_request:
         advice = "Name an earlier commit with `--base`, or offer files with `--file`."
         raise InputError("Nothing has changed since the base, so `--diff` offers nothing.", advice)
-    docs, chosen = Chooser(
-        source, selection, changes, config, denied, brief_optional, description, command_for
-    ).design()
+    chooser = Chooser(source, selection, changes, config, denied, brief_optional, description, command_for)
+    docs, chosen = chooser.design()
     caveats, in_design = Caveats(chosen), {doc.path for doc in docs}
     wanted = {path: file for path, file in wanted_files(source, selection, changes).items() if path not in in_design}
     old, deleted = old_versions(docs, changes), possibly_renamed(docs, changes)
@@ -64,6 +65,12 @@ def gather(
     excerpts, withheld = cut_excerpts(wanted, reader, redactor, caveats)
     withheld = [*staged.withheld, *withheld]
     files = [file for file in (*design, *excerpts, stage_typed(NOTE, "note", note, redactor, caveats)) if file]
+    sent = {file.path for file in excerpts if file.kind == "whole" or not names.is_doc(file.path)} | in_design
+    if docs:
+        texts = {doc: reader.texts.get(doc, "") for doc in docs}
+        unread = unread_parts(texts, sent, source, denied, chooser.command)
+    else:
+        unread = unread_links(chooser.links, sent, denied, chooser.command)
     shared = {*wanted, *in_design, *staged.old_paths}
     unshared = [change.path for change in changes if change.path not in shared]
 
@@ -78,6 +85,7 @@ def gather(
         unshared_count=len(unshared),
         needs_approval=bool(excerpts or withheld or (source.is_pull_request and unchanged)),
         caveats=[_safe_name(caveat, redactor) for caveat in caveats.listed()],
+        unread=[_safe_name(sentence, redactor) for sentence in unread],
         design_was_chosen=bool(docs) and selection.doc is None,
     )
 

@@ -55,7 +55,7 @@ class InMemory(_Project, Commits):
     """A pull request of regular files without git, for tables of names and texts that would each cost a fetch."""
 
     def __init__(self, before, after):
-        self.commit, self._blobs = "f" * 40, {}
+        self.commit, self._blobs, self.url = "f" * 40, {}, "https://github.com/acme/shop"
         self._old, self._new = self._tree(before), self._tree(before | after)
 
     def _tree(self, files):

@@ -1,13 +1,13 @@
-"""Which docs are debated. Where the design cannot be read, nothing is debated in its place."""
+"""Choosing the docs to debate. If the design cannot be read, that is an error, and no other text stands in for it."""
 
 import contextlib
 import os
-import posixpath
 import re
 import shlex
 import unicodedata
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import islice
 from typing import NamedTuple
 
@@ -15,17 +15,25 @@ from reviewbot.config import Config
 from reviewbot.encoding import decode
 from reviewbot.errors import InputError
 from reviewbot.material.design import names
-from reviewbot.material.design.description import count_words, has_design_section, own_words
+from reviewbot.material.design.candidates import Candidates, find_candidates, grouped, is_document, obstacle
+from reviewbot.material.design.description import (
+    WORDS_OF_A_DESIGN,
+    count_words,
+    has_design_section,
+    own_words,
+)
 from reviewbot.material.design.hidden import is_own_record
+from reviewbot.material.design.includes import included_parts
+from reviewbot.material.design.links import Link, find_links, only_points
+from reviewbot.material.design.unread import as_argument, pointer_refusal
 from reviewbot.material.git import Change, Entry
 from reviewbot.material.limits import MAX_DESIGN_BYTES, MAX_DESIGN_DOCS, MAX_OFFERED_FILES, some_of
-from reviewbot.material.paths import Matcher, deny_list, matcher, named
-from reviewbot.material.selection import Selection
+from reviewbot.material.paths import Matcher, deny_list, named
+from reviewbot.material.selection import FileRange, Selection
 from reviewbot.material.sources import Source, WorkingTree
 from reviewbot.model.disclosure import DESCRIPTION
 
 _MOST_LISTED = 10
-_WORDS_OF_A_DESIGN = 25  # in a description that has no heading to say that it is one
 _MAY_BE_A_RECORD = re.compile(r"(?i)(\d[^/]*|(adr|decision).*)\.mdx?$")
 _CONVERT = "Save it as Markdown or other plain text"
 
@@ -37,19 +45,10 @@ class Design(NamedTuple):
     caveats: Sequence[str] = ()
 
 
-class _Candidates(NamedTuple):
-    """The edited files that may hold the design, likeliest first."""
-
-    designs: list[Entry]  # whether or not they can be read
-    unknown: list[Entry]  # pictures and unknown formats in a design folder
-    overviews: list[Entry]  # indexes and pages on the architecture, which are often edited beside the real design
-    prose: list[Entry]
-
-
 def changes_a_design(changes: Sequence[Change], config: Config) -> bool:
     """Whether a design doc that can be read was edited, going by names alone."""
     denied = deny_list(config.deny)
-    return any(not _obstacle(entry, denied) for entry in _candidates(changes, config, denied).designs)
+    return any(not obstacle(entry, denied) for entry in find_candidates(changes, config, denied).designs)
 
 
 @dataclass
@@ -75,8 +74,19 @@ class Chooser:
             design = Design()  # a topic at a terminal need have nothing to do with the changes
         else:
             design = self._changed()
+            if self._only_points and not design.docs:
+                raise pointer_refusal(self.description, self.links, self.denied, self.command)
         _check_count(design.docs)
         return design
+
+    @cached_property
+    def links(self) -> list[Link]:
+        return find_links(self.description, list(self.source.paths()), self.source.url) if self.description else []
+
+    @cached_property
+    def _only_points(self) -> bool:
+        """Whether the description must not be debated, as it only says where the design is. A topic needs no design."""
+        return not self.optional and only_points(self.description, self.links)
 
     def _named(self, typed: str) -> Design:
         if typed == DESCRIPTION and self.source.is_pull_request:
@@ -105,8 +115,8 @@ class Chooser:
 
     def _whole_folder(self, typed: str, folder: str) -> Design:
         files = self._files_in(folder)
-        documents = [entry for entry in files if _is_document(entry.path, folder)]
-        docs = [entry for entry in documents if not _obstacle(entry, self.denied)]
+        documents = [entry for entry in files if is_document(entry.path, folder)]
+        docs = [entry for entry in documents if not obstacle(entry, self.denied)]
         _check_count(docs)
         docs = self._without_records(docs)
         self._refuse_unreadable([entry for entry in documents if names.is_office_file(entry.path)], docs)
@@ -128,9 +138,9 @@ class Chooser:
         return [entry for entry in entries if entry and entry.kind != "folder"]
 
     def _changed(self) -> Design:
-        found = _candidates(self.changes, self.config, self.denied)
-        docs = self._without_records([entry for entry in found.designs if not _obstacle(entry, self.denied)])
-        unreadable = [entry for entry in found.designs if _obstacle(entry, self.denied)]
+        found = find_candidates(self.changes, self.config, self.denied)
+        docs = self._without_records([entry for entry in found.designs if not obstacle(entry, self.denied)])
+        unreadable = [entry for entry in found.designs if obstacle(entry, self.denied)]
         self._refuse_unreadable(unreadable, docs)
         if not docs and not has_design_section(self.description):
             self._refuse_unreadable(found.unknown, docs)
@@ -139,11 +149,15 @@ class Chooser:
         design = self._one_design(docs) if docs else self._guess(found)
         return Design(design.docs, [*design.caveats, *caveats])
 
-    def _guess(self, found: _Candidates) -> Design:
+    def _guess(self, found: Candidates) -> Design:
         """No changed doc is plainly a design. An overview comes before other prose, unless that is new."""
         added = {change.new for change in self.changes if not change.old}
         others = [e for e in found.prose if not found.overviews or (e in added and not names.is_readme(e.path))]
         prose = self._without_records(found.overviews + others)
+        if prose and self._only_points:  # then a small edit to some other doc is not the design either
+            linked = {link.target for link in self.links}
+            is_elsewhere = any(link.is_design for link in self.links)
+            prose = [e for e in prose if e.path in linked] or [e for e in prose if e in added or not is_elsewhere]
         if not prose:
             return Design()
         if self._description_outweighs(prose):
@@ -158,7 +172,7 @@ class Chooser:
     def _description_outweighs(self, prose: list[Entry]) -> bool:
         """Whether it says more than each of these docs gained. An edited README also yields to a design section."""
         said, is_headed = own_words(self.description), has_design_section(self.description)
-        if not is_headed and said < _WORDS_OF_A_DESIGN:
+        if not is_headed and said < WORDS_OF_A_DESIGN:
             return False
         old = {change.new: change.old for change in self.changes if change.old and change.old.kind == "file"}
         rivals = [entry for entry in prose if not (is_headed and entry in old and names.is_readme(entry.path))]
@@ -173,21 +187,41 @@ class Chooser:
         return all(entry in texts and words_added(entry) < said for entry in rivals)
 
     def _one_design(self, docs: list[Entry]) -> Design:
-        designs = _grouped(docs)
+        designs = self._with_changed_parts(grouped(docs))
         if len(designs) > 1 and self.optional:
             return Design((), [f"No doc was read, as several have changed: {some_of([doc.path for doc in docs])}."])
         if len(designs) > 1:
             what = "docs" if len(designs) == len(docs) else "designs"
             cause = f"{len(designs):,} changed {what} could be the one to debate."
             raise InputError(cause, f"Name one: {self._commands(designs)}.")
+        docs = designs[0]
         folder = names.spec_folder(docs[0].path)
         files = self._files_in(folder) if folder else []
-        unchanged = [e.path for e in files if _is_document(e.path, folder) and not _obstacle(e, self.denied)]
+        unchanged = [e.path for e in files if is_document(e.path, folder) and not obstacle(e, self.denied)]
         if rest := [path for path in unchanged if path not in {doc.path for doc in docs}]:
-            return Design(
-                designs[0], [f"Not changed, so not read: {some_of(rest)}. Name `{folder}` to offer it whole."]
-            )
-        return Design(designs[0])
+            return Design(docs, [f"Not changed, so not read: {some_of(rest)}. Name `{folder}` to offer it whole."])
+        return Design(docs)
+
+    def _with_changed_parts(self, designs: list[list[Entry]]) -> list[list[Entry]]:
+        """A changed doc that a design includes is part of that design, and no design of its own."""
+        edited = {c.path: c.new for c in self.changes if c.new and c.edited and not obstacle(c.new, self.denied)}
+        docs = [doc for design in designs for doc in design]
+        if len(edited) == 1 or len(docs) > MAX_DESIGN_DOCS:
+            return designs
+        parts: dict[Entry, list[Entry]] = {}
+        while docs and len(parts) <= MAX_DESIGN_DOCS:
+            texts = self._peek(docs)
+            for doc in docs:
+                included = included_parts(texts.get(doc, ""), doc.path, self.source)
+                parts[doc] = [edited[part.name] for part in included if part.name in edited]
+            docs = list({part for doc in docs for part in parts[doc]} - parts.keys())
+        whole: list[list[Entry]] = []
+        for design in map(list, designs):
+            for doc in design:  # it grows, so that the parts of parts are added too
+                design.extend(part for part in parts.get(doc, ()) if part not in design)
+            if not any(set(design) <= set(other) for other in whole):
+                whole = [*(other for other in whole if not set(other) <= set(design)), design]
+        return whole
 
     def _refuse_unreadable(self, unreadable: Sequence[Entry], docs: Sequence[Entry]) -> None:
         """Stop at a file that may be the design itself, rather than something that goes with one of `docs`."""
@@ -195,37 +229,38 @@ class Chooser:
             is_attachment = any(names.is_attachment(entry.path, doc.path) for doc in docs)
             if is_attachment or (self.denied(entry.path) and docs):
                 continue
-            obstacle = _obstacle(entry, self.denied)
+            why = obstacle(entry, self.denied)
             mend = _CONVERT if entry.kind == "file" and not self.denied(entry.path) else "Put it in a doc of its own"
             if docs:
-                other = f"name another: {self._commands(_grouped(docs))}"
+                other = f"name another: {self._commands(grouped(docs))}"
             elif self.source.is_pull_request:
-                other = f"debate the description: `{self._command([DESCRIPTION])}`"
+                other = f"debate the description: `{self.command([DESCRIPTION])}`"
             else:
                 other = "name another doc"
-            raise InputError(f"`{entry.path}` looks like the design, but it is {obstacle}.", f"{mend}, or {other}.")
+            raise InputError(f"`{entry.path}` looks like the design, but it is {why}.", f"{mend}, or {other}.")
 
     def _without_records(self, docs: list[Entry]) -> list[Entry]:
-        """Our own records are named as the log that they join is, so only their text tells them from a design."""
+        """Without reviewbot's own decision records. They are named like any other, so their text must be read."""
         log = tuple(f"{folder}/" for folder in self.config.decisions)
         suspects = [doc for doc in docs if _MAY_BE_A_RECORD.search(doc.path) or doc.path.startswith(log)]
         texts = self._peek(suspects[:MAX_DESIGN_DOCS])
         return [doc for doc in docs if not is_own_record(texts.get(doc, ""))]
 
     def _peek(self, entries: Collection[Entry]) -> dict[Entry, str]:
-        """Read to choose by, and never sent from here."""
+        """The texts, only to choose between the docs. They are not redacted, and must not be sent."""
         sizes = self.source.sizes(entries) if entries else {}
         stored = self.source.read([entry for entry in sizes if sizes[entry] <= MAX_DESIGN_BYTES // 3]) if sizes else {}
         return {entry: text for entry, data in stored.items() if (text := decode(data)) is not None}
 
     def _commands(self, designs: list[list[Entry]]) -> str:
-        listed = (self._command([self.source.as_typed(doc.path) for doc in docs]) for docs in designs[:_MOST_LISTED])
+        listed = (self.command([self.source.as_typed(doc.path) for doc in docs]) for docs in designs[:_MOST_LISTED])
         more = f", or one of {len(designs) - _MOST_LISTED:,} more" if len(designs) > _MOST_LISTED else ""
         return ", ".join(f"`{command}`" for command in listed) + more
 
-    def _command(self, docs: list[str]) -> str:
-        words = [posixpath.join(".", doc) if doc.startswith("-") else doc for doc in docs]
-        selection = self.selection._replace(doc=words[0], more_docs=tuple(words[1:]))
+    def command(self, docs: Sequence[str], more_files: Sequence[FileRange] = ()) -> str:
+        """The command that was typed, with these docs in place of its own."""
+        words, files = [as_argument(doc) for doc in docs], (*self.selection.files, *more_files)
+        selection = self.selection._replace(doc=words[0], more_docs=tuple(words[1:]), files=files)
         if self.command_for:
             return self.command_for(selection)
         for file in selection.files:
@@ -233,51 +268,6 @@ class Chooser:
         for flag, globs in (("--diff", selection.diff), ("--lookup", selection.lookup)):
             words += [] if globs is None else [flag, *globs]
         return f"{'/debate' if self.source.is_pull_request else 'reviewbot debate'} {shlex.join(words)}"
-
-
-def _candidates(changes: Sequence[Change], config: Config, denied: Matcher) -> _Candidates:
-    found = _Candidates([], [], [], [])
-    is_configured = None if config.docs is None else matcher(config.docs, "docs")
-    for entry in (change.new for change in changes if change.new and change.edited):
-        path = entry.path
-        if names.is_never_the_design(path):
-            continue
-        is_ordinary = not names.is_boilerplate(path)
-        is_placed = is_configured(path) if is_configured else is_ordinary and names.is_design_path(path)
-        is_readable = not _obstacle(entry, denied)
-        is_architecture = is_ordinary and not is_configured and "architecture" in path.lower()
-        if is_readable and (names.is_index(path) if is_placed else is_architecture):
-            found.overviews.append(entry)
-        elif is_placed and (names.is_doc(path) or names.is_office_file(path)):
-            found.designs.append(entry)
-        elif is_placed and (is_configured or names.is_in_design_folder(path)) and names.is_unknown_format(path):
-            found.unknown.extend([] if denied(path) else [entry])
-        elif is_readable and is_ordinary:
-            found.prose.append(entry)
-    return found
-
-
-def _obstacle(entry: Entry, denied: Matcher) -> str:
-    """Why a file cannot be a doc, going by its name and kind, or nothing."""
-    if not names.is_doc(entry.path):
-        return "not in a format that can be read"
-    if entry.kind != "file":
-        return f"a {entry.kind}"
-    return "on the deny list" if denied(entry.path) else ""
-
-
-def _is_document(path: str, folder: str) -> bool:
-    below = "/" + path.removeprefix(f"{folder}/")
-    is_document = names.is_doc(path) or names.is_office_file(path)
-    return is_document and not (names.is_never_the_design(below) or names.is_boilerplate(below))
-
-
-def _grouped(docs: Sequence[Entry]) -> list[list[Entry]]:
-    """The docs of each design, its main one first."""
-    designs: dict[str, dict[str, Entry]] = {}
-    for doc in docs:
-        designs.setdefault(names.spec_folder(doc.path) or doc.path, {})[doc.path] = doc
-    return [[design[path] for path in names.main_first(design)] for design in designs.values()]
 
 
 def _check_count(docs: Sequence[Entry]) -> None:

@@ -8,6 +8,7 @@ from reviewbot.model.disclosure import DESCRIPTION
 from reviewbot.text import UNSPACED
 
 FEWEST_WORDS = 5
+WORDS_OF_A_DESIGN = 25  # the fewest that count as a design when no heading says that they are one
 _EXAMINED_CHARACTERS = 70_000  # more than GitHub allows
 _LABEL = re.compile(r" {0,3}(?:\*\*[^*]+\*\*:?|\w[\w ]{0,40}:) *")  # a line that is written in place of a heading
 _DESIGN_HEADING = re.compile(
