@@ -4,8 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 
 from reviewbot.material.redaction.names import Meaning, meaning
-from reviewbot.material.redaction.pattern import Match, Pattern
-from reviewbot.material.redaction.text import Range, ScannedText
+from reviewbot.material.redaction.text import Match, Pattern, Range, ScannedText
 
 Cell = tuple[Meaning, Range]
 

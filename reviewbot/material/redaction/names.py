@@ -5,15 +5,14 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import Literal, NamedTuple
 
-from reviewbot.material.redaction.pattern import Pattern
-from reviewbot.material.redaction.text import ScannedText
+from reviewbot.material.redaction.text import Pattern, ScannedText
 
 # A `password` or `secret` may be any text. A `token` is also a lexer's word, and most `key`s are no secret.
 Meaning = Literal[
     "password", "secret", "token", "key", "pin", "phrase", "phone", "national-id", "birth-date", "bank-account", "card"
 ]
 
-_CUES = """
+_KEYWORDS = """
     pass pw psk secret token key cred auth bearer cookie sess sig salt pepper hmac seed mnemonic licen pin otp cvv cvc
     _pat _code _sid kennwort contrase senha phone tel mobil cell fax whatsapp contact ssn social national tax aadha
     insurance nhs bsn cpf pesel personnummer steuer id_n id_c birth dob d.o.b ein: mrn born geburt naissance
@@ -73,7 +72,7 @@ _NO_SECRET = Pattern(
 )
 _WORD = re.compile(r"OAuth|Auth0|[A-Z]?[a-zñ]+|[A-Z]+(?![a-z])|\d+")
 _REST = re.compile(r"(?:[A-Za-z0-9ñ_]|[.-](?=[A-Za-z])){0,40}")
-# Read backwards from a cue: the start of its identifier, then the word before.
+# Read backwards from a keyword: the start of its identifier, then the word before.
 _START = re.compile(r"([\w.-]*)(?: [A-Za-z']+)?", re.ASCII)
 
 
@@ -85,20 +84,20 @@ class Name(NamedTuple):
 
 def find_names(text: ScannedText) -> Iterator[Name]:
     end = 0
-    for cue_start, cue_end in text.find_all((*_CUES, *_FOREIGN)):
-        if cue_start < end:
+    for keyword_start, keyword_end in text.find_all((*_KEYWORDS, *_FOREIGN)):
+        if keyword_start < end:
             continue
-        if foreign := _FOREIGN.get(text.lower[cue_start:cue_end]):
-            yield Name(cue_start, cue_end, foreign)
+        if foreign := _FOREIGN.get(text.lower[keyword_start:keyword_end]):
+            yield Name(keyword_start, keyword_end, foreign)
             continue
-        rest = _REST.match(text.raw, cue_end)
-        lead = _START.match(text.raw[max(0, cue_start - 40) : cue_start][::-1])
+        rest = _REST.match(text.raw, keyword_end)
+        lead = _START.match(text.raw[max(0, keyword_start - 40) : keyword_start][::-1])
         assert rest and lead  # both match empty text
         end = rest.end()
         if text.raw.startswith(" ", end) and (number := _NUMBER_FOLLOWS.match(text.raw, end)):
             end = number.end()
-        if found := meaning(text.raw[cue_start - lead.end() : end]):
-            yield Name(cue_start - lead.end(1), end, found)
+        if found := meaning(text.raw[keyword_start - lead.end() : end]):
+            yield Name(keyword_start - lead.end(1), end, found)
 
 
 _NUMBER_FOLLOWS = Pattern(

@@ -6,9 +6,8 @@ from typing import NamedTuple
 
 from reviewbot.config import RedactionConfig
 from reviewbot.errors import DebateError, ReviewbotError
-from reviewbot.material.redaction.invisible import spans_as_read
 from reviewbot.material.redaction.own import spellings
-from reviewbot.material.redaction.spans import MARK, Span, masked, pieces
+from reviewbot.material.redaction.spans import MARK, Span, find_ignoring_invisible, masked, split_spans
 from reviewbot.model.disclosure import Redaction
 
 # A mark can uncover a neighbour, such as a number that was glued to a token, so a changed text is scanned again.
@@ -35,7 +34,7 @@ class Redactor:
             if found := self._scan(text) if text else []:
                 text, new = _replace(text, found)
                 findings += new
-            if not found or self._is_settled(text, len(findings)):
+            if not found or self._is_clean_around_marks(text, len(findings)):
                 return Redacted(text, sorted(findings, key=lambda finding: finding.line))
         raise _failed("each pass uncovered more")
 
@@ -43,7 +42,7 @@ class Redactor:
         """Only the text, for what a person or a model wrote. That may hold lone surrogates, which cannot be saved."""
         return self.redact(text.encode(errors="replace").decode()).text
 
-    def _is_settled(self, text: str, marks: int) -> bool:
+    def _is_clean_around_marks(self, text: str, marks: int) -> bool:
         """Where marks are few, a look around each one saves a second scan of the whole."""
         if self._patterns or marks * 4 * _NEIGHBOURHOOD > len(text):  # a maintainer's pattern may reach any distance
             return False
@@ -57,7 +56,7 @@ class Redactor:
 
     def _scan(self, text: str) -> list[Span]:
         try:
-            return list(pieces(text, spans_as_read(text, self._find)))
+            return list(split_spans(text, find_ignoring_invisible(text, self._find)))
         except ReviewbotError:  # a signal stopped the run
             raise
         except Exception as error:  # noqa: BLE001 - its message could quote the text, so only its type is told
@@ -69,7 +68,7 @@ class Redactor:
 
     def _detect(self, text: str) -> Iterator[Span]:
         # detect-secrets imports requests, which commands that scan nothing should not wait for.
-        from reviewbot.material.redaction.plugins import detect
+        from reviewbot.material.redaction.detectors import detect
 
         yield from detect(text)
         for pattern in self._patterns:

@@ -5,20 +5,19 @@ from collections.abc import Callable, Iterator
 from typing import Literal, NamedTuple
 
 from reviewbot.material.redaction.names import Name
-from reviewbot.material.redaction.pattern import Pattern
 from reviewbot.material.redaction.spans import MASK
-from reviewbot.material.redaction.terms import is_identifier, is_variable
-from reviewbot.material.redaction.text import Range, ScannedText
+from reviewbot.material.redaction.text import Pattern, Range, ScannedText
+from reviewbot.material.redaction.words import is_identifier, is_variable
 
 # How sure the syntax is that this is the name's value. A `literal` is quoted. A `setting` is bare, as in .env or YAML.
 # An `expression` is bare too, but may be a variable. A `mention` follows in a sentence, and `nearby` a few words on.
-Bond = Literal["literal", "setting", "expression", "mention", "nearby"]
+Form = Literal["quoted", "setting", "expression", "sentence", "nearby"]
 
 
 class ScannedValue(NamedTuple):
     start: int
     end: int
-    bond: Bond
+    form: Form
 
 
 _CLOSE = r"""(?:\\?["'`]|\*\*|[\])]){0,3}"""
@@ -90,7 +89,7 @@ _STATEMENT_END = Pattern(r"\w{1,80};\r?$")
 _INI_ENTRY = Pattern(r"^\[[\w\ .-]+\]\r?\n (?:[\w.-]+\ ?=.*\n)* \Z")
 _ENDS_LINE = Pattern(r"""(?: [\ \t]{0,80} (?:\r?$|\#|\\$) | ["'`<] | ;[A-Za-z"'] | &\w )""")
 _REACH = 80
-_STANDS_OUT = Pattern(
+_CANDIDATE = Pattern(
     r"""
     (?<!\w) (?=[^\s"'`]{8})
     (?: (?<![+/.@\#-]) [\w+/-]{20,200}+ ={0,2}
@@ -123,16 +122,16 @@ def values_after(text: ScannedText, name: Name) -> Iterator[ScannedValue]:
     elif argument := _ARGUMENT.match(raw, name.end):
         is_pair = lead.endswith(("('", '("')) and raw[name.start : name.end].isupper()
         is_setter = raw[name.end] == "(" and re.search(r"(?:set|with)_?\w+$", text.lower[name.start : name.end])
-        values = _value_at(raw, argument.end(), "literal" if is_pair or is_setter else "mention", "mention")
+        values = _value_at(raw, argument.end(), "quoted" if is_pair or is_setter else "sentence", "sentence")
         if "," not in argument[0] or is_pair or raw[name.start] == "-":
             yield from values
         else:  # it may be a list of names
             yield from _unless(is_variable if lead[-2:-1] in ("(", "{") else is_identifier, raw, values)
     elif (space := _SPACE.match(raw, name.end)) and _is_directive(raw[name.start : name.end], lead):
-        yield from _value_at(raw, space.end(), "literal", "expression")
+        yield from _value_at(raw, space.end(), "quoted", "expression")
     if not assignment and (sentence := _SENTENCE.match(raw, name.end)) and sentence.end() > name.end:
         is_stated = sentence[0].endswith((" is ", " was ")) and raw.startswith(('"', "“"), sentence.end())
-        yield from _value_at(raw, sentence.end(), "literal" if is_stated else "mention", "mention")
+        yield from _value_at(raw, sentence.end(), "quoted" if is_stated else "sentence", "sentence")
     yield from _nearby(raw, name.end)
 
 
@@ -157,15 +156,15 @@ def _assigned(text: ScannedText, name: Name, operator: str, start: int) -> Itera
     # Code puts spaces around `=` and lower case before it; a shell, a URL and a connection string do not.
     spelled = text.raw[name.start : name.end]
     is_code = operator.endswith("= ") or (operator == "=" and spelled.islower() and "." not in spelled)
-    quoted: Bond = "literal"
+    quoted: Form = "quoted"
     if is_code and _INI_ENTRY.search(text.raw[max(0, name.start - 300) : name.start]):
         is_code = False
     is_prose = ":" in operator and spelled.isalpha() and re.fullmatch("[A-Za-z] ", text.before(name.start, 2))
-    bare: Bond = "expression" if is_code or is_prose else "setting"
+    bare: Form = "expression" if is_code or is_prose else "setting"
     if lead_in := _LEAD_IN.match(text.raw, start):
         start = lead_in.end()
         if lead_in["below"]:
-            quoted = bare = "mention"
+            quoted = bare = "sentence"
     if bare == "setting" and not spelled.istitle() and (phrase := _BARE_PHRASE.match(text.raw, start)):
         yield ScannedValue(*phrase.span(), bare)
     values = _value_at(text.raw, start, quoted, bare)
@@ -180,7 +179,7 @@ def _unless(is_name: Callable[[str], bool], raw: str, values: Iterator[ScannedVa
     return (value for value in values if not is_name(raw[value.start : value.end]))
 
 
-def _value_at(raw: str, start: int, if_quoted: Bond, if_bare: Bond) -> Iterator[ScannedValue]:
+def _value_at(raw: str, start: int, if_quoted: Form, if_bare: Form) -> Iterator[ScannedValue]:
     if quoted := _QUOTED.match(raw, start):
         start, end = quoted.span(quoted.lastindex or 0)
         scheme = _SCHEME.match(raw, start)
@@ -208,9 +207,9 @@ def _trimmed(value: str) -> str:
 def _nearby(raw: str, start: int) -> Iterator[ScannedValue]:
     """Long, quoted or numbered words within reach, before the sentence turns to something else."""
     field = next(_OTHER_JSON_FIELD.finditer(raw, start, start + _REACH), None)
-    for word in _STANDS_OUT.finditer(raw, start, field.start() + 1 if field else start + _REACH):
+    for word in _CANDIDATE.finditer(raw, start, field.start() + 1 if field else start + _REACH):
         if _NEW_SUBJECT.search(raw[start : word.start()]):
             return
-        whole = _STANDS_OUT.match(raw, word.start())
+        whole = _CANDIDATE.match(raw, word.start())
         if whole and (raw[word.start() - 1] in "\"'`" or not is_variable(whole[0])):
             yield ScannedValue(*whole.span(), "nearby")

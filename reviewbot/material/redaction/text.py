@@ -1,11 +1,53 @@
-"""A text under scan, and quick ways to the few places in it that deserve a regular expression."""
+"""Fast searching: a text under scan, and ways to find the few places in it where a pattern needs to run."""
 
 import re
-from collections.abc import Callable, Iterable
+import sys
+from collections.abc import Callable, Iterable, Iterator
 from functools import cache, cached_property
 from string import ascii_letters, ascii_lowercase, ascii_uppercase, digits
 
-from reviewbot.material.redaction.pattern import Pattern
+Match = re.Match[str]
+
+# An escape, such as JSON's `\n` or a URL's `%3D`, ends in a letter or digit that is no part of the token after it.
+TOKEN_START = r"(?: (?<![\w-]) | (?<=\\[nrt]) | (?<=%[23][\dA-F]) )"
+
+
+class Pattern:
+    r"""Verbose and multi-line. `\w` and `\b` are ASCII, because CJK text puts no space around a token.
+
+    Write a group that never gives back as `(?>(?:x)*)`. Before Python 3.11.5, a possessive group matches wrongly.
+    """
+
+    def __init__(self, source: str, *, any_case: bool = False) -> None:
+        self._source = source
+        self._flags = re.VERBOSE | re.MULTILINE | re.ASCII | (re.IGNORECASE if any_case else 0)
+
+    @cached_property
+    def _regex(self) -> re.Pattern[str]:
+        return re.compile(self._source, self._flags)
+
+    def match(self, text: str, start: int = 0) -> Match | None:
+        return self._regex.match(text, start)
+
+    def fullmatch(self, text: str) -> Match | None:
+        return self._regex.fullmatch(text)
+
+    def search(self, text: str) -> Match | None:
+        return self._regex.search(text)
+
+    def sub(self, replacement: str, text: str) -> str:
+        return self._regex.sub(replacement, text)
+
+    def finditer(self, text: str, start: int = 0, end: int = sys.maxsize) -> Iterator[Match]:
+        return self._regex.finditer(text, start, end)
+
+    def find_within(self, text: str, ranges: Iterable[tuple[int, int]]) -> Iterator[Match]:
+        """Most ranges hold nothing, and a search is the cheapest way to learn that."""
+        regex = self._regex
+        for start, end in ranges:
+            if first := regex.search(text, start, end):
+                yield from regex.finditer(text, first.start(), end)
+
 
 Range = tuple[int, int]
 
@@ -31,8 +73,8 @@ _IN_AN_ADDRESS = _table((ascii_letters + digits + "_.+%'\\?@-", "w"))
 
 
 @cache
-def _longest_letters(cue: str) -> str:
-    return max(re.findall("[a-z]+", cue), key=len, default="")
+def _longest_letters(keyword: str) -> str:
+    return max(re.findall("[a-z]+", keyword), key=len, default="")
 
 
 class ScannedText:
@@ -40,34 +82,34 @@ class ScannedText:
         self.raw = raw
         # The dotted capital I is the one letter that grows when lowered, which would shift every position.
         self.lower = raw.replace("İ", "I").lower()
-        self._taken = bytearray(len(raw))
+        self._found = bytearray(len(raw))
 
-    def take(self, start: int, end: int) -> None:
+    def note_finding(self, start: int, end: int) -> None:
         """Notes a finding, so that a later detector need not weigh the same characters."""
-        self._taken[start:end] = b"\1" * (end - start)
+        self._found[start:end] = b"\1" * (end - start)
 
-    def is_taken(self, start: int, end: int) -> bool:
-        return self._taken.find(0, start, end) < 0
+    def is_found(self, start: int, end: int) -> bool:
+        return self._found.find(0, start, end) < 0
 
-    def find_all(self, cues: Iterable[str]) -> list[Range]:
-        """Where the lower-case cues stand, in order. `str.find` is many times quicker than one pattern for them all."""
+    def find_all(self, keywords: Iterable[str]) -> list[Range]:
+        """Where the lower-case keywords stand, in order. `str.find` is much quicker than one pattern for them all."""
         found = []
-        for cue in cues if len(self.raw) < _LONG_TEXT else filter(self._may_hold, cues):
-            if cue not in self.lower:
+        for keyword in keywords if len(self.raw) < _LONG_TEXT else filter(self._may_hold, keywords):
+            if keyword not in self.lower:
                 continue
-            start = self.lower.find(cue)
+            start = self.lower.find(keyword)
             while start >= 0:
-                found.append((start, start + len(cue)))
-                start = self.lower.find(cue, start + len(cue))
+                found.append((start, start + len(keyword)))
+                start = self.lower.find(keyword, start + len(keyword))
         found.sort()
         return found
 
-    def _may_hold(self, cue: str) -> bool:
-        return _longest_letters(cue) in self._vocabulary
+    def _may_hold(self, keyword: str) -> bool:
+        return _longest_letters(keyword) in self._vocabulary
 
     @cached_property
     def _vocabulary(self) -> str:
-        """Each run of letters once. In a long text this is far shorter, and shows that most cues are absent."""
+        """Each run of letters once. In a long text this is far shorter, and shows that most keywords are absent."""
         return b" ".join(set(self.lower.encode("ascii", "replace").translate(_LETTERS).split())).decode()
 
     def line_at(self, position: int) -> Range:
@@ -143,12 +185,12 @@ class ScannedText:
 Where = Callable[[ScannedText], Iterable[Range]]
 
 
-def lines_with(*cues: str) -> Where:
-    return lambda text: (found := text.find_all(cues)) and text.lines_around(start for start, _ in found)
+def lines_with(*keywords: str) -> Where:
+    return lambda text: (found := text.find_all(keywords)) and text.lines_around(start for start, _ in found)
 
 
 def lines_matching(source: str) -> Where:
-    """For a sign that is too common to be a cue. Start the pattern with it, as plain text."""
+    """For a sign that is too common to be a keyword. Start the pattern with it, as plain text."""
     pattern = Pattern(source)
     return lambda text: text.lines_around(match.start() for match in pattern.finditer(text.raw))
 
@@ -165,14 +207,14 @@ def lines_laid_out(*layouts: str) -> Where:
     return where
 
 
-def cues_at(*cues: str) -> Where:
+def keywords_at(*keywords: str) -> Where:
     """For an anchored rule."""
-    return lambda text: text.find_all(cues)
+    return lambda text: text.find_all(keywords)
 
 
-def texts_with(*cues: str) -> Where:
+def texts_with(*keywords: str) -> Where:
     """For patterns that cross lines."""
-    return lambda text: [(0, len(text.raw))] if any(map(text.lower.__contains__, cues)) else []
+    return lambda text: [(0, len(text.raw))] if any(map(text.lower.__contains__, keywords)) else []
 
 
 def numeric_lines(text: ScannedText) -> list[Range]:

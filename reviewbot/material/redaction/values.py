@@ -2,10 +2,9 @@
 
 import re
 
-from reviewbot.material.redaction.pattern import Pattern
-from reviewbot.material.redaction.randomness import is_sequence, randomness
 from reviewbot.material.redaction.spans import MASK
-from reviewbot.material.redaction.terms import is_identifier, is_technical
+from reviewbot.material.redaction.text import Pattern
+from reviewbot.material.redaction.words import is_identifier, is_sequence, is_technical, randomness
 
 _BLANK = Pattern(
     r"(?: <[^<>]*>? | \[[A-Za-z_\ -]*\]? | \{[A-Za-z_.\d]*\} | \([a-z\ ]*\)? | __\w+__ | @[A-Z_.]+@ | \W* | [xX]+ )$"
@@ -47,7 +46,7 @@ _CONSTANT = Pattern(r"_* [A-Z]+\d{0,3} (?:_+[A-Z]*\d{0,3}[A-Z]?)+")
 _HEX = Pattern(r"(?:0x)? (?:[\da-f]{16,}|[\dA-F]{16,}) | [\da-fA-F]{4,}(?:-[\da-fA-F]{4,}){3,}")
 _PUBLIC = Pattern(r"pk_(?:live|test)_ | age1 | ssh- | AAAA[BCE][23][NV] | (?i:sha-?\d{1,3}|md5|h1|blake\w{1,3})[-:=]")
 _TYPE_NAME = Pattern(r"[\w.]{0,40} (?:Private|Public|Secret|Signing|Token|Password) (?:[A-Z][a-z]{2,12}){0,3}")
-_OPAQUE = Pattern(r"[\w+/=.~%:|$!*@\#-]+")
+_TOKEN_CHARACTERS = Pattern(r"[\w+/=.~%:|$!*@\#-]+")
 _JARGON = Pattern(
     r"""
     (?<![a-z\d]) (?: (?:sha|md|base|utf|argon|pbkdf|aes|rsa|oauth|[hre]s|ed|x|pkcs|u?int|float|ipv|tls|ssl|http|rfc|iso|
@@ -77,7 +76,7 @@ _CALL = Pattern(
 _REGEX = Pattern(r"\\[dwsSb.] | \[[\^./]{0,2} (?:a-z|A-Z|0-9) | \(\?[:=P] | \.[*+]\??(?:\)|$)")
 
 
-def is_stand_in(value: str) -> bool:
+def is_placeholder(value: str) -> bool:
     """A placeholder, or a pointer to where the secret is kept."""
     start = value[:300]
     if not start.isalnum() and (MASK in start or _REFERENCE.match(start) or _INTERPOLATION.search(start)):
@@ -115,16 +114,16 @@ def is_hex(value: str) -> bool:
     return bool(_HEX.fullmatch(value)) and not value.isdigit()
 
 
-def is_opaque(value: str) -> bool:
+def is_generated(value: str) -> bool:
     """Hex, a UUID or generated characters: what a machine would issue as a key."""
-    if len(value) < 12 or not _OPAQUE.fullmatch(value) or _PUBLIC.match(value) or _TYPE_NAME.fullmatch(value):
+    if len(value) < 12 or not _TOKEN_CHARACTERS.fullmatch(value) or _PUBLIC.match(value) or _TYPE_NAME.fullmatch(value):
         return False
     if is_hex(value):
         return not is_sequence(value)
-    return randomness(value) >= 6 and not (is_sequence(value) or is_stand_in(value) or is_technical(value))
+    return randomness(value) >= 6 and not (is_sequence(value) or is_placeholder(value) or is_technical(value))
 
 
-def is_issued(token: str) -> bool:
+def is_real_token(token: str) -> bool:
     """For text with a vendor's prefix: not a name that starts the same way, nor the example in a manual."""
     has_body = re.search(r"[\da-f]{12}|[\dA-F]{12}|^[A-Z\d]{20}$", token) or _has_generated_part(token)
     return bool(has_body) and not re.search("EXAMPLE|[xX]{6}", token) and not is_sequence(token[-20:])
@@ -132,10 +131,10 @@ def is_issued(token: str) -> bool:
 
 def _has_generated_part(token: str) -> bool:
     parts = re.findall(r"[A-Za-z\d]{16,}", token[:300])
-    return randomness(token[-100:]) >= 2 or any(randomness(part) >= 0 or _is_jumbled(part) for part in parts)
+    return randomness(token[-100:]) >= 2 or any(randomness(part) >= 0 or _has_random_capitals(part) for part in parts)
 
 
-def _is_jumbled(value: str) -> bool:
+def _has_random_capitals(value: str) -> bool:
     """Too many capitals for camel case. A few short random strings happen to hold only common pairs of letters."""
     humps = re.findall("[a-z][A-Z]", value)
     return len(value) >= 12 and value.isalnum() and len(humps) >= 2 and sum(map(str.isupper, value)) >= 0.4 * len(value)
@@ -145,14 +144,14 @@ def is_word(value: str) -> bool:
     return value.isalpha() and value[1:].islower() and randomness(value) < 4
 
 
-def is_made_up(value: str) -> bool:
+def looks_like_password(value: str) -> bool:
     """Not a word, a number, a term or code: what a person would choose as a password."""
-    if len(value) < 6 or " " in value or is_word(value) or is_stand_in(value) or _PUBLIC.match(value):
+    if len(value) < 6 or " " in value or is_word(value) or is_placeholder(value) or _PUBLIC.match(value):
         return False
     if is_code(value) or _TYPE_NAME.fullmatch(value) or not re.search("[A-Za-z]", value) or is_technical(value):
         return False
-    has_humps = value.isalpha() and len(value) >= 10 and re.search("[a-z][A-Z]", value) and not is_identifier(value)
-    if randomness(value) >= (0 if has_humps else 7) or _is_jumbled(value):
+    is_camel_case = value.isalpha() and len(value) >= 10 and re.search("[a-z][A-Z]", value) and not is_identifier(value)
+    if randomness(value) >= (0 if is_camel_case else 7) or _has_random_capitals(value):
         return not is_sequence(value)
     if re.search(r"\w[!@$%^]+\w|[A-Z].*[!#$%]$", value[:100]):
         return True
@@ -161,7 +160,7 @@ def is_made_up(value: str) -> bool:
     )
 
 
-def is_literal(value: str) -> bool:
+def is_real_credential(value: str) -> bool:
     """For places that hold nothing but a credential, where only a stand-in or the word itself is harmless."""
     generic = r"\W*(?:my|the|db|some|user|access|api)?[_-]?(?:pass(?:word|wd)?|pwd?|secret|token|key)\W*"
-    return len(value) >= 3 and not is_stand_in(value) and not re.fullmatch(generic, value, re.IGNORECASE)
+    return len(value) >= 3 and not is_placeholder(value) and not re.fullmatch(generic, value, re.IGNORECASE)

@@ -15,7 +15,7 @@ from hypothesis import strategies as st
 
 from reviewbot.config import RedactionConfig
 from reviewbot.errors import DebateError
-from reviewbot.material.redaction import Redactor, plugins
+from reviewbot.material.redaction import Redactor, detectors
 from reviewbot.material.redaction.spans import MARK
 from tests.material.redaction import second_set
 from tests.support import planted
@@ -82,7 +82,7 @@ def test_a_failed_scan_gives_no_text_and_quotes_none(redact, monkeypatch):
     def break_down(text):
         raise ValueError(text.raw)
 
-    monkeypatch.setattr(plugins.PLUGINS[-1], "spans", break_down)
+    monkeypatch.setattr(detectors.DETECTORS[-1], "spans", break_down)
     with pytest.raises(DebateError, match="not passed on") as failure:
         redact(TOKEN)
     assert TOKEN not in str(failure.value)
@@ -101,7 +101,9 @@ def test_threads_agree(redact):
 
 
 def test_our_detectors_work_as_detect_secrets_plugins():
-    found = {secret.secret_value for plugin in plugins.PLUGINS for secret in plugin.analyze_line("a", f"use {TOKEN}.")}
+    found = {
+        secret.secret_value for plugin in detectors.DETECTORS for secret in plugin.analyze_line("a", f"use {TOKEN}.")
+    }
     assert found == {TOKEN}
 
 
@@ -131,7 +133,7 @@ def test_lines_hold_and_a_second_scan_changes_nothing(text):
 
 
 def test_no_f_string_eats_the_count_of_a_repeat():
-    sources = Path(plugins.__file__).parent.rglob("*.py")
+    sources = Path(detectors.__file__).parents[1].rglob("*.py")
     nodes = (node for path in sources for node in ast.walk(ast.parse(path.read_text())))
     fields = [node.value for node in nodes if isinstance(node, ast.FormattedValue)]
 

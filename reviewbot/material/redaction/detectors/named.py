@@ -1,17 +1,18 @@
-"""Values that their name, label or column heading gives away."""
+"""Values recognised by their name, label or column heading."""
 
+import re
 from collections.abc import Iterator
 from itertools import chain, takewhile
 
 from reviewbot.material.redaction.columns import insert_cells, table_cells
-from reviewbot.material.redaction.detector import Detector
-from reviewbot.material.redaction.fit import SECRET_KINDS, fits
-from reviewbot.material.redaction.names import Name, find_names
-from reviewbot.material.redaction.personal import labelled
-from reviewbot.material.redaction.spans import Span
-from reviewbot.material.redaction.syntax import continuations, full_end, values_after
-from reviewbot.material.redaction.text import ScannedText
-from reviewbot.material.redaction.values import is_opaque
+from reviewbot.material.redaction.detectors.base import Detector
+from reviewbot.material.redaction.detectors.personal import labelled
+from reviewbot.material.redaction.names import Meaning, Name, find_names
+from reviewbot.material.redaction.spans import MASK, MarkKind, Span
+from reviewbot.material.redaction.syntax import Form, continuations, full_end, values_after
+from reviewbot.material.redaction.text import Pattern, ScannedText
+from reviewbot.material.redaction.values import is_code, is_generated, is_placeholder, is_word, looks_like_password
+from reviewbot.material.redaction.words import is_sequence, is_technical, is_term, is_variable, randomness
 
 _AROUND = 400
 
@@ -44,10 +45,10 @@ def _given_to(name: Name, text: ScannedText) -> Iterator[Span]:
             yield span
         return
     for value in values_after(text, name):
-        if fits(name.meaning, text.raw[value.start : value.end], value.bond):
+        if fits(name.meaning, text.raw[value.start : value.end], value.form):
             end = full_end(text.raw, value)
             yield Span(value.start, end, kind)
-            more = takewhile(lambda piece: is_opaque(text.raw[piece[0] : piece[1]]), continuations(text.raw, end))
+            more = takewhile(lambda piece: is_generated(text.raw[piece[0] : piece[1]]), continuations(text.raw, end))
             yield from (Span(*piece, kind) for piece in more)
             return
 
@@ -59,5 +60,101 @@ def _in_columns(text: ScannedText, names: list[Name]) -> Iterator[Span]:
             if span := labelled(meaning, cell, 0):
                 yield Span(start + span.start, start + span.end, span.kind)
         # A table in a document describes a column as often as it fills one. CSV and SQL hold data.
-        elif fits(meaning, cell, "setting" if text.raw[start - 1] in ",'" else "mention"):
+        elif fits(meaning, cell, "setting" if text.raw[start - 1] in ",'" else "sentence"):
             yield Span(start, end, SECRET_KINDS[meaning])
+
+
+SECRET_KINDS: dict[Meaning, MarkKind] = {
+    "password": "password",
+    "secret": "secret",
+    "token": "secret",
+    "key": "secret",
+    "pin": "password",
+    "phrase": "secret",
+}
+
+# Types, settings and the words of a form or a message.
+_ORDINARY = Pattern(
+    r"""
+      true|false|yes|off|nil|undefined|unset|empty|blank|default|required|optional|enabled?|disabled?|hidden|masked|auto
+    | str|string|text|bytes|bool|boolean|int|integer|number|object|any|unknown|varchar|char|option|value|input|prompt
+    | always|never|plain|plaintext|hashed|encrypted|bcrypt|scrypt|generated|random|rotated|missing|invalid|incorrect
+    | test|testing|foo|bar|foobar|same|vault|function|symbol|read|write|env|environment|\d{1,3}[a-z]{0,2}
+    """,
+    any_case=True,
+)
+_SAYS_ITS_NAME = Pattern(
+    r"pass(?:word|wd|wort|phrase|\b)|pwd|secret|token|(?<![dm]on|hoc|mic|tur)key(?!board)|auth|cred|contrase|senha",
+    any_case=True,
+)
+_WORDS = Pattern(r"[A-Za-z_.:-]+")
+_IDENTIFIER = Pattern(r"[&*!]?_* (?:[A-Z]?[a-z]+|[A-Z]+) (?:[A-Z][a-z]+|_+[a-z]+\d{0,3}|_\d\d?$)* (?:[A-Z]{2,4})? \??")
+_SENTENCE = Pattern(
+    r"""
+      ^[^a-z\d] | [.:?]\ ?$ | [^\ -~] | [a-z]{3}(?:ed|ly)\b
+    | \b(?:the|an?|is|are|to|of|for|in|not|no|must|be|or|and|from|with|too|see|never|only|per|long)\b
+    """
+)
+_CACHE_KEY = Pattern(r"(?:[A-Za-z]{1,12}\d{0,2}[:/-]){2,8}[\da-f-]{16,}")
+_COMPLEX = Pattern(r"(?!(?:[A-Z][a-z]++){3,}\d*$) (?=.*[a-z]) (?=.*\d) (?=.*[A-Z!@\#$%^&*]) .{8}")
+_PHRASE = Pattern(r"[a-z]{3,8}(?:\ [a-z]{3,8}){11,23}")
+
+
+def fits(meaning: Meaning, value: str, form: Form) -> bool:
+    if meaning == "pin":
+        return form != "nearby" and bool(re.fullmatch(r"\d{3,8}", value))
+    if meaning == "phrase":
+        return bool(_PHRASE.fullmatch(value))
+    if len(value) < 4 or MASK in value[:300] or (form == "sentence" and is_word(value)):
+        return False
+    if is_generated(value) and (form == "quoted" or not is_code(value)):
+        return meaning != "key" or (len(value) >= 16 and not _CACHE_KEY.fullmatch(value))
+    if meaning == "key" or is_term(value) or (form == "expression" and is_variable(value)):
+        return False
+    if form == "nearby":
+        return bool(_COMPLEX.match(value)) and (_is_token if meaning == "token" else looks_like_password)(value)
+    if meaning == "token" or (meaning == "secret" and form == "sentence"):
+        return _is_token(value)
+    if form == "sentence":
+        return looks_like_password(value) or _is_code_or_passphrase(value)
+    return _could_be_password(value, form)
+
+
+def _is_token(value: str) -> bool:
+    if is_sequence(value):
+        return False
+    if value.isdigit():
+        return len(value) >= 12
+    is_a_name = re.fullmatch(
+        r"[A-Za-z]++\d{0,2}(?>(?:[_./:#-]++(?:[A-Za-z]++\d{0,2}[a-z]*+|\d++))+)|[a-z]+\d[a-z]{3,}", value[:100]
+    )
+    return len(value) >= 8 and looks_like_password(value) and not (is_a_name and randomness(value) < 4)
+
+
+def _is_code_or_passphrase(value: str) -> bool:
+    """A numeric code, or unrelated words with hyphens."""
+    if value.isdigit():
+        return 6 <= len(value) <= 12 and not value.endswith("000")
+    is_wording = _SENTENCE.search(value) or _SAYS_ITS_NAME.search(value)
+    return (
+        bool(re.fullmatch(r"[a-z]{4,10}(?:-[a-z]{4,10}){2,7}", value)) and not is_wording and not is_placeholder(value)
+    )
+
+
+def _could_be_password(value: str, form: Form) -> bool:
+    """Any text can be a password, so this only rules out what is plainly something else."""
+    if is_placeholder(value) or _ORDINARY.fullmatch(value) or not re.search("[A-Za-z0-9]", value):
+        return False
+    if " " in value:
+        is_message = _SENTENCE.search(value) or _SAYS_ITS_NAME.search(value)
+        return not is_message or any(_COMPLEX.match(word) and looks_like_password(word) for word in value[:100].split())
+    if _WORDS.fullmatch(value) and _SAYS_ITS_NAME.search(value):
+        return form != "expression" and bool(re.search("super|top.?secret|very", value, re.IGNORECASE))
+    if form == "quoted":
+        return not re.search(r"\\[dws]|\[[aA0]-[zZ9]", value)
+    if is_code(value) or is_technical(value):
+        return False
+    if _IDENTIFIER.fullmatch(value[:100]) and randomness(value) < 4:
+        is_a_word = "_" not in value and (value.islower() or len(value) >= 12)
+        return form == "setting" and (is_a_word or value[-1].isdigit())
+    return form == "setting" or looks_like_password(value) or value.isdigit() or value.count("-") >= 2

@@ -3,14 +3,12 @@
 import re
 from collections.abc import Iterator
 
-from reviewbot.material.redaction.detector import Detector
-from reviewbot.material.redaction.detectors.key_blocks import armoured
-from reviewbot.material.redaction.pattern import Pattern
-from reviewbot.material.redaction.randomness import is_sequence, randomness
+from reviewbot.material.redaction.detectors.base import Detector
+from reviewbot.material.redaction.detectors.keys import pem_blocks
 from reviewbot.material.redaction.spans import Span
-from reviewbot.material.redaction.terms import is_term
-from reviewbot.material.redaction.text import ScannedText
-from reviewbot.material.redaction.values import is_opaque, is_stand_in
+from reviewbot.material.redaction.text import Pattern, ScannedText
+from reviewbot.material.redaction.values import is_generated, is_placeholder
+from reviewbot.material.redaction.words import is_sequence, is_term, randomness
 
 _THRESHOLD = 8
 
@@ -49,7 +47,7 @@ _LINK_PARAMETER = Pattern(r"[?&](?:v|list|si|usp|resourcekey|ref|utm_\w+|[fg]b?c
 _ASSET = Pattern(r"\.(?:png|jpe?g|gif|svg|webp|mp4|woff2?|css|js)\b")
 _NEXT_LINE = Pattern(r"(?:\r?\n|\\n)[\ \t]{0,80} ([A-Za-z\d+/]++={0,2}) (?=\r?$|\\n|[\"'])")
 _LAST_STRING = Pattern(r"""["'] [\s+\\]{1,80} b?["'] ([\w+/=-]{12,19}) ["']""")  # too short to be a run of its own
-_ARMOUR_END = Pattern(r"(?:\s|\\n){1,80}-+END\ ")
+_PEM_END = Pattern(r"(?:\s|\\n){1,80}-+END\ ")
 _JOINED_BEFORE = Pattern(r"[.~][\w.~-]+")  # read backwards
 _JOINED = Pattern(r"(?:[.~:|!$*]|%[23][BDFbdf]) ([\w+/-]*+={0,2})")
 
@@ -58,10 +56,10 @@ class RandomRunDetector(Detector):
     secret_type = "Random String"
 
     def spans(self, text: ScannedText) -> Iterator[Span]:
-        public = {end for is_secret, lines in armoured(text) if not is_secret for _, end in lines}
+        public = {end for is_secret, lines in pem_blocks(text) if not is_secret for _, end in lines}
         done = 0
         for first, last in text.long_words:
-            if text.is_taken(first, last) and text.raw[last : last + 1] in ("'", '"', ",", ";", " "):
+            if text.is_found(first, last) and text.raw[last : last + 1] in ("'", '"', ",", ";", " "):
                 continue
             for run in _RUN.finditer(text.raw, first, last):
                 start = (_FOLDERS.match(text.raw, run.start()) or run).end()
@@ -70,7 +68,7 @@ class RandomRunDetector(Detector):
                 done = _end_of_value(text.raw, start, run.end())
                 if not _is_harmless(text, run.start(), start, run.end()):
                     yield Span(_start_of_value(text, start), done, "random-string")
-                    if (rest := _LAST_STRING.match(text.raw, done)) and is_opaque(rest[1]):
+                    if (rest := _LAST_STRING.match(text.raw, done)) and is_generated(rest[1]):
                         yield Span(*rest.span(1), "random-string")
 
 
@@ -83,7 +81,7 @@ def _is_random(run: str) -> bool:
     if max(map(len, parts)) < 8:
         return False
     evidence = max(randomness(part) for part in {weighed, *parts} if len(part) >= 16 or part == weighed)
-    return evidence >= _THRESHOLD and not (is_sequence(run) or is_stand_in(run) or is_term(run))
+    return evidence >= _THRESHOLD and not (is_sequence(run) or is_placeholder(run) or is_term(run))
 
 
 def _is_harmless(text: ScannedText, run_start: int, start: int, end: int) -> bool:
@@ -109,7 +107,7 @@ def _end_of_value(raw: str, start: int, end: int) -> int:
         end = part.end()
     width = end - start
     while width >= 40 and raw[end - 1] != "=" and (line := _NEXT_LINE.match(raw, end)):
-        if not (line[1].endswith("=") or randomness(line[1]) >= 3 or _ARMOUR_END.match(raw, line.end())):
+        if not (line[1].endswith("=") or randomness(line[1]) >= 3 or _PEM_END.match(raw, line.end())):
             break
         end, width = line.end(), len(line[1])
     return end

@@ -1,13 +1,12 @@
-"""A detect-secrets plugin that also knows where each secret stands."""
+"""What every detector is made of: rules, and a detect-secrets plugin that also reports positions."""
 
 from collections.abc import Callable, Generator, Iterable, Iterator
 from dataclasses import dataclass
 
 from detect_secrets.plugins.base import BasePlugin
 
-from reviewbot.material.redaction.pattern import Match, Pattern
 from reviewbot.material.redaction.spans import MarkKind, Span
-from reviewbot.material.redaction.text import Range, ScannedText, Where
+from reviewbot.material.redaction.text import Match, Pattern, Range, ScannedText, Where
 
 
 @dataclass(frozen=True)

@@ -1,14 +1,13 @@
-"""A literal given as the key to a call that signs, verifies or encrypts."""
+"""Keys and passwords that are passed to a function by position, with no name beside them."""
 
 from collections.abc import Iterator
 from itertools import islice
 
-from reviewbot.material.redaction.detector import Detector, Rule
-from reviewbot.material.redaction.pattern import Pattern
+from reviewbot.material.redaction.detectors.base import Detector, Rule
 from reviewbot.material.redaction.spans import Span
-from reviewbot.material.redaction.terms import is_term
-from reviewbot.material.redaction.text import ScannedText, cues_at
-from reviewbot.material.redaction.values import is_literal, is_made_up
+from reviewbot.material.redaction.text import Pattern, ScannedText, keywords_at
+from reviewbot.material.redaction.values import is_real_credential, looks_like_password
+from reviewbot.material.redaction.words import is_term
 
 # The end of each call's name in lower case, by the place of the key among its arguments.
 _CALLS = (
@@ -51,7 +50,7 @@ _REACH, _MOST_PARTS, _DEEPEST = 600, 80, 6
 
 class SigningKeyDetector(Detector):
     secret_type = "Signing Key"
-    rules = (Rule("secret", cues_at("jwt", "session("), _OPTION, is_literal, anchored=True),)
+    rules = (Rule("secret", keywords_at("jwt", "session("), _OPTION, is_real_credential, anchored=True),)
 
     def spans(self, text: ScannedText) -> Iterator[Span]:
         yield from super().spans(text)
@@ -71,7 +70,7 @@ class SigningKeyDetector(Detector):
             if argument and (literal := _LITERAL.match(text.raw, argument)):
                 key = literal[1][1:-1]
                 is_doubtful = is_vague or (call[0] == " " and (place == 0 or literal[1][0] == "`"))  # as in prose
-                if not is_term(key) and (is_made_up if is_doubtful else is_literal)(key):
+                if not is_term(key) and (looks_like_password if is_doubtful else is_real_credential)(key):
                     yield Span(literal.start(1) + 1, literal.end(1) - 1, "secret")
 
 
