@@ -32,6 +32,8 @@ REPEATS = [
         "[REDACTED:token]",
     ),
     *("-----BEGIN PRIVATE KEY-----", "-----BEGIN PRIVATE KEY-----\nVersion:", "a@acme.dev ", "4111 1111 1111 1111 "),
+    *("\n```yaml\npassword: a_b", "\n```go\npassword: abc1\n```", "\n[source,ini]\n----", "\n.. code:: ini\n", "```\n"),
+    *("DB_PASSWORD=a b ", "A->>Password: x1\n", "a:token:", 'f(a, "Abcdefg1", ', "user(a, 'Abcdefg1')", "\n[source,a"),
     *("password=Zq9xK7vB2 ", "Zq9xK7vB2mW4jH6pR8tY3 ", "key=Zq9xK7vB2mW4jH6pR8tY3,", "id=Zq9xK7vB2mW4jH6pR8tY3."),
     *(
         "pw:",
@@ -68,18 +70,28 @@ DATA = {
     "CSV": ("id,name,email,phone,balance,checksum,created\n", "{id},{name},{email},{phone},{amount},{hash},{time}\n"),
 }
 
+CONFIGURATION = """  shop:
+    image: registry.acme.dev/shop:1.4.2
+    ports: ["8080:8080"]
+    environment:
+      - DB_HOST=db.internal
+      - DB_PASSWORD=correct_horse_battery
+      - API_TOKEN=${API_TOKEN}
+    volumes: [./data:/var/lib/shop]
+"""
+
 redactor = Redactor(RedactionConfig())
 
 
-def seconds(*texts):
+def seconds(*texts, path=""):
     start = time.process_time()
     for text in texts:
-        redactor.redact(text)
+        redactor.redact(text, path)
     return time.process_time() - start
 
 
-def speed(*texts):
-    return sum(len(text.encode()) for text in texts) / 1e6 / min(seconds(*texts) for _ in range(3))
+def speed(*texts, path=""):
+    return sum(len(text.encode()) for text in texts) / 1e6 / min(seconds(*texts, path=path) for _ in range(3))
 
 
 def accuracy(cases):
@@ -91,7 +103,7 @@ def accuracy(cases):
 
 
 def survivors(case):
-    text = redactor.redact(case.text).text
+    text = redactor.redact(case.text, case.path).text
     return [part in text for part in case.substrings]
 
 
@@ -136,7 +148,8 @@ def main():
     speeds = {
         "prose": speed(prose),
         "prose with a finding": speed(prose + "\nWrite to ops@acme.dev."),
-        "code": speed(*code),
+        "code": speed(*code, path="module.py"),
+        "configuration": speed(CONFIGURATION * 1000, path="compose.yml"),
         "one line": speed(" ".join(code).replace("\n", " ")),
         **{name: speed(text) for name, text in data_files()},
     }

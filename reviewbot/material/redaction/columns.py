@@ -15,6 +15,7 @@ _HEADING = Pattern(
 # A line of a list or a union in code: the next line holds more names, and no values.
 _CODE_LIST = Pattern(r"""^\s*+ (?: [^,;]*+[,;] | .*(?:,\ |["'])[^,]*+, | \|[^|]*+ ) \s*$""")
 _NO_HEADER = Pattern(r"[{}=<>@:]")
+_TYPE = Pattern(r"string | bool | u?int\d* | \*[\w.]+ | [a-z\d]+\.[A-Z]\w+")
 _RULER = Pattern(r"[\s|+:=-]+")
 _CELLS = {
     "|": Pattern(r"(?:^|(?<=\|)) (?>(?:\\.?|[^|\n\\]++){0,9999})"),
@@ -45,6 +46,8 @@ def table_cells(text: ScannedText, positions: list[int]) -> Iterator[Cell]:
         headings = [_content(cell) for cell in _CELLS[delimiter].finditer(text.raw, start, done)]
         if not all(_HEADING.fullmatch(heading) for heading in headings if heading):
             continue
+        if delimiter == "  " and (header.startswith("\t") or _TYPE.fullmatch(headings[-1])):
+            continue  # the aligned fields of a struct, or a block of constants
         meanings = [meaning(re.sub(r"\(.*", "", heading)) for heading in headings]
         while any(meanings) and done < len(text.raw):
             start, end = text.line_at(done + 1)

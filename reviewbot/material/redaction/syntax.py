@@ -7,11 +7,17 @@ from typing import Literal, NamedTuple
 from reviewbot.material.redaction.names import Name
 from reviewbot.material.redaction.spans import MASK
 from reviewbot.material.redaction.text import Pattern, Range, ScannedText
-from reviewbot.material.redaction.words import is_identifier, is_variable
+from reviewbot.material.redaction.values import is_generated, is_name_in_code, is_word
+from reviewbot.material.redaction.words import is_identifier, is_variable, randomness, words_of
 
-# How sure the syntax is that this is the name's value. A `literal` is quoted. A `setting` is bare, as in .env or YAML.
-# An `expression` is bare too, but may be a variable. A `mention` follows in a sentence, and `nearby` a few words on.
-Form = Literal["quoted", "setting", "expression", "sentence", "nearby"]
+# How a value follows its name, from the surest to the least sure:
+#   quoted      in quotes
+#   configured  unquoted, in what is known to be configuration, so it is a literal
+#   setting     unquoted and written like configuration, but it could also be a field in code
+#   expression  unquoted and written like code, so it may be a variable
+#   sentence    the next word in a sentence
+#   nearby      a few words later
+Form = Literal["quoted", "configured", "setting", "expression", "sentence", "nearby"]
 
 
 class ScannedValue(NamedTuple):
@@ -38,7 +44,7 @@ _ASSIGNMENT = Pattern(
     """,
     any_case=True,
 )
-_PROSE_GOES_ON = Pattern(r"""\ [a-z]++ (?: [,.)] | \ [a-z] | "[,}] )""")  # far quicker to rule out
+_PROSE_GOES_ON = Pattern(r"""\ [a-z]++ (?: [,.)] | \ [a-z] | "[,}] )""")  # checked first, for speed
 # What may stand between an operator and its value: a line break, a YAML block or list, a bracket or a wrapper.
 _LEAD_IN = Pattern(
     r"""
@@ -51,6 +57,7 @@ _LEAD_IN = Pattern(
 )
 _SCHEME = Pattern(r"(?:Bearer|Basic|Token|Bot|Api-?Key|Key|SSWS|Splunk|OAuth|Negotiate|NTLM)[\ ]", any_case=True)
 _ARGUMENT = Pattern(r"""["'][\ ]?,\s{0,60}(?=["']) | \([\ ]?(?=["'])""")
+_NEXT_KEY = Pattern(r"""["'] (?!val|default|content|data|text) [^"'\n]{1,80}+ ["']:""")
 _SPACE = Pattern(r"[\ \t]{1,40} | \r?\n\ {0,40}-\ ")  # the second is the next item in a YAML list of arguments
 _VERB = "is|was|be|will|now|still|currently|has|been|set|reset|changed|to|as|remains|ist|lautet|est|es"
 _SENTENCE = Pattern(
@@ -80,10 +87,33 @@ _REST_OF_BARE = Pattern(rf"{_BARE_CHARACTER}*? (?: (?=[&,;<\\]) | (?!{_BARE_CHAR
 _NEXT_FIELD = Pattern(
     r"""
       [;&,][A-Za-z_][\w-]{1,30}= | ;(?:User|Initial|Data)$ | </ | <br | \]\]> | \\[nr](?:$|[A-Z_]+=) | \\$
-    | \]\((?:https?:|\#|[a-z.]{0,20}/) | \]\[[a-z]{3}  # the rest of a Markdown link
+    | :\\n | \]\((?:https?:|\#|[a-z.]{0,20}/) | \]\[[a-z]{3}  # the rest of a Markdown link
     """
 )
 _BARE_PHRASE = Pattern(r"[a-z]{3,12}(?:\ [a-z]{3,12}){3,23}(?=\r?$)")
+# In configuration a value may hold spaces and quotes. It runs to the end of its line, or to a comment.
+_REST_OF_LINE = Pattern(r"""(?![\s"'`]) (?>(?:\S++|[\ \t]{1,4}(?![\s\#;]|//|\\\r?$)){1,60})""")
+_LAST_WORD = Pattern(r"[\w-]{1,100}+ (?=[\ \t]{0,80}(?:\r?$|\#))")
+_ENTRY_START = Pattern(r"[\ \t]* (?:[\#;-][\ ]?)? [\w.-]*")
+_VALUE_END = Pattern(
+    r"""[,;})\]]{0,9} (?: [\ \t]{0,80} (?:\r?$|\#|\\$) | ["'`<] | ;[A-Za-z"'] | &\w ) | ,\ [\w-]+: | \ \}"""
+)
+# The brackets that close a call, and the call that is chained to it: `).order(`.
+_CHAINED_CALL = Pattern(r"[)\]}]{1,4} (?: (?:[?&!]?\.|->) (?: (?P<call>[a-z_]{4,}\() | [A-Za-z_]{2} ) | [,;]\w+:?$ )")
+# What precedes a participant's name in a Mermaid or PlantUML diagram: an arrow, a note or a declaration.
+_DIAGRAM_LEAD = Pattern(
+    r"""
+    ^[\ \t]* (?: (?:[\w.]+|"[^"]*"|\[\*\]) [\ ]* (?:"[^"]*"[\ ])? [<|*o}]{0,2} (?:-{1,2}>{1,2}|--|\.\.|-[x)]|(?<=<)-)
+                 [>|*ox){]{0,2} [\ ]* (?:"[^"]*"[\ ])? [+-]?
+               | [Nn]ote\ (?:over|(?:left|right)\ of)\ (?:\w+,\ ?)? | (?:participant|actor)\  ) "? \w*\Z
+    """
+)
+_DIAGRAM_ARROW = Pattern(r"[\])}]{0,2} \ ? (?: --+> | ->> | ==+> | -\.+-> | \.\.> | ->\ \w+\ ?: )")
+# The last parts of a name such as `member:api_key:revoked`, which events, permissions and cache keys have.
+_NAME_PARTS = Pattern(r"(?: : (?:[a-z_-]{2,30}+(?:[A-Z][a-z]+){0,3}(?:(?<=v)\d)?|v\d|\*) ){1,6} (?=[\s\"'`,.:)]|$)")
+_EVENT = Pattern(
+    r":(?:[a-z_-]+ed|reset|read|write|create|update|delete|change|revoke|rotate|verify|list|manage|sent)\b | :[^:]+:"
+)
 _DECLARED = Pattern(r"\b(?:const\ |let\ |var\ |val\ |self\.|this\.) | \$")
 _STATEMENT_END = Pattern(r"\w{1,80};\r?$")
 _INI_ENTRY = Pattern(r"^\[[\w\ .-]+\]\r?\n (?:[\w.-]+\ ?=.*\n)* \Z")
@@ -114,12 +144,43 @@ _CONTINUED = Pattern(r"""["']? (?>(?:[\s+,\\]|-[\ ]){1,80}) [bru]?["']? ([\w+/=-
 def values_after(text: ScannedText, name: Name) -> Iterator[ScannedValue]:
     """Each reading of what follows the name, the surest first."""
     raw = text.raw
+    if _is_part_of_longer_name(text, name):
+        return
+    values = _readings(text, name)
+    if _is_in_diagram(text, name):
+        values = _unless(_is_diagram_word, raw, values)
+    elif text.before(name.start, 2) == "? ":  # `a ? password : b`
+        values = _unless(is_name_in_code, raw, values)
+    yield from values
+
+
+def _is_part_of_longer_name(text: ScannedText, name: Name) -> bool:
+    if not text.raw.startswith(":", name.end) or not (parts := _NAME_PARTS.match(text.raw, name.end)):
+        return False
+    return randomness(parts[0]) < 4 and bool(text.before(name.start, 1) == ":" or _EVENT.match(parts[0]))
+
+
+def _is_in_diagram(text: ScannedText, name: Name) -> bool:
+    if _DIAGRAM_ARROW.match(text.raw, name.end):
+        return True
+    is_labelled = text.raw.startswith((":", " :", '":', '" :', " as "), name.end)
+    return is_labelled and bool(_DIAGRAM_LEAD.match(text.before(name.start, 80).removesuffix("-")))
+
+
+def _is_diagram_word(value: str) -> bool:
+    return is_name_in_code(value) or (bool(re.fullmatch(r"[A-Za-z]{1,20}\d?[A-Z]*", value)) and not is_generated(value))
+
+
+def _readings(text: ScannedText, name: Name) -> Iterator[ScannedValue]:
+    raw = text.raw
     assignment = None if _PROSE_GOES_ON.match(raw, name.end) else _ASSIGNMENT.match(raw, name.end)
     lead = "" if assignment else text.before(name.start, 12)
     if assignment:
         if not raw.startswith((MASK, '"' + MASK), assignment.end()):
             yield from _assigned(text, name, assignment[0], assignment.end())
     elif argument := _ARGUMENT.match(raw, name.end):
+        if _NEXT_KEY.match(raw, argument.end()):
+            return
         is_pair = lead.endswith(("('", '("')) and raw[name.start : name.end].isupper()
         is_setter = raw[name.end] == "(" and re.search(r"(?:set|with)_?\w+$", text.lower[name.start : name.end])
         values = _value_at(raw, argument.end(), "quoted" if is_pair or is_setter else "sentence", "sentence")
@@ -128,7 +189,12 @@ def values_after(text: ScannedText, name: Name) -> Iterator[ScannedValue]:
         else:  # it may be a list of names
             yield from _unless(is_variable if lead[-2:-1] in ("(", "{") else is_identifier, raw, values)
     elif (space := _SPACE.match(raw, name.end)) and _is_directive(raw[name.start : name.end], lead):
-        yield from _value_at(raw, space.end(), "quoted", "expression")
+        is_configuration = text.languages.at(name.start) == "configuration"
+        yield from _value_at(raw, space.end(), "quoted", "configured" if is_configuration else "expression")
+    elif space and not lead.strip() and text.languages.at(name.start) == "configuration":  # `password value`
+        word = _LAST_WORD.match(raw, space.end())
+        if word and "\n" not in space[0] and not is_word(word[0]):
+            yield ScannedValue(*word.span(), "configured")
     if not assignment and (sentence := _SENTENCE.match(raw, name.end)) and sentence.end() > name.end:
         is_stated = sentence[0].endswith((" is ", " was ")) and raw.startswith(('"', "“"), sentence.end())
         yield from _value_at(raw, sentence.end(), "quoted" if is_stated else "sentence", "sentence")
@@ -142,7 +208,7 @@ def full_end(raw: str, value: ScannedValue) -> int:
 
 
 def continuations(raw: str, end: int) -> Iterator[Range]:
-    """The pieces after a value that may carry it on: wrapped lines, joined strings, the rest of a list."""
+    """The pieces that may continue a value: wrapped lines, joined strings, the rest of a list."""
     while piece := _CONTINUED.match(raw, end):
         yield piece.span(1)
         end = piece.end()
@@ -165,6 +231,8 @@ def _assigned(text: ScannedText, name: Name, operator: str, start: int) -> Itera
         start = lead_in.end()
         if lead_in["below"]:
             quoted = bare = "sentence"
+    if quoted == "quoted":
+        yield from _configured(text, name, operator, start)
     if bare == "setting" and not spelled.istitle() and (phrase := _BARE_PHRASE.match(text.raw, start)):
         yield ScannedValue(*phrase.span(), bare)
     values = _value_at(text.raw, start, quoted, bare)
@@ -173,6 +241,37 @@ def _assigned(text: ScannedText, name: Name, operator: str, start: int) -> Itera
         and (_DECLARED.search(text.before(name.start, 6) + spelled[:5]) or _STATEMENT_END.match(text.raw, start))
     )
     yield from _unless(is_identifier, text.raw, values) if is_program and not _QUOTED.match(text.raw, start) else values
+
+
+def _configured(text: ScannedText, name: Name, operator: str, start: int) -> Iterator[ScannedValue]:
+    """The unquoted value at `start`, if it stands in configuration."""
+    raw, spelled = text.raw, text.raw[name.start : name.end]
+    if raw[start : start + 1] in "\"'`" or "==" in operator or "!=" in operator:
+        return
+    # An environment variable is written alike in a shell, a compose file, a comment and a sentence.
+    is_environment = operator == "=" and spelled.isupper() and not text.languages.is_program_text(start)
+    starts_line = operator.strip() in ("=", ":") and _ENTRY_START.fullmatch(text.before(name.start, 40))
+    language = text.languages.at(name.start)
+    is_guessed = starts_line and language == "unknown" and _reads_as_setting(text, spelled, operator, start)
+    if not (language == "configuration" or is_environment or is_guessed):
+        return
+    if starts_line and (line := _REST_OF_LINE.match(raw, start)) and len(line[0]) < _LONGEST_BARE:
+        is_command = is_environment and " " in line[0] and not text.languages.is_settings_file
+        if not is_command and not _NEXT_FIELD.search(line[0]) and not line[0].endswith((",", ";")):
+            yield ScannedValue(*line.span(), "configured")
+            return
+    for found in _value_at(raw, start, "quoted", "configured"):
+        if operator == "=" or _VALUE_END.match(raw, found.end):
+            yield found
+
+
+def _reads_as_setting(text: ScannedText, name: str, operator: str, start: int) -> bool:
+    """With no language to go by: one word, among other lines of settings, that is no type or likely variable."""
+    value = _LAST_WORD.match(text.raw, start)
+    if not value or name.istitle() or (":" in operator and not name.isupper() and "_" not in value[0]):
+        return False
+    is_variable_name = any(word in value[0].lower() for word in (*words_of(name)[-1:], "hash", "pwd", "pass"))
+    return not is_variable_name and text.languages.looks_like_settings(start)
 
 
 def _unless(is_name: Callable[[str], bool], raw: str, values: Iterator[ScannedValue]) -> Iterator[ScannedValue]:
@@ -200,6 +299,10 @@ def _trimmed(value: str) -> str:
         return value
     if field := _NEXT_FIELD.search(value):
         value = value[: field.start()]
+    if chained := _CHAINED_CALL.search(value):
+        before = value[: chained.start()]
+        if chained["call"] or is_name_in_code(before.lstrip(":")):
+            value = before
     unopened = "".join(close for opening, close in ("()", "[]", "{}", "<>") if opening not in value)
     return value.rstrip(",;.:|" + unopened).removesuffix("**")
 

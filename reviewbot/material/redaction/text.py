@@ -6,6 +6,8 @@ from collections.abc import Callable, Iterable, Iterator
 from functools import cache, cached_property
 from string import ascii_letters, ascii_lowercase, ascii_uppercase, digits
 
+from reviewbot.material.redaction.languages import Languages
+
 Match = re.Match[str]
 
 # An escape, such as JSON's `\n` or a URL's `%3D`, ends in a letter or digit that is no part of the token after it.
@@ -13,9 +15,10 @@ TOKEN_START = r"(?: (?<![\w-]) | (?<=\\[nrt]) | (?<=%[23][\dA-F]) )"
 
 
 class Pattern:
-    r"""Verbose and multi-line. `\w` and `\b` are ASCII, because CJK text puts no space around a token.
+    r"""A verbose, multi-line regular expression that is compiled on first use, since most texts need few of them.
 
-    Write a group that never gives back as `(?>(?:x)*)`. Before Python 3.11.5, a possessive group matches wrongly.
+    `\w` and `\b` are ASCII, because CJK text puts no space around a token.
+    Write a group that must not backtrack as `(?>(?:x)*)`. Before Python 3.11.5, a possessive group matches wrongly.
     """
 
     def __init__(self, source: str, *, any_case: bool = False) -> None:
@@ -60,7 +63,7 @@ _ROUTINE = re.compile(r"(?>(?:(?:[0-9a-f-]++|[a-z_]{1,15}+|v[0-9]|[0-9-]{10}T[0-
 
 
 def _table(*classes: tuple[str, str]) -> bytes:
-    """For `bytes.translate`: each character becomes the sign of its class, and any other a full stop."""
+    """For `bytes.translate`: each character becomes the symbol given for its class, and any other a full stop."""
     signs = {ord(member): ord(sign) for members, sign in classes for member in members}
     return bytes(signs.get(code, ord(".")) for code in range(256))
 
@@ -78,14 +81,15 @@ def _longest_letters(keyword: str) -> str:
 
 
 class ScannedText:
-    def __init__(self, raw: str) -> None:
+    def __init__(self, raw: str, path: str = "") -> None:
         self.raw = raw
+        self.languages = Languages(raw, path)
         # The dotted capital I is the one letter that grows when lowered, which would shift every position.
         self.lower = raw.replace("İ", "I").lower()
         self._found = bytearray(len(raw))
 
     def note_finding(self, start: int, end: int) -> None:
-        """Notes a finding, so that a later detector need not weigh the same characters."""
+        """Notes a finding, so that a later detector can skip the same characters."""
         self._found[start:end] = b"\1" * (end - start)
 
     def is_found(self, start: int, end: int) -> bool:
@@ -134,7 +138,7 @@ class ScannedText:
         return found
 
     def before(self, position: int, most: int) -> str:
-        """What leads up to a position on its line."""
+        """Up to `most` characters before a position, on the same line."""
         return self.raw[max(0, position - most) : position].rpartition("\n")[2]
 
     @cached_property
@@ -190,7 +194,7 @@ def lines_with(*keywords: str) -> Where:
 
 
 def lines_matching(source: str) -> Where:
-    """For a sign that is too common to be a keyword. Start the pattern with it, as plain text."""
+    """For text that is too common to be a keyword. The search is quickest if the pattern starts with plain text."""
     pattern = Pattern(source)
     return lambda text: text.lines_around(match.start() for match in pattern.finditer(text.raw))
 

@@ -4,7 +4,7 @@ import re
 
 from reviewbot.material.redaction.spans import MASK
 from reviewbot.material.redaction.text import Pattern
-from reviewbot.material.redaction.words import is_identifier, is_sequence, is_technical, randomness
+from reviewbot.material.redaction.words import are_words, is_identifier, is_sequence, is_technical, randomness
 
 _BLANK = Pattern(
     r"(?: <[^<>]*>? | \[[A-Za-z_\ -]*\]? | \{[A-Za-z_.\d]*\} | \([a-z\ ]*\)? | __\w+__ | @[A-Z_.]+@ | \W* | [xX]+ )$"
@@ -15,7 +15,7 @@ _PLACEHOLDER_WORD = Pattern(
     r"""
       (?=[yemitfhnpdscr])
       (?: (?<![a-z\d]) (?:your|my_?own|insert|enter|todo|tbd|fixme|fake|here|none|null|n/a) (?![a-z\d])
-        | ^your | example | placeholder | dummy | sample | change[_-]?(?:me|this|it) | replace[_-]?(?:me|with)
+        | ^your | example | placeholder | dummy | sample | change[_-]?(?:me|this|it) | replace(?:[_-]?(?:me|with)|$)
         | not[_-]?(?:a[_-]?)?real )
     """
 )
@@ -36,7 +36,7 @@ _REFERENCE = Pattern(
     r"""
       \$(?:env:)?(?:[A-Z_][A-Z\d_]*|[a-z_]+(?:[A-Z][a-z]+)*|\d)(?:$|[-:/.\[]) | %[A-Za-z_]+%$ | [*&:@][a-z_]+$
     | (?:%[sdvq]\W{0,3})+$ | ![A-Z][a-z][A-Za-z]*$ | !(?:vault|secret|env)$ | ENC[\[(] | \(\([\w./-]+(?:\)\))?$
-    | os\.environ/ | @Microsoft\. | [a-z+]++:// | arn: | urn:
+    | \#/[a-z] | \+[A-Za-z_][\w.]*\+$ | os\.environ/ | @Microsoft\. | [a-z+]++:// | arn: | urn:
     | (?:vault|env|file|ssm|secrets?|ref|classpath|keyring|kms):[\w/]
     | (?:~|\.{1,2})/ | /[a-z._-]+(?:/|$) | [A-Z]:\\ | [a-z_-]{3,}+/[a-z\d_-]+(?:/[\w.-]+)*$
     | [\w./-]+\.(?:pem|key|json|txt|ya?ml|p12|jks|crt|env|py|go|rs|js|ts|md|html|gpg)$
@@ -46,6 +46,15 @@ _CONSTANT = Pattern(r"_* [A-Z]+\d{0,3} (?:_+[A-Z]*\d{0,3}[A-Z]?)+")
 _HEX = Pattern(r"(?:0x)? (?:[\da-f]{16,}|[\dA-F]{16,}) | [\da-fA-F]{4,}(?:-[\da-fA-F]{4,}){3,}")
 _PUBLIC = Pattern(r"pk_(?:live|test)_ | age1 | ssh- | AAAA[BCE][23][NV] | (?i:sha-?\d{1,3}|md5|h1|blake\w{1,3})[-:=]")
 _TYPE_NAME = Pattern(r"[\w.]{0,40} (?:Private|Public|Secret|Signing|Token|Password) (?:[A-Z][a-z]{2,12}){0,3}")
+# Endings that programmers give to classes and variables, as in `SessionManagerV2Provider` or `Uint8Array`.
+_CLASS_NAME = Pattern(
+    r"""
+    [A-Za-z]{2,}+ (?:\d[A-Z][A-Za-z]*+)?
+    (?: (?<=Array|Bytes|Users|Store|Error) | (?<=String|Buffer|Client|Server|Config|Option|Filter|Result)
+      | (?<=Service|Manager|Handler|Factory|Builder|Request|Context|Encoder|Options|Address|Adapter)
+      | (?<=Provider|Response|Resolver) ) \d?
+    """
+)
 _TOKEN_CHARACTERS = Pattern(r"[\w+/=.~%:|$!*@\#-]+")
 _JARGON = Pattern(
     r"""
@@ -59,7 +68,11 @@ _JARGON = Pattern(
 )
 _CODE = Pattern(
     r"""
-      ^&?[a-z_]{4,}=[^=] | ^[\w.-]+@v?\d+(?:\.\d+)*$ | ^0x[\dA-Fa-f]{1,8}$ | ^\d{4}(?:_[a-z]+){2,}$
+      ^&?[a-z_]{4,}=[^=] | ^[A-Z_]{4,}=https?: | ^\(?[A-Z]{2,5}-\d{1,4}\)$
+    | ^[\w.-]+@v?\d+(?:\.\d+)*$ | ^@[a-z-]+/[a-z][\w.@-]*$ | ^v?\d+\.\d+\.\d+-[a-z]+[.\d]*$  # packages and versions
+    | ^(?:\[\d{0,4}\])+ \*? [a-z]{3,}\d{0,2} (?:$|[.{(]) | ^[*&]? [a-z][a-z\d]+\.[A-Z][a-z]+[A-Z][a-z]  # Go's types
+    | ^[&*]? (?:[a-z]+\.)? [A-Za-z]{3,} <?\{$ | ^\[<[a-z]
+    | ^0x[\dA-Fa-f]{1,8}$ | ^\d{4}(?:_[a-z]+){2,}$
     | ^(?: [A-Za-z]{2,}(?:[_-][A-Za-z]+)+ | [A-Z]{3,} | (?:[A-Z][a-z]+){2,} | [a-z]+(?:[A-Z][a-z]+)* | Expires | Path )
       = (?: \d{1,10}[A-Za-z]{0,3} | [A-Za-z]+ | / ) (?:$|[;,])
     | ^[-+!&*(\[{@]* (?: [a-z_$][a-z_]+\d{0,3} | [A-Z]?[a-z_]*(?:[A-Z][a-z]+\d{0,3})+ | [A-Z_]{2,} | [a-z] | r?\d+ )
@@ -72,6 +85,10 @@ _CALL = Pattern(
     \( (?: $ | \)(?:$|[.,;)\[]) | [a-z_]{3,}+(?:$|[.,)(\[]) | [a-z]\)$ )
     | \{"[a-z_]+":
     """
+)
+_LEADING_NAME = Pattern(
+    r"[&*!(\[]{0,3} ([A-Za-z_\u00c0-\u04ff][\w\u00c0-\u04ff]*+)"
+    r"(?: [!?]?$ | [!?]?\.[A-Za-z_] | [(\[{<] | :: | -> | [*+]\d\b )"
 )
 _REGEX = Pattern(r"\\[dwsSb.] | \[[\^./]{0,2} (?:a-z|A-Z|0-9) | \(\?[:=P] | \.[*+]\??(?:\)|$)")
 
@@ -92,8 +109,8 @@ def is_placeholder(value: str) -> bool:
 
 
 def _looks_real(value: str) -> bool:
-    """Built to pass a password policy, or with words of its own. Nobody does that for a placeholder."""
-    if " " in value or "EXAMPLE" in value[-10:]:  # as vendors' manuals end their keys
+    """Has mixed kinds of characters or unusual words, which a placeholder would not have."""
+    if " " in value or "EXAMPLE" in value[-10:]:  # the keys in vendors' manuals end like this
         return False
     rest = re.sub("0?12345?6?7?8?9?0?", "", _JARGON.sub("", value))
     kinds = sum(bool(re.search(kind, rest)) for kind in ("[a-z]", "[A-Z]", r"\d", "[!@#$%^&*]"))
@@ -107,6 +124,23 @@ def is_code(value: str) -> bool:
     """The start of a call, a subscript, a member, a setting or a regular expression."""
     start = value[:100]
     return bool(_CALL.match(start) or ((_CODE.match(start) or _REGEX.search(start)) and randomness(value) < 7))
+
+
+def is_name_in_code(value: str) -> bool:
+    """What code would read as a variable, a type, a small number or an expression that starts with one.
+
+    A few weak passwords, such as `hunter2`, pass too. Use this only where a literal would need quotes.
+    """
+    if value.isdigit():
+        return len(value) <= 4
+    name = _LEADING_NAME.match(value[:100])
+    if not name:
+        return is_code(value)
+    return is_technical(name[1]) or (not re.search(r"\d\d", rest := _JARGON.sub("", name[1])) and are_words(rest))
+
+
+def is_class_name(value: str) -> bool:
+    return bool(_CLASS_NAME.fullmatch(value)) and are_words(value)
 
 
 def is_hex(value: str) -> bool:
@@ -150,6 +184,8 @@ def looks_like_password(value: str) -> bool:
         return False
     if is_code(value) or _TYPE_NAME.fullmatch(value) or not re.search("[A-Za-z]", value) or is_technical(value):
         return False
+    if is_class_name(value):
+        return False
     is_camel_case = value.isalpha() and len(value) >= 10 and re.search("[a-z][A-Z]", value) and not is_identifier(value)
     if randomness(value) >= (0 if is_camel_case else 7) or _has_random_capitals(value):
         return not is_sequence(value)
@@ -161,6 +197,6 @@ def looks_like_password(value: str) -> bool:
 
 
 def is_real_credential(value: str) -> bool:
-    """For places that hold nothing but a credential, where only a stand-in or the word itself is harmless."""
+    """For places that hold nothing but a credential, where only a placeholder or a word like `password` is harmless."""
     generic = r"\W*(?:my|the|db|some|user|access|api)?[_-]?(?:pass(?:word|wd)?|pwd?|secret|token|key)\W*"
     return len(value) >= 3 and not is_placeholder(value) and not re.fullmatch(generic, value, re.IGNORECASE)

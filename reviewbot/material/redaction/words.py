@@ -40,7 +40,8 @@ def is_sequence(value: str) -> bool:
     """An alphabet or a filler, such as `abcdefgh12345678`, `AaBbCcDd` or `xxxxxxxx`."""
     sample = list(map(ord, filter(str.isalnum, value[:_SAMPLE].lower())))
     steps = list(map(sub, sample[1:], sample))
-    return steps.count(0) + steps.count(1) > 0.72 * len(sample)
+    is_ascending = len(sample) >= 16 and min(steps) > 0
+    return is_ascending or steps.count(0) + steps.count(1) > 0.72 * len(sample)
 
 
 _BITS = r"(?:64|96|128|160|192|224|256|384|512|521|768|1024|2048|3072|4096)"
@@ -51,11 +52,11 @@ _STANDARD = rf"""
        | (?:secp|prime){_BITS}[krv]1 | (?:[hrep]s|[aps]-?){_BITS}(?:kw|k)? | (?:ml|slh)-(?:dsa|kem) | kyber | dilithium
        | srp(?:-?6a)? | scram | spake2 | ntlm | kerberos | jw[tesk]s? | paseto | oauth(?:[12]\.\da?|[12])? | oidc | pkce
        | openid4vc[ip] | dpop | saml2? | fido2 | u2f | webauthn | [th]otp | m?tls(?:v?1\.[0-3])? | x\.?509 | x5[ct]
-       | (?:base|b)(?:32|58|62|64|85)(?:url)? | utf-?(?:8|16) | uuid(?:v?\d)? | csprng | sigv4
+       | (?:base|b)(?:32|58|62|64|85)(?:url)?(?:nopad)? | utf-?(?:8|16) | uuid(?:v?\d)? | csprng | sigv4
        | sm[234] | zxcvbn | rfc-?\d{{4}} | (?:nist|fips)(?:-?sp)?-?\d{{3}}(?:-\d{{1,3}}[a-d]?)? )
     (?:{_BITS})?
 """
-# In their makers' spelling alone, since `postgres` is a common password.
+# Only with their usual capitals, since `postgres` is a common password.
 _PRODUCT = r"""
     (?: [A-Z][a-z]{1,10}(?:SQL|DB|MQ|HSM|KMS) | Keycloak ) (?:\d\d?)?
     | (?: SQLite | Redis | Valkey | Memcached | Cassandra | Elasticsearch | OpenSearch | Kafka ) \d? | Auth0
@@ -84,6 +85,11 @@ _SECRET_WORDS = frozenset(
 )
 
 
+def words_of(name: str) -> list[str]:
+    """`dbPassword` and `DB_PASSWORD` both give `db` and `password`."""
+    return [word.lower() for word in _WORD.findall(name)]
+
+
 def is_term(value: str) -> bool:
     """Wholly a technical term, such as `PBKDF2-HMAC-SHA256`, `PostgreSQL` or `1*VSCHAR`."""
     return len(value) <= 60 and bool(_TERM.fullmatch(value))
@@ -94,25 +100,25 @@ def is_technical(value: str) -> bool:
 
 
 def is_identifier(value: str) -> bool:
-    """Words and lone digits, such as `confirm2`. A weak password can look the same, so the place must say code."""
-    return bool(_IDENTIFIER.fullmatch(value)) and _are_words(value)
+    """Words and lone digits, such as `confirm2`. A weak password can look the same, so use this only in code."""
+    return bool(_IDENTIFIER.fullmatch(value)) and are_words(value)
 
 
 def is_variable(value: str) -> bool:
-    """An identifier that says what it holds, such as `newPassword2`, or that only a compiler would choose."""
+    """An identifier that says what it holds, such as `newPassword2`, or that starts with `_` or `$`."""
     if not is_identifier(value) or value[0].isupper():
         return False
-    return value.lstrip("(")[0] in "_$" or any(word.lower() in _SECRET_WORDS for word in _WORD.findall(value))
+    return value.lstrip("(")[0] in "_$" or not _SECRET_WORDS.isdisjoint(words_of(value))
 
 
 def _is_named_for_a_standard(value: str) -> bool:
     """An identifier such as `AsyncOAuth2Client` or `bufferToBase64url`."""
     if not re.fullmatch(r"[*&]?\w{6,80}", value) or not (standard := _STANDARD_IN_A_NAME.search(value)):
         return False
-    rest = f"{value[: standard.start()]}_{value[standard.end() :]}"
-    return len(standard[0]) >= 4 and not re.search(r"\d", rest) and _are_words(rest)
+    rest = _STANDARD_IN_A_NAME.sub("_", value)
+    return len(standard[0]) >= 4 and not re.search(r"\d", rest) and are_words(rest)
 
 
-def _are_words(value: str) -> bool:
+def are_words(value: str) -> bool:
     words = _WORD.findall(value)
     return sum(len(word) <= 2 for word in words) <= 2 and sum(map(randomness, words)) <= -0.25 * sum(map(len, words))

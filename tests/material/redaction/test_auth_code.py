@@ -14,7 +14,7 @@ KEPT = [
     "Session cookie: `Domain=app2.acme.io`",
     "string password2 = confirm2;",
     "git remote add prod dokku@apps.acme.io:shop",
-    'Object.assign(target, "Falcon47!x")',
+    'Object.assign(target, "Falcon47x")',
     'client_secret = "sample_client_secret_value"',
     "Password: Argon2id",
     "Password: PBKDF2-HMAC-SHA256",

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from reviewbot.material.redaction.detectors.calls import SigningKeyDetector
+from reviewbot.material.redaction.detectors.calls import PasswordArgumentDetector, SigningKeyDetector
 from reviewbot.material.redaction.detectors.keys import KeyBlockDetector, KubernetesSecretDetector, PasswordHashDetector
 from reviewbot.material.redaction.detectors.logins import HeaderDetector, LoginDetector, UrlDetector
 from reviewbot.material.redaction.detectors.named import NamedValueDetector
@@ -29,6 +29,7 @@ DETECTORS = (
     KubernetesSecretDetector(),
     NamedValueDetector(),
     RandomRunDetector(),
+    PasswordArgumentDetector(),
     EmailDetector(),
     PhoneDetector(),
     PaymentDetector(),
@@ -36,8 +37,8 @@ DETECTORS = (
 )
 
 
-def detect(raw: str) -> Iterator[Span]:
-    text = ScannedText(raw)
+def detect(raw: str, path: str) -> Iterator[Span]:
+    text = ScannedText(raw, path)
     for plugin in DETECTORS:
         for span in plugin.spans(text):
             text.note_finding(span.start, span.end)

@@ -1,13 +1,14 @@
 """Keys and passwords that are passed to a function by position, with no name beside them."""
 
+import re
 from collections.abc import Iterator
 from itertools import islice
 
 from reviewbot.material.redaction.detectors.base import Detector, Rule
 from reviewbot.material.redaction.spans import Span
 from reviewbot.material.redaction.text import Pattern, ScannedText, keywords_at
-from reviewbot.material.redaction.values import is_real_credential, looks_like_password
-from reviewbot.material.redaction.words import is_term
+from reviewbot.material.redaction.values import is_code, is_placeholder, is_real_credential, looks_like_password
+from reviewbot.material.redaction.words import is_technical, is_term, randomness
 
 # The end of each call's name in lower case, by the place of the key among its arguments.
 _CALLS = (
@@ -24,7 +25,7 @@ _CALLS = (
     """,
     "hash_hmac openssl_encrypt openssl_decrypt",
 )
-# Any library may use these names, so the value must look the part.
+# Any library may use these names, so the value must look like a password.
 _VAGUE = {"sign": 1, "verify": 1, "encrypt": 1, "decrypt": 1, ").sign": 0}
 _PLACES = {name: place for place, names in enumerate(_CALLS) for name in names.split()} | _VAGUE
 _OPENING = Pattern(r"""\( | \ (?=[\w@'"])""")
@@ -44,6 +45,37 @@ _OPTION = Pattern(
     [\w.]{3,30}+ \( [^()]{0,200}? \b (?:secret(?:OrKey)?:\ ? | key=)
     b? (?:"([^"\n]{1,300})"|'([^'\n]{1,300})')
     """
+)
+# A quoted argument with a small letter, a capital and a digit, which is what password rules ask for.
+_MIXED_ARGUMENTS = [
+    Pattern(
+        rf"""
+        {quote} (?<=[(,\s]{quote})
+        (?=[^\s{quote}A-Z]{{0,63}}+[A-Z]) (?=[^\s{quote}a-z]{{0,63}}+[a-z]) (?=[^\s{quote}\d]{{0,63}}+\d)
+        ([^\s{quote}]{{8,64}}+) {quote}
+        (?= \s{{0,80}}[,)] | ;?\r?$ | \.(?:toCharArray|getBytes|encode|to_string|into)\( )
+        """
+    )
+    for quote in "\"'"
+]
+_GENERATED_PASSWORD = Pattern(r"(?![\#$@*&]\w+$) (?!.*%[\dA-F]{2}.*%) (?=.*\W) [A-Za-z\d!@\#$%^&*]+")
+_SYMBOL = Pattern(r"[A-Za-z\d][!@\#$%^&*?+~] | ^[!%^~]")
+# Other strings that mix such characters: formats, links, queries, patterns, markup, base64, times and references.
+_OTHER_STRING = Pattern(
+    r"""
+      %[-+\#.\d]*[sdvfxq](?![A-Za-z\d]) | %[YmdHMS][-:%/T] | %[23][\dA-F].*%[\dA-F]{2} | \{\w*(?::[^}]*)?\}
+    | :// | ^[/.] | ^\#[\w-]+$ | x5t\#
+    | [?&;]\w{2,}= | \\[dwsnrtux.] | \[\w-\w | </?\w+> | ^[\w+/-]+=*$(?<![+]) | \d\d:\d\d | @[\w-]+\.\w | @v?\d+$
+    | ^[A-Za-z]\w*[\#$][a-zA-Z]{4,}\d?$ | ![A-Z]{1,2}\d+(?::|$)
+    | ^[\w.-]+/[\w.*+-]+(?:$|[/;]) | ^[A-Z][a-z]+\d+\?$
+    """
+)
+_PASSWORD_CALL = Pattern(
+    r"""
+    (?: (?:passw(?:or)?d|bcrypt\.|argon2\.) [\w.]{0,30} \( (?:\[\]byte\( | (?:[^()]{1,100},)? )
+      | (?:user|account|admin|sign_?(?:in|up)|register) [\w.]{0,30} \( (?:[^()]|\([^()]*\)){1,150} , ) \s* \Z
+    """,
+    any_case=True,
 )
 _REACH, _MOST_PARTS, _DEEPEST = 600, 80, 6
 
@@ -72,6 +104,32 @@ class SigningKeyDetector(Detector):
                 is_doubtful = is_vague or (call[0] == " " and (place == 0 or literal[1][0] == "`"))  # as in prose
                 if not is_term(key) and (looks_like_password if is_doubtful else is_real_credential)(key):
                     yield Span(literal.start(1) + 1, literal.end(1) - 1, "secret")
+
+
+class PasswordArgumentDetector(Detector):
+    """A strong password passed to any function, or a weaker one passed to a function for users or passwords."""
+
+    secret_type = "Password Argument"
+
+    def spans(self, text: ScannedText) -> Iterator[Span]:
+        for pattern in _MIXED_ARGUMENTS:
+            for argument in pattern.finditer(text.raw):
+                start, end = argument.span(1)
+                lead = text.raw[max(0, start - 200) : start - 1]
+                is_argument = lead.rstrip().endswith((",", "("))
+                if is_argument and not text.is_found(start, end) and _is_password(argument[1], lead):
+                    yield Span(start, end, "password")
+
+
+def _is_password(value: str, lead: str) -> bool:
+    if _GENERATED_PASSWORD.fullmatch(value) and randomness(value) >= 5:
+        return True
+    if is_placeholder(value) or is_technical(value):
+        return False
+    if _SYMBOL.search(value) and not _OTHER_STRING.search(value) and (not is_code(value) or randomness(value) >= 4):
+        return True
+    is_word_like = re.fullmatch(r"[\w!@#$%^&*+=?.-]+", value) and not re.search(r"@[\w-]+\.\w|\.[a-z]{2,4}$", value)
+    return bool(is_word_like and _PASSWORD_CALL.search(lead)) and looks_like_password(value)
 
 
 def _argument(raw: str, start: int, place: int) -> int | None:

@@ -16,7 +16,7 @@ _URL_PASSWORD = Pattern(
 _TOKEN_AS_USER = Pattern(r":// ([\w.~%+=-]{16,}+) (?::[\w-]{0,20})? @")
 _WITHOUT_SCHEME = Pattern(
     r"""
-      (?<![\w.-]) [\w.-]{1,60}+ : ([^\s"'`]{1,100}?) @(?:tcp|unix)\(          # Go's MySQL driver
+      (?<![\w.-]) [\w.-]{1,60}+ : (?!//) ([^\s"'`]{1,100}?) @(?:tcp|unix)\(   # Go's MySQL driver
     | (?:jdbc:oracle:\w{3,4}:|sqlplus\ ) \w{1,60} / ([^\s"'`@]{1,100}) @
     """
 )
@@ -108,8 +108,8 @@ _CALL = Pattern(
 )
 _PAIR = Pattern(
     r"""
-    \b (?:login|log\ in|sign\ in|credentials?|creds) (?:\ [a-z]{2,8}){0,3} :? \ `? [\w.@-]{2,60} `? (?:\ ?/\ ?|:) `?
-    ([^\s"'`]{5,100}[^\s"'`.,;)])
+    \b (?:login|log\ in|sign\ in|credentials?|creds) (?:\ [a-z]{2,8}){0,3} :? \ `? [\w.@-]{2,60} `?
+    (?:\ ?/\ ?|:(?!//)) `? ([^\s"'`]{5,100}[^\s"'`.,;)])
     """,
     any_case=True,
 )

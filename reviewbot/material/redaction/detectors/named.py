@@ -9,10 +9,18 @@ from reviewbot.material.redaction.detectors.base import Detector
 from reviewbot.material.redaction.detectors.personal import labelled
 from reviewbot.material.redaction.names import Meaning, Name, find_names
 from reviewbot.material.redaction.spans import MASK, MarkKind, Span
-from reviewbot.material.redaction.syntax import Form, continuations, full_end, values_after
+from reviewbot.material.redaction.syntax import Form, ScannedValue, continuations, full_end, values_after
 from reviewbot.material.redaction.text import Pattern, ScannedText
-from reviewbot.material.redaction.values import is_code, is_generated, is_placeholder, is_word, looks_like_password
-from reviewbot.material.redaction.words import is_sequence, is_technical, is_term, is_variable, randomness
+from reviewbot.material.redaction.values import (
+    is_class_name,
+    is_code,
+    is_generated,
+    is_name_in_code,
+    is_placeholder,
+    is_word,
+    looks_like_password,
+)
+from reviewbot.material.redaction.words import is_sequence, is_technical, is_term, is_variable, randomness, words_of
 
 _AROUND = 400
 
@@ -23,11 +31,13 @@ class NamedValueDetector(Detector):
     def spans(self, text: ScannedText) -> Iterator[Span]:
         names = list(find_names(text))
         done = 0
-        seen: dict[int, list[Span]] = {}  # by a name's surroundings and from its end, so that a repeat costs little
+        # Findings are cached by the text around the name, and counted from the name's end, so repeats cost little.
+        seen: dict[int, list[Span]] = {}
         for name in names:
             if name.end <= done:
                 continue
-            surroundings = hash((min(name.start, _AROUND), text.raw[max(0, name.start - _AROUND) : name.end + _AROUND]))
+            around = text.raw[max(0, name.start - _AROUND) : name.end + _AROUND]
+            surroundings = hash((min(name.start, _AROUND), text.languages.at(name.start), around))
             if (found := seen.get(surroundings)) is None:
                 found = [Span(start - name.end, end - name.end, kind) for start, end, kind in _given_to(name, text)]
                 if not found or found[-1].end < _AROUND // 2:
@@ -45,12 +55,57 @@ def _given_to(name: Name, text: ScannedText) -> Iterator[Span]:
             yield span
         return
     for value in values_after(text, name):
-        if fits(name.meaning, text.raw[value.start : value.end], value.form):
+        if _is_secret(text, name, value):
             end = full_end(text.raw, value)
             yield Span(value.start, end, kind)
             more = takewhile(lambda piece: is_generated(text.raw[piece[0] : piece[1]]), continuations(text.raw, end))
             yield from (Span(*piece, kind) for piece in more)
             return
+
+
+def _is_secret(text: ScannedText, name: Name, found: ScannedValue) -> bool:
+    value = text.raw[found.start : found.end]
+    if found.form == "configured" and _is_configured_secret(text, name, value):
+        return True
+    form = "expression" if found.form == "configured" else found.form
+    if not fits(name.meaning, value, form) or _spells_its_name(text.raw[name.start : name.end], value):
+        return False
+    if form == "quoted":
+        return True
+    if value.isdigit() and _NUMBERED_MEMBER.search(text.before(found.end, 80) + text.raw[found.end : found.end + 1]):
+        return False
+    return name.meaning == "pin" or not (is_name_in_code(value) and text.languages.is_program_text(found.start))
+
+
+def _spells_its_name(name: str, value: str) -> bool:
+    """A constant that names a field or a flag, such as `HashedPassword = "password_hash_v2"`."""
+    parts = re.split("[_.-]", _VERSION.sub("", value[:100]))
+    if len(parts) < 2 or not all(part.isalpha() or part.lower() in name.lower() for part in parts):
+        return False
+    return parts[0].islower() and sum(part in name.lower() for part in parts) >= max(2, len(parts) - 1)
+
+
+def _is_configured_secret(text: ScannedText, name: Name, value: str) -> bool:
+    """An unquoted value in configuration is a literal, however much it looks like a variable."""
+    if name.meaning == "token":
+        if not _HOLDS_A_SECRET.search(" ".join(words_of(text.raw[name.start : name.end]))):
+            return False
+        # In Kubernetes and compose files, `secret: db-login` gives the name of a secret that is kept elsewhere.
+        is_field = text.raw.startswith(":", name.end) and not text.raw[name.start : name.end].isupper()
+        if value.isdigit() or (is_field and re.fullmatch(r"[a-z\d.-]+", value)):
+            return False
+    elif name.meaning not in ("password", "secret"):
+        return False
+    if len(value) < 4 or not re.search("[A-Za-z0-9]", value) or _ORDINARY.fullmatch(value) or is_term(value):
+        return False
+    if _NO_LITERAL.match(value) or is_placeholder(value if _SAYS_ITS_NAME.search(value) else _not_capitals(value)):
+        return False
+    return " " not in value or not _SENTENCE.search(_not_capitals(value))
+
+
+def _not_capitals(value: str) -> str:
+    """`CORRECT_HORSE` is no variable's name, and `Correct Horse Battery` is no sentence."""
+    return value.lower() if re.fullmatch(r"[A-Z][A-Z\d_]+|[A-Z][a-z]+(?: [A-Z][a-z]+){2,}", value) else value
 
 
 def _in_columns(text: ScannedText, names: list[Name]) -> Iterator[Span]:
@@ -79,6 +134,7 @@ _ORDINARY = Pattern(
       true|false|yes|off|nil|undefined|unset|empty|blank|default|required|optional|enabled?|disabled?|hidden|masked|auto
     | str|string|text|bytes|bool|boolean|int|integer|number|object|any|unknown|varchar|char|option|value|input|prompt
     | always|never|plain|plaintext|hashed|encrypted|bcrypt|scrypt|generated|random|rotated|missing|invalid|incorrect
+    | create|update|delete|unused
     | test|testing|foo|bar|foobar|same|vault|function|symbol|read|write|env|environment|\d{1,3}[a-z]{0,2}
     """,
     any_case=True,
@@ -97,10 +153,24 @@ _SENTENCE = Pattern(
 )
 _CACHE_KEY = Pattern(r"(?:[A-Za-z]{1,12}\d{0,2}[:/-]){2,8}[\da-f-]{16,}")
 _COMPLEX = Pattern(r"(?!(?:[A-Z][a-z]++){3,}\d*$) (?=.*[a-z]) (?=.*\d) (?=.*[A-Z!@\#$%^&*]) .{8}")
+_VERSION = Pattern(r"[_.-](?:v\d|b64)$")
+# A member of an enum, or a field of a protobuf message.
+_NUMBERED_MEMBER = Pattern(r"^\s*(?: [A-Z]\w+\ =\ \d{1,4}, | (?:\w+\ )?(?:string|bytes)\ \w+\ =\ \d{1,5}; )\Z")
+_HOLDS_A_SECRET = Pattern(r"(?:secret|token|pass|pwd?|salt|pepper|(?:private|auth|app|licen[cs]e|client)\ key)$")
+# What configuration holds in place of a literal: the field's own label, a YAML tag, block or collection, a call in
+# a script, or a reference such as `secrets.db_password`.
+_NO_LITERAL = Pattern(
+    r"""
+      (?i: pass(?:word|wort|phrase)? | secret | token | api[\ _-]?key | contrase[nñ]a | senha ) $
+    | ![A-Za-z:!]+\  | [|>][-+]?(?:\ |$) | [&*][a-z_-]+(?:\ |$) | [\[{](?:[\ "'\]}]|\w+[:,\]]) | \$[({]
+    | [A-Za-z_.]{3,}\( (?:$|["')]|[a-z_.]+[,)]) | (?:var|local|env|secrets|vault|config|os|process)\.[\w.]+(?:$|\[)
+    """
+)
 _PHRASE = Pattern(r"[a-z]{3,8}(?:\ [a-z]{3,8}){11,23}")
 
 
 def fits(meaning: Meaning, value: str, form: Form) -> bool:
+    """Whether a value is what its name says. The vaguer the name or the form, the more it must look like a secret."""
     if meaning == "pin":
         return form != "nearby" and bool(re.fullmatch(r"\d{3,8}", value))
     if meaning == "phrase":
@@ -152,7 +222,7 @@ def _could_be_password(value: str, form: Form) -> bool:
         return form != "expression" and bool(re.search("super|top.?secret|very", value, re.IGNORECASE))
     if form == "quoted":
         return not re.search(r"\\[dws]|\[[aA0]-[zZ9]", value)
-    if is_code(value) or is_technical(value):
+    if is_code(value) or is_technical(value) or is_class_name(value):
         return False
     if _IDENTIFIER.fullmatch(value[:100]) and randomness(value) < 4:
         is_a_word = "_" not in value and (value.islower() or len(value) >= 12)

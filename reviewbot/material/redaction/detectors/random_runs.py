@@ -1,4 +1,4 @@
-"""Generated characters with no name and no known prefix: the net under every vendor that we do not know."""
+"""Generated characters with no name and no known prefix, such as the token of a vendor that we do not know."""
 
 import re
 from collections.abc import Iterator
@@ -37,6 +37,8 @@ _HARMLESS_LEAD = Pattern(
       | (?:image|font|audio|video|application)/[\w.+-]{1,30};(?:charset=[\w-]{1,12};)?base64, | /nix/store/ ) $
     """
 )
+_SVG_PATH = Pattern(r"""\bd=["'][Mm][\ \d.,MZLHVCSQTAmzlhvcsqta-]*\Z""")
+_SVG_COMMANDS = Pattern(r"[\dMZLHVCSQTAmzlhvcsqta-]+")
 _URL_PATH = Pattern(r"""://[^\s?"'`<>()]*$""")
 # Most ids in links name a public page, a document or a video.
 _GRANTS_ACCESS = Pattern(
@@ -75,7 +77,7 @@ class RandomRunDetector(Detector):
 def _is_random(run: str) -> bool:
     if len(run) < 20:
         return False
-    # The parts are weighed alone too, so that the words of a long prefix cannot outweigh a short key.
+    # Each part is also scored alone, so that the words of a long prefix cannot hide a short key.
     weighed = _HEX.sub("", run[:400])
     parts = re.split("[/_-]", weighed)
     if max(map(len, parts)) < 8:
@@ -90,6 +92,8 @@ def _is_harmless(text: ScannedText, run_start: int, start: int, end: int) -> boo
         if _HARMLESS.match(text.raw[first:end]) or _HARMLESS_LEAD.search(lead):
             return True
     if _LINK_PARAMETER.search(text.before(start, 30)) or _ASSET.match(text.raw, end):
+        return True
+    if _SVG_COMMANDS.fullmatch(text.raw[start:end]) and _SVG_PATH.search(text.before(start, 2000)):
         return True
     link = _URL_PATH.search(text.before(start, 200))
     return bool(link and "/" in link[0][3:] and not _GRANTS_ACCESS.search(link[0]))
