@@ -80,7 +80,7 @@ class Side:
     """The old or the new version of a file, redacted whole."""
 
     def __init__(self, text: str, path: str, redactor: Redactor) -> None:
-        redacted = redactor.redact(text)
+        redacted = redactor.redact(text, path)
         self._raw, self.lines = text.split("\n"), redacted.text.split("\n")
         self.kinds: dict[int, list[str]] = {}
         for finding in redacted.findings:

@@ -137,7 +137,7 @@ def _old_text(entry: Entry, reader: Reader) -> str | None:
 
 
 def _without_marks(file: StagedFile, text: str, redactor: Redactor) -> StagedFile:
-    text, file.redactions = redactor.redact(text)
+    text, file.redactions = redactor.redact(text, file.path)
     return measured(file, [Line(number, line) for number, line in enumerate(split_lines(text), 1)])
 
 

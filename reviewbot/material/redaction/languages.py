@@ -15,9 +15,9 @@ Language = Literal["configuration", "code", "unknown"]
 # File extensions, the names of files that have none, and the languages of code blocks.
 _NAMES: dict[Language, str] = {
     "configuration": """
-        properties props yaml yml env dotenv envrc ini cfg cnf conf config dosini toml hocon xml plist secrets
-        credentials npmrc yarnrc pypirc gitconfig s3cfg service systemd compose docker-compose dockerfile docker
-        containerfile makefile make mk procfile sh bash zsh fish shell console shell-session bat cmd
+        properties java-properties jproperties props yaml yml env dotenv envrc ini cfg cnf conf config dosini toml
+        hocon xml plist secrets credentials npmrc yarnrc pypirc gitconfig s3cfg service systemd compose docker-compose
+        dockerfile docker containerfile makefile make mk procfile sh bash zsh fish shell console shell-session bat cmd
     """,
     "code": """
         py pyi python rb rake ruby go golang cs csharp c# fs vb java kt kts kotlin scala groovy gradle js mjs cjs jsx

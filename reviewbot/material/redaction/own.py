@@ -4,7 +4,7 @@ import base64
 import json
 from urllib.parse import quote
 
-# Local servers take dummy keys such as `ollama` or `EMPTY`, and removing those would eat ordinary words.
+# Local servers take dummy keys such as `ollama` or `EMPTY`, and removing those would remove ordinary words too.
 SHORTEST_KEY = 8
 
 

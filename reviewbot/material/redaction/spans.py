@@ -26,7 +26,7 @@ MarkKind = Literal[
 ]
 KINDS: tuple[MarkKind, ...] = get_args(MarkKind)
 
-# Only our own kinds count, so nothing can hide by dressing as a mark.
+# Only our own kinds count as marks, so a secret written as `[REDACTED:the-secret]` is still scanned.
 MARK = re.compile(rf"\[REDACTED:(?:{'|'.join(KINDS)})\]")
 MASK = "\ufffc"
 _WITHIN_A_LINE = re.compile(r"\S(?:[^\r\n]*\S)?")
@@ -39,7 +39,7 @@ class Span(NamedTuple):
 
 
 def masked(text: str) -> str:
-    """The text with its marks blanked, so that the `password` in one does not name the word after it."""
+    """The text with its marks blanked, so that `password` inside a mark is not read as the name of the next word."""
     return MARK.sub(lambda mark: MASK * len(mark[0]), text)
 
 
@@ -77,7 +77,7 @@ _IGNORABLE = re.compile(
 
 
 def find_ignoring_invisible(text: str, find: Callable[[str], Iterable[Span]]) -> Iterator[Span]:
-    """What `find` sees when invisible characters are left out, at its place in `text`."""
+    """Runs `find` without invisible characters, which could split a key, and gives positions in the original text."""
     hidden = "".join(sorted(filter(_is_invisible, set(_UNUSUAL.findall(text)))))
     text = text.replace("\u2028", " ").replace("\u2029", " ")
     if not hidden:
@@ -90,7 +90,7 @@ def find_ignoring_invisible(text: str, find: Callable[[str], Iterable[Span]]) ->
         shifts.append(shifts[-1] + len(gap[0]))
     for start, end, kind in find(re.sub(run, "", text)):
         yield Span(start + shifts[bisect_right(gaps, start)], end + shifts[bisect_right(gaps, end - 1)], kind)
-    if re.search(rf"[!-~]{run}[!-~]", text):  # it may also be all that parts a key from the word beside it
+    if re.search(rf"[!-~]{run}[!-~]", text):  # an invisible character may be all that separates two tokens
         yield from find(text)
 
 

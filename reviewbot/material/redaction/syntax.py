@@ -99,18 +99,20 @@ _VALUE_END = Pattern(
     r"""[,;})\]]{0,9} (?: [\ \t]{0,80} (?:\r?$|\#|\\$) | ["'`<] | ;[A-Za-z"'] | &\w ) | ,\ [\w-]+: | \ \}"""
 )
 # The brackets that close a call, and the call that is chained to it: `).order(`.
-_CHAINED_CALL = Pattern(r"[)\]}]{1,4} (?: (?:[?&!]?\.|->) (?: (?P<call>[a-z_]{4,}\() | [A-Za-z_]{2} ) | [,;]\w+:?$ )")
+_CHAINED_CALL = Pattern(
+    r"[)\]}]{1,4} (?: (?:[?&!]?\.|->) (?: (?P<call>[a-z_]{4,}(?:[(?!]|$)) | [A-Za-z_]{2} ) | [,;]\w+:?$ )"
+)
 # What precedes a participant's name in a Mermaid or PlantUML diagram: an arrow, a note or a declaration.
 _DIAGRAM_LEAD = Pattern(
     r"""
-    ^[\ \t]* (?: (?:[\w.]+|"[^"]*"|\[\*\]) [\ ]* (?:"[^"]*"[\ ])? [<|*o}]{0,2} (?:-{1,2}>{1,2}|--|\.\.|-[x)]|(?<=<)-)
-                 [>|*ox){]{0,2} [\ ]* (?:"[^"]*"[\ ])? [+-]?
-               | [Nn]ote\ (?:over|(?:left|right)\ of)\ (?:\w+,\ ?)? | (?:participant|actor)\  ) "? \w*\Z
+    (?: (?: (?:-|--|\.\.|\]) >{1,2} | <<?- | -[x)] | (?<=[\w|*<}])(?:--|\.\.)[|*o{]{0,2} | \ --\  )
+        \ * (?:"[^"]*"\ )? [+-]?
+      | ^\s* [Nn]ote\ (?:over|(?:left|right)\ of)\ (?:\w+,\ ?)? | ^\s* (?:participant|actor)\  ) "? \Z
     """
 )
 _DIAGRAM_ARROW = Pattern(r"[\])}]{0,2} \ ? (?: --+> | ->> | ==+> | -\.+-> | \.\.> | ->\ \w+\ ?: )")
 # The last parts of a name such as `member:api_key:revoked`, which events, permissions and cache keys have.
-_NAME_PARTS = Pattern(r"(?: : (?:[a-z_-]{2,30}+(?:[A-Z][a-z]+){0,3}(?:(?<=v)\d)?|v\d|\*) ){1,6} (?=[\s\"'`,.:)]|$)")
+_NAME_PARTS = Pattern(r"(?: : (?:[a-z_-]{2,30}+(?:[A-Z][a-z]+){0,3}(?:(?<=v)\d|2fa)?|v\d|\*) ){1,6} (?=[\s\"'`,.:)]|$)")
 _EVENT = Pattern(
     r":(?:[a-z_-]+ed|reset|read|write|create|update|delete|change|revoke|rotate|verify|list|manage|sent)\b | :[^:]+:"
 )
@@ -144,35 +146,6 @@ _CONTINUED = Pattern(r"""["']? (?>(?:[\s+,\\]|-[\ ]){1,80}) [bru]?["']? ([\w+/=-
 def values_after(text: ScannedText, name: Name) -> Iterator[ScannedValue]:
     """Each reading of what follows the name, the surest first."""
     raw = text.raw
-    if _is_part_of_longer_name(text, name):
-        return
-    values = _readings(text, name)
-    if _is_in_diagram(text, name):
-        values = _unless(_is_diagram_word, raw, values)
-    elif text.before(name.start, 2) == "? ":  # `a ? password : b`
-        values = _unless(is_name_in_code, raw, values)
-    yield from values
-
-
-def _is_part_of_longer_name(text: ScannedText, name: Name) -> bool:
-    if not text.raw.startswith(":", name.end) or not (parts := _NAME_PARTS.match(text.raw, name.end)):
-        return False
-    return randomness(parts[0]) < 4 and bool(text.before(name.start, 1) == ":" or _EVENT.match(parts[0]))
-
-
-def _is_in_diagram(text: ScannedText, name: Name) -> bool:
-    if _DIAGRAM_ARROW.match(text.raw, name.end):
-        return True
-    is_labelled = text.raw.startswith((":", " :", '":', '" :', " as "), name.end)
-    return is_labelled and bool(_DIAGRAM_LEAD.match(text.before(name.start, 80).removesuffix("-")))
-
-
-def _is_diagram_word(value: str) -> bool:
-    return is_name_in_code(value) or (bool(re.fullmatch(r"[A-Za-z]{1,20}\d?[A-Z]*", value)) and not is_generated(value))
-
-
-def _readings(text: ScannedText, name: Name) -> Iterator[ScannedValue]:
-    raw = text.raw
     assignment = None if _PROSE_GOES_ON.match(raw, name.end) else _ASSIGNMENT.match(raw, name.end)
     lead = "" if assignment else text.before(name.start, 12)
     if assignment:
@@ -199,6 +172,35 @@ def _readings(text: ScannedText, name: Name) -> Iterator[ScannedValue]:
         is_stated = sentence[0].endswith((" is ", " was ")) and raw.startswith(('"', "“"), sentence.end())
         yield from _value_at(raw, sentence.end(), "quoted" if is_stated else "sentence", "sentence")
     yield from _nearby(raw, name.end)
+
+
+def only_looks_assigned(text: ScannedText, name: Name, value: str) -> bool:
+    """The value is the rest of a longer name, a label in a diagram, or the last part of `a ? password : b`."""
+    if _is_part_of_longer_name(text, name):
+        return True
+    if _is_in_diagram(text, name):
+        return _is_diagram_word(value)
+    return text.before(name.start, 2) == "? " and is_name_in_code(value)
+
+
+def _is_part_of_longer_name(text: ScannedText, name: Name) -> bool:
+    if not (parts := _NAME_PARTS.match(text.raw, name.end)):
+        return False
+    return randomness(parts[0]) < 4 and bool(text.before(name.start, 1) == ":" or _EVENT.match(parts[0]))
+
+
+def _is_in_diagram(text: ScannedText, name: Name) -> bool:
+    if _DIAGRAM_ARROW.match(text.raw, name.end):
+        return True
+    is_labelled = text.raw.startswith((":", " :", '":', '" :', " as "), name.end)
+    if not is_labelled:
+        return False
+    has_cross_arrow = re.search("-x[A-Z]", text.raw[name.start : name.end])  # `A-xPassword` reads as one name
+    return bool(has_cross_arrow or _DIAGRAM_LEAD.search(text.before(name.start, 60)))
+
+
+def _is_diagram_word(value: str) -> bool:
+    return is_name_in_code(value) or (bool(re.fullmatch(r"[A-Za-z]{1,20}\d?[A-Z]*", value)) and not is_generated(value))
 
 
 def full_end(raw: str, value: ScannedValue) -> int:
@@ -231,7 +233,7 @@ def _assigned(text: ScannedText, name: Name, operator: str, start: int) -> Itera
         start = lead_in.end()
         if lead_in["below"]:
             quoted = bare = "sentence"
-    if quoted == "quoted":
+    if quoted == "quoted" or (lead_in and "-" not in lead_in[0] and _LAST_WORD.match(text.raw, start)):
         yield from _configured(text, name, operator, start)
     if bare == "setting" and not spelled.istitle() and (phrase := _BARE_PHRASE.match(text.raw, start)):
         yield ScannedValue(*phrase.span(), bare)

@@ -18,7 +18,10 @@ _SAMPLE = 200
 
 
 def randomness(value: str) -> float:
-    """Evidence that the value's start was generated: about +1 a character for a token, and -1 for a name."""
+    """A score for the value's first characters: about +1 a character for a token, and -1 for a name.
+
+    Entropy would not do: at 20 characters, a long name has as much as a token.
+    """
     return sum(map(_evidence, value, value[1:_SAMPLE]))
 
 

@@ -103,7 +103,7 @@ class _Chooser:
 
         # A staged file whose name was redacted may share that name with any file, in the scope or not.
         is_ambiguous = any("[REDACTED" in file.path or "\ufffd" in file.path for file in self._staged)
-        names = safe_names({*(self._listing if is_ambiguous else entries), *stored}, self._config, self._redactor)
+        names = safe_names({*(self._listing if is_ambiguous else entries), *stored}, self._redactor)
         shared, taken = namesakes(names.values()), reserved(self._staged)
         in_use = taken | {file.path for file in self._staged}
         changed = {change.path for change in self.changes}

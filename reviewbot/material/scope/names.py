@@ -1,10 +1,8 @@
 """The names under which models know the files. From here on a real path decides nothing, as it may hold a secret."""
 
-import re
 from collections import Counter
 from collections.abc import Collection, Sequence
 
-from reviewbot.config import Config
 from reviewbot.material.redaction import Redactor
 from reviewbot.material.stage import printable
 from reviewbot.model.disclosure import DESCRIPTION, NOTE, StagedFile
@@ -12,16 +10,15 @@ from reviewbot.model.disclosure import DESCRIPTION, NOTE, StagedFile
 _NAMES_IN_A_SCAN = 500
 
 
-def safe_names(paths: Collection[str], config: Config, redactor: Redactor) -> dict[str, str]:
+def safe_names(paths: Collection[str], redactor: Redactor) -> dict[str, str]:
     """Each path's name, as `gather` gives it. A scan costs much to start, so one over many names picks the few."""
     names = {path: printable(path) for path in paths}
-    patterns = [re.compile(pattern, re.MULTILINE) for pattern in config.redaction.patterns]
     ordered = sorted(names)
     for start in range(0, len(ordered), _NAMES_IN_A_SCAN):
         batch = ordered[start : start + _NAMES_IN_A_SCAN]
         scanned = redactor.redact("\n\n".join(names[path] for path in batch)).text.split("\n\n")
         for path, name in zip(batch, scanned, strict=True):
-            if name != names[path] or any(pattern.search(name) for pattern in patterns):
+            if name != names[path] or redactor.matches_pattern(name):
                 names[path] = redactor.redact(names[path]).text
     return names
 

@@ -72,7 +72,7 @@ class Texts:
         """None if the scan for secrets failed."""
         if name not in self._pages:
             try:
-                self._pages[name] = RedactedFile(name, *self._redactor.redact(self._raw(name)))
+                self._pages[name] = RedactedFile(name, *self._redactor.redact(self._raw(name), name))
             except StoppedError:
                 raise
             except DebateError:

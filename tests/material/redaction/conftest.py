@@ -7,4 +7,4 @@ from reviewbot.material.redaction import Redactor
 @pytest.fixture(scope="session")
 def redact():
     redactor = Redactor(RedactionConfig())
-    return lambda text: redactor.redact(text).text
+    return lambda text, path="": redactor.redact(text, path).text

@@ -104,7 +104,8 @@ def test_references_placeholders_and_wording_in_configuration_stay(line):
     assert redact(line, "deploy.yml") == line
 
 
-def test_a_space_can_stand_for_the_equals_sign():
+def test_a_space_or_a_line_break_can_come_before_the_value():
+    assert redact("password:\n  my_secret1\nuser: app", "app.yml") == "password:\n  §\nuser: app"
     assert redact("db.password my_secret1", "app.properties") == "db.password §"
 
 

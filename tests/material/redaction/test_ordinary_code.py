@@ -5,7 +5,14 @@ import string
 
 import pytest
 
-STRONG = ["Administrator" + "1!", "Pass" + "123$", "P@ss" + "w0rd", "Xk9#" + "mQ2$vL7p", "Blue&" + "Heron-77"]
+STRONG = [
+    "Administrator" + "1!",
+    "Pass" + "123$",
+    "P@ss" + "w0rd",
+    "Xk9#" + "mQ2$vL7p",
+    "Blue&" + "Heron-77",
+    "Admin@" + "123",
+]
 
 
 @pytest.mark.parametrize(
@@ -46,6 +53,9 @@ STRONG = ["Administrator" + "1!", "Pass" + "123$", "P@ss" + "w0rd", "Xk9#" + "mQ
         "Auth -> Password : verify2FA",
         'Web ->> "Password" : check the hash again',
         "Idle --> Password: submit",
+        "web-app->>Password: validate",
+        "A-xPassword: failure",
+        "A -[#red]> Password: validate",
         "Password --> MFA2Step",
         "Note over User,Password: retry",
         "participant Password as PwdSvc2",
@@ -81,6 +91,8 @@ def test_a_real_password_in_the_same_place_goes(redact, template):
         "encoder.encode('§')",
         'store.load(stream, "§".toCharArray());',
         'sign_up owner, "§"',
+        'Seed(owner, @"§");',
+        "enrol(email, `§`)",
     ],
 )
 def test_a_strong_password_passed_by_position_goes(redact, template):
@@ -91,7 +103,9 @@ def test_a_strong_password_passed_by_position_goes(redact, template):
     "template",
     ['users.CreateAsync(owner, "§")', 'user.set_password("§")', 'bcrypt.GenerateFromPassword([]byte("§"), 12)'],
 )
-@pytest.mark.parametrize("value", ["Summer" + "2024", "Correct-Horse" + "-9-Battery"])
+@pytest.mark.parametrize(
+    "value", ["Summer" + "2024", "Correct-Horse" + "-9-Battery", "c0rrect!" + "horse", "$uper" + "Secret1"]
+)
 def test_a_weaker_one_goes_when_the_call_is_about_users_or_passwords(redact, template, value):
     assert value not in redact(template.replace("§", value))
 

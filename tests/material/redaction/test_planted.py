@@ -11,7 +11,7 @@ SEEDS = range(20)
 
 
 def survivors(redact, case):
-    text = redact(case.text)
+    text = redact(case.text, case.path)
     return [part in text for part in case.substrings]
 
 

@@ -112,6 +112,8 @@ PARTS = [
     *"\n\r\f\u2028\ud800\u200b \"'`\\=:,|İ密²٣",
     "password",
     "token: ",
+    "\n```yaml\n",
+    "\nDB_PASSWORD=",
     "[REDACTED:token]",
     "[REDACTED:",
     "Basic ",
@@ -121,11 +123,11 @@ TEXTS = st.lists(st.sampled_from(CASES) | st.sampled_from(PARTS) | st.text(max_s
 
 
 @settings(max_examples=200)
-@given(TEXTS)
-def test_lines_hold_and_a_second_scan_changes_nothing(text):
+@given(TEXTS, st.sampled_from(["", "a.properties", "a.go"]))
+def test_lines_hold_and_a_second_scan_changes_nothing(text, path):
     redactor = Redactor(RedactionConfig(patterns=["ED|tok"]), [OWN])
-    once, findings = redactor.redact(text)
-    assert redactor.redact(once) == (once, [])
+    once, findings = redactor.redact(text, path)
+    assert redactor.redact(once, path) == (once, [])
     assert len(findings) == len(MARK.findall(once)) - len(MARK.findall(text))
     pairs = zip(text.split("\n"), once.split("\n"), strict=True)
     changed = {number for number, (before, after) in enumerate(pairs, 1) if before != after}

@@ -11,7 +11,7 @@ from reviewbot.material.redaction.text import Match, Pattern, Range, ScannedText
 
 @dataclass(frozen=True)
 class Rule:
-    """The last group that matched is removed, or the whole match if there is none."""
+    """A pattern, and where to run it. Its last matching group is removed, or the whole match if it has no group."""
 
     kind: MarkKind
     where: Where
@@ -35,7 +35,7 @@ class Rule:
 
 
 class Detector(BasePlugin):
-    """We call `spans` alone: detect-secrets' own entry points read process-wide settings and may verify online."""
+    """We call only `spans`. The entry points of detect-secrets read process-wide settings and may verify online."""
 
     rules: tuple[Rule, ...] = ()
 

@@ -46,26 +46,32 @@ _OPTION = Pattern(
     b? (?:"([^"\n]{1,300})"|'([^'\n]{1,300})')
     """
 )
-# A quoted argument with a small letter, a capital and a digit, which is what password rules ask for.
+# A quoted argument with a small letter, a digit, and a capital or a symbol, which password rules ask for.
 _MIXED_ARGUMENTS = [
     Pattern(
         rf"""
-        {quote} (?<=[(,\s]{quote})
-        (?=[^\s{quote}A-Z]{{0,63}}+[A-Z]) (?=[^\s{quote}a-z]{{0,63}}+[a-z]) (?=[^\s{quote}\d]{{0,63}}+\d)
+        {quote} (?<=[(,\s@b]{quote})
+        (?=[^\s{quote}A-Z!@\#$&]{{0,63}}+[A-Z!@\#$&])
+        (?=[^\s{quote}a-z]{{0,63}}+[a-z]) (?=[^\s{quote}\d]{{0,63}}+\d)
         ([^\s{quote}]{{8,64}}+) {quote}
         (?= \s{{0,80}}[,)] | ;?\r?$ | \.(?:toCharArray|getBytes|encode|to_string|into)\( )
         """
     )
-    for quote in "\"'"
+    for quote in "\"'`"
 ]
-_GENERATED_PASSWORD = Pattern(r"(?![\#$@*&]\w+$) (?!.*%[\dA-F]{2}.*%) (?=.*\W) [A-Za-z\d!@\#$%^&*]+")
+_GENERATED_PASSWORD = Pattern(r"(?![\#$@]\w+$) (?!.*%[\dA-F]{2}.*%) (?=.*\W) [A-Za-z\d!@\#$%^&*]+")
+# Words with a digit and a symbol put in, as in `$uperSecret1`.
+_TYPED_PASSWORD = Pattern(r"(?!\$[A-Z_\d]+$) (?=.*[A-Z]) [A-Za-z\d]* (?:[!@\#$%^&*][A-Za-z\d]*){1,2}")
+_PASSWORD_CHARACTERS = Pattern(r"(?!.*@[\w-]+\.[a-z]{2}) (?!.*\.[a-z]{2,4}$) [\w!@\#$%^&*+=?.;()-]+")
+_IN_A_CALL = Pattern(r"\w\([^()`]*\Z")  # elsewhere a backtick is Markdown
 _SYMBOL = Pattern(r"[A-Za-z\d][!@\#$%^&*?+~] | ^[!%^~]")
 # Other strings that mix such characters: formats, links, queries, patterns, markup, base64, times and references.
 _OTHER_STRING = Pattern(
     r"""
       %[-+\#.\d]*[sdvfxq](?![A-Za-z\d]) | %[YmdHMS][-:%/T] | %[23][\dA-F].*%[\dA-F]{2} | \{\w*(?::[^}]*)?\}
     | :// | ^[/.] | ^\#[\w-]+$ | x5t\#
-    | [?&;]\w{2,}= | \\[dwsnrtux.] | \[\w-\w | </?\w+> | ^[\w+/-]+=*$(?<![+]) | \d\d:\d\d | @[\w-]+\.\w | @v?\d+$
+    | [?&;]\w{2,}= | \\[dwsnrtux.] | \[\w-\w | </?\w+> | ^[\w+/-]+=*$(?<![+]) | \d\d:\d\d
+    | @[\w-]+\.(?:[a-z]{2}|\d) | @v\d+$
     | ^[A-Za-z]\w*[\#$][a-zA-Z]{4,}\d?$ | ![A-Z]{1,2}\d+(?::|$)
     | ^[\w.-]+/[\w.*+-]+(?:$|[/;]) | ^[A-Z][a-z]+\d+\?$
     """
@@ -73,6 +79,7 @@ _OTHER_STRING = Pattern(
 _PASSWORD_CALL = Pattern(
     r"""
     (?: (?:passw(?:or)?d|bcrypt\.|argon2\.) [\w.]{0,30} \( (?:\[\]byte\( | (?:[^()]{1,100},)? )
+      | (?:create|seed|add) \w{0,30} \( [^()]{0,100} (?:user|owner|admin|account|email) \w{0,30} ,
       | (?:user|account|admin|sign_?(?:in|up)|register) [\w.]{0,30} \( (?:[^()]|\([^()]*\)){1,150} , ) \s* \Z
     """,
     any_case=True,
@@ -115,21 +122,24 @@ class PasswordArgumentDetector(Detector):
         for pattern in _MIXED_ARGUMENTS:
             for argument in pattern.finditer(text.raw):
                 start, end = argument.span(1)
-                lead = text.raw[max(0, start - 200) : start - 1]
-                is_argument = lead.rstrip().endswith((",", "("))
+                lead = text.raw[max(0, start - 200) : start - 1].rstrip("@b")
+                is_argument = lead.rstrip().endswith((",", "(")) and ("`" not in argument[0] or _IN_A_CALL.search(lead))
                 if is_argument and not text.is_found(start, end) and _is_password(argument[1], lead):
                     yield Span(start, end, "password")
 
 
 def _is_password(value: str, lead: str) -> bool:
-    if _GENERATED_PASSWORD.fullmatch(value) and randomness(value) >= 5:
+    is_strong = _SYMBOL.search(value) and not value.islower()
+    if not value.islower() and _GENERATED_PASSWORD.fullmatch(value) and randomness(value) >= 5:
         return True
-    if is_placeholder(value) or is_technical(value):
+    if is_technical(value) or (is_placeholder(value) and not _TYPED_PASSWORD.fullmatch(value)):
         return False
-    if _SYMBOL.search(value) and not _OTHER_STRING.search(value) and (not is_code(value) or randomness(value) >= 4):
+    is_expression = is_code(value) and randomness(value) < 4 and not re.search(r"@\d{2,}$", value)  # `Admin@123`
+    if is_strong and not is_expression and not _OTHER_STRING.search(value):
         return True
-    is_word_like = re.fullmatch(r"[\w!@#$%^&*+=?.-]+", value) and not re.search(r"@[\w-]+\.\w|\.[a-z]{2,4}$", value)
-    return bool(is_word_like and _PASSWORD_CALL.search(lead)) and looks_like_password(value)
+    if not _PASSWORD_CHARACTERS.fullmatch(value) or not _PASSWORD_CALL.search(lead):
+        return False
+    return bool(_TYPED_PASSWORD.fullmatch(value)) or looks_like_password(value)
 
 
 def _argument(raw: str, start: int, place: int) -> int | None:

@@ -22,7 +22,7 @@ _END = Pattern(rf"{_GAP} (?:=[A-Za-z\d+/]{{4}} {_GAP})? -{{3,5}}\ ?END\ ", any_c
 
 
 def pem_blocks(text: ScannedText) -> Iterator[tuple[bool, list[Range]]]:
-    """Whether each block is secret, and the lines of its body. A sentence that only names the armour has none."""
+    """Whether each block is secret, and the lines of its body. A sentence that only quotes a BEGIN line has no body."""
     for start, _ in text.find_all(["-begin ", "- begin "]):
         if begin := _BEGIN.match(text.raw, start + 1):
             headers = _HEADERS.match(text.raw, begin.end()) or begin
@@ -67,6 +67,8 @@ _CRYPT = Pattern(
 
 
 class PasswordHashDetector(Detector):
+    """Unlike other hashes, these can be cracked."""
+
     secret_type = "Password Hash"
     rules = (Rule("password-hash", lines_with("$", "sha}"), _CRYPT, is_real_token),)
 

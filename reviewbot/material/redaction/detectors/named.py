@@ -9,7 +9,14 @@ from reviewbot.material.redaction.detectors.base import Detector
 from reviewbot.material.redaction.detectors.personal import labelled
 from reviewbot.material.redaction.names import Meaning, Name, find_names
 from reviewbot.material.redaction.spans import MASK, MarkKind, Span
-from reviewbot.material.redaction.syntax import Form, ScannedValue, continuations, full_end, values_after
+from reviewbot.material.redaction.syntax import (
+    Form,
+    ScannedValue,
+    continuations,
+    full_end,
+    only_looks_assigned,
+    values_after,
+)
 from reviewbot.material.redaction.text import Pattern, ScannedText
 from reviewbot.material.redaction.values import (
     is_class_name,
@@ -55,7 +62,7 @@ def _given_to(name: Name, text: ScannedText) -> Iterator[Span]:
             yield span
         return
     for value in values_after(text, name):
-        if _is_secret(text, name, value):
+        if _is_secret(text, name, value) and not only_looks_assigned(text, name, text.raw[value.start : value.end]):
             end = full_end(text.raw, value)
             yield Span(value.start, end, kind)
             more = takewhile(lambda piece: is_generated(text.raw[piece[0] : piece[1]]), continuations(text.raw, end))
@@ -79,10 +86,12 @@ def _is_secret(text: ScannedText, name: Name, found: ScannedValue) -> bool:
 
 def _spells_its_name(name: str, value: str) -> bool:
     """A constant that names a field or a flag, such as `HashedPassword = "password_hash_v2"`."""
-    parts = re.split("[_.-]", _VERSION.sub("", value[:100]))
-    if len(parts) < 2 or not all(part.isalpha() or part.lower() in name.lower() for part in parts):
+    if not _STARTS_WITH_WORD.match(value):
         return False
-    return parts[0].islower() and sum(part in name.lower() for part in parts) >= max(2, len(parts) - 1)
+    parts = re.split("[_.-]", _VERSION.sub("", value[:100]))
+    if not all(part.isalpha() or part.lower() in name.lower() for part in parts):
+        return False
+    return sum(part in name.lower() for part in parts) >= max(2, len(parts) - 1)
 
 
 def _is_configured_secret(text: ScannedText, name: Name, value: str) -> bool:
@@ -96,7 +105,7 @@ def _is_configured_secret(text: ScannedText, name: Name, value: str) -> bool:
             return False
     elif name.meaning not in ("password", "secret"):
         return False
-    if len(value) < 4 or not re.search("[A-Za-z0-9]", value) or _ORDINARY.fullmatch(value) or is_term(value):
+    if len(value) < 3 or not re.search("[A-Za-z0-9]", value) or _ORDINARY.fullmatch(value) or is_term(value):
         return False
     if _NO_LITERAL.match(value) or is_placeholder(value if _SAYS_ITS_NAME.search(value) else _not_capitals(value)):
         return False
@@ -134,7 +143,7 @@ _ORDINARY = Pattern(
       true|false|yes|off|nil|undefined|unset|empty|blank|default|required|optional|enabled?|disabled?|hidden|masked|auto
     | str|string|text|bytes|bool|boolean|int|integer|number|object|any|unknown|varchar|char|option|value|input|prompt
     | always|never|plain|plaintext|hashed|encrypted|bcrypt|scrypt|generated|random|rotated|missing|invalid|incorrect
-    | create|update|delete|unused
+    | create|update|delete|unused|unlimited
     | test|testing|foo|bar|foobar|same|vault|function|symbol|read|write|env|environment|\d{1,3}[a-z]{0,2}
     """,
     any_case=True,
@@ -153,6 +162,7 @@ _SENTENCE = Pattern(
 )
 _CACHE_KEY = Pattern(r"(?:[A-Za-z]{1,12}\d{0,2}[:/-]){2,8}[\da-f-]{16,}")
 _COMPLEX = Pattern(r"(?!(?:[A-Z][a-z]++){3,}\d*$) (?=.*[a-z]) (?=.*\d) (?=.*[A-Z!@\#$%^&*]) .{8}")
+_STARTS_WITH_WORD = Pattern(r"[a-z]++[_.-]")
 _VERSION = Pattern(r"[_.-](?:v\d|b64)$")
 # A member of an enum, or a field of a protobuf message.
 _NUMBERED_MEMBER = Pattern(r"^\s*(?: [A-Z]\w+\ =\ \d{1,4}, | (?:\w+\ )?(?:string|bytes)\ \w+\ =\ \d{1,5}; )\Z")

@@ -19,7 +19,10 @@ from reviewbot.material.redaction.text import TOKEN_START, Pattern, lines_with, 
 from reviewbot.material.redaction.values import is_real_token
 
 _DENYLISTS = (
-    (AWSKeyDetector.denylist[:1], lines_with("akia", "asia", "abia", "acca", "a3t")),  # the second takes in the name
+    (
+        AWSKeyDetector.denylist[:1],
+        lines_with("akia", "asia", "abia", "acca", "a3t"),
+    ),  # the second also matches the name
     (DiscordBotTokenDetector.denylist, long_words),
     (GitHubTokenDetector.denylist, lines_with("ghp_", "gho_", "ghu_", "ghs_", "ghr_")),
     (GitLabTokenDetector.denylist, long_words),
@@ -36,6 +39,12 @@ _DENYLISTS = (
 
 
 class DetectSecretsDetector(Detector):
+    """The vendor patterns of detect-secrets, with each match extended to the end of its token.
+
+    Our own keyword, entropy, URL, JWT and key rules replace its rules, which miss part of a value and remove hashes.
+    Its IP rule is left out because it matches version numbers, and its npm rule because it takes quadratic time.
+    """
+
     secret_type = "Vendor Token"
     # Starting only where a token starts also keeps these patterns linear.
     rules = tuple(
@@ -62,7 +71,7 @@ _PREFIXED = Pattern(
     [\w-]{16,}+ (?>(?:\.[\w-]{16,}+)*) ={0,2}
     """
 )
-# A prefix that nobody listed still says what it is: `acme_live_`, `zed_sk_`.
+# An unlisted prefix that says what it is: `acme_live_`, `zed_sk_`.
 _SELF_DESCRIBED = Pattern(
     r"""
     (?<![\w-]) (?!pk_) [a-z]{2,12}[_-] (?:live|sk|pat|api|key|token|secret)[_-] (?:[a-z\d]{1,6}_)?
