@@ -1,1 +1,1 @@
-"""What may be sent: git, the brief, excerpts, redaction and the stage."""
+"""What may be sent: git, the design, excerpts, look-ups, the decisions log and redaction."""

@@ -67,11 +67,11 @@ def wanted_files(source: Source, selection: Selection, changes: Sequence[Change]
         file.new = file.new or entry
         file.ranges.append(lines)
     if len(wanted) > MAX_OFFERED_FILES:
-        raise InputError(f"{len(wanted):,} files were offered, over the limit of {MAX_OFFERED_FILES:,}.", NARROW)
+        raise InputError(f"{len(wanted):,} files were asked for, over the limit of {MAX_OFFERED_FILES:,}.", NARROW)
     exact = {posixpath.basename(glob) for glob in selection.diff or () if not glob.startswith("!")}
     unnamed = [path for path, file in wanted.items() if not file.ranges and posixpath.basename(path) not in exact]
     for path, reason in generated(source, unnamed).items() if unnamed else ():
-        wanted[path].generated = f"{reason}; name it to offer it"
+        wanted[path].generated = f"{reason}; name it to send it"
     return wanted
 
 

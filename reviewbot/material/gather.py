@@ -47,8 +47,8 @@ def gather(
     denied = deny_list(config.deny)
     changes = source.changes(required=selection.diff is not None)
     if selection.diff is not None and not changes and not source.is_pull_request:
-        advice = "Name an earlier commit with `--base`, or offer files with `--file`."
-        raise InputError("Nothing has changed since the base, so `--diff` offers nothing.", advice)
+        advice = "Name an earlier commit with `--base`, or name files with `--file`."
+        raise InputError("Nothing has changed since the base, so `--diff` has nothing to show.", advice)
     chooser = Chooser(source, selection, changes, config, denied, brief_optional, description, command_for)
     docs, chosen = chooser.design()
     caveats, in_design = Caveats(chosen), {doc.path for doc in docs}

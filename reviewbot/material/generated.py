@@ -19,7 +19,7 @@ _ATTRIBUTE = "linguist-generated"
 
 
 def generated(source: Source, paths: Sequence[str]) -> dict[str, str]:
-    """Why each of those that are generated is withheld. The attribute decides either way, and else the name."""
+    """The reason to withhold each generated file in `paths`. git's attribute decides if it is set, or else the name."""
     marked = _attributes(source, paths)
     reasons = {}
     for path in paths:
@@ -31,7 +31,7 @@ def generated(source: Source, paths: Sequence[str]) -> dict[str, str]:
 
 
 def _attributes(source: Source, paths: Sequence[str]) -> dict[str, str]:
-    """As the base has them, so that a change cannot hide its own files. git reads them in an empty repository."""
+    """Read from the base, so that a change cannot hide its own files. git evaluates them in an empty repository."""
     paths = [path for path in paths if not {"", "..", ".git"} & set(path.lower().split("/"))]
     folders = {str(folder) for path in paths for folder in PurePosixPath(path).parents}
     stored = source.read_base([posixpath.normpath(f"{folder}/.gitattributes") for folder in sorted(folders)])

@@ -14,7 +14,7 @@ MAX_EXCERPT_BYTES = 1_500_000
 MAX_EXCERPT_LINES = 100_000
 MAX_TITLE_CHARACTERS = 300
 MAX_CAVEATS = 20
-NARROW = "Offer less, with `--diff GLOB` or `--file PATH:A-B`."
+NARROW = "Choose fewer files or lines, with `--diff GLOB` or `--file PATH:A-B`."
 _MOST_NAMED = 5
 
 

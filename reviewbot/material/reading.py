@@ -31,12 +31,12 @@ class Reader:
     def __init__(
         self,
         source: Source,
-        docs: Collection[Entry] | None,
+        docs: Collection[Entry],
         others: Collection[Entry],
         changes: Sequence[Change],
         denied: Matcher,
     ) -> None:
-        self._source, self._denied, self._docs = source, denied, set(docs or ())
+        self._source, self._denied, self._docs = source, denied, set(docs)
         self.stored: dict[Entry, bytes] = {}  # the docs as they are saved; filled in when `texts` is first read
         self._changes = {change.path: change for change in changes}
         wanted = [*self._docs, *others]

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from reviewbot.model.disclosure import Line, Material, StagedFile
 
-# A reader may take these for line ends, and what follows one for a numbered line of its own.
+# A model may read these as line ends, which would let the text after one pose as another numbered line.
 _FALSE_LINE_ENDS = re.compile("[\r\v\f\x1c-\x1e\x85\u2028\u2029]")
 _UNPRINTABLE = re.compile("[\0-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff]")
 
@@ -45,7 +45,7 @@ def numbered(file: StagedFile) -> str:
 
 
 def write_stage(material: Material, folder: Path) -> dict[str, Path]:
-    """Write each file under a generated name, which no CLI takes for its instructions or settings."""
+    """Write each file under a generated name, so that no vendor's CLI loads one, such as AGENTS.md, as instructions."""
     folder.mkdir(parents=True, exist_ok=True)
     written = {}
     for index, file in enumerate(material.files, 1):

@@ -56,13 +56,13 @@ def test_the_design_doc_is_found_among_other_changes(path):
 def test_the_only_changed_prose_file_is_the_doc(project):
     project.change({}, {"notes/cache.md": DESIGN, "CHANGELOG.md": "- A cache\n", "a.py": "x = 1\n"})
     material = project.gather()
-    assert (material.brief.path, material.commit) == ("notes/cache.md", project.source().commit)
+    assert (material.design[0].path, material.commit) == ("notes/cache.md", project.source().commit)
     assert material.caveats == ["`notes/cache.md` was taken for the design, as no likelier doc has changed."]
 
 
 def test_the_docs_globs_replace_the_default_ones():
     project = InMemory({}, {"plans/cache.md": DESIGN, DOC: DESIGN})
-    assert project.gather(config={"docs": ["plans/"]}).brief.path == "plans/cache.md"
+    assert project.gather(config={"docs": ["plans/"]}).design[0].path == "plans/cache.md"
 
 
 def test_several_candidates_get_a_ready_made_command_each():
@@ -74,7 +74,7 @@ def test_several_candidates_get_a_ready_made_command_each():
 def test_deleted_and_merely_moved_docs_are_no_candidates(project):
     moved = {"rfcs/old.md": None, "rfcs/a.md": None, "rfcs/b.md": "Moved.\n"}
     project.change({"rfcs/old.md": "Old.\n", "rfcs/a.md": "Moved.\n"}, {**moved, DOC: DESIGN})
-    assert project.gather().brief.path == DOC
+    assert project.gather().design[0].path == DOC
 
 
 def test_without_a_doc_the_description_is_debated():
@@ -146,7 +146,7 @@ TEXT = "# Café\n\nEntries “never” expire.\n"
 def test_how_a_doc_was_saved_makes_no_difference(data):
     material = InMemory({}, {DOC: data}).gather()
     assert sent(material) == {DOC: "1 | # Café\n2 |\n3 | Entries “never” expire."}
-    assert (material.title, material.brief.original) == ("Café", data)
+    assert (material.title, material.design[0].original) == ("Café", data)
 
 
 @pytest.mark.parametrize("encoding", ["cp1252", "cp1250", "utf-16-le", "utf-32"])
@@ -156,7 +156,7 @@ def test_a_doc_in_another_encoding_is_refused_with_a_command_that_converts_it(ch
         checkout.gather("my design.md")
     command = refusal.value.next_step.split("`")[1].replace("WINDOWS-1252", encoding.replace("-le", "le"))
     subprocess.run(command, shell=True, cwd=checkout.folder, check=True, env={"PATH": os.defpath})
-    assert checkout.gather("my design.md").brief.original == TEXT.encode()
+    assert checkout.gather("my design.md").design[0].original == TEXT.encode()
 
 
 def test_in_source_an_undecodable_byte_shows_as_a_replacement_mark():
@@ -201,7 +201,7 @@ def test_a_doc_about_pointers_is_a_doc():
 def test_an_embedded_file_becomes_a_mark_and_line_numbers_hold(uri, mark):
     text = "# Cache\n![flow]({}) as in `data:,hi`.\nEnd.\n"
     material = InMemory({}, {DOC: text.format(uri)}).gather()
-    assert [line.text for line in material.brief.lines] == text.format(f"[OMITTED:{mark}").splitlines()
+    assert [line.text for line in material.design[0].lines] == text.format(f"[OMITTED:{mark}").splitlines()
     assert material.caveats[0].startswith(f"In `{DOC}`, a mark stands for an embedded image or file (")
 
 
@@ -220,9 +220,9 @@ def test_an_ordinary_doc_has_no_caveat_and_many_caveats_are_counted():
 
 def test_a_doc_of_a_megabyte_arrives_whole(project):
     project.change({}, {DOC: lines(2_000, "Entries never expire, says the design. " * 13 + "See line")})
-    brief = project.gather().brief
-    assert brief.size > 1_000_000
-    assert (brief.ranges, brief.lines[-1].text[-10:]) == ([(1, 2_000)], " line 2000")
+    doc = project.gather().design[0]
+    assert doc.size > 1_000_000
+    assert (doc.ranges, doc.lines[-1].text[-10:]) == ([(1, 2_000)], " line 2000")
 
 
 def test_a_doc_with_an_example_password_is_not_blocked(checkout):
@@ -244,7 +244,7 @@ def test_every_text_is_redacted_and_names_too():
     )
     material = pull.gather(diff=("*.py", "*.pem"), title=f"Use {token}", note=token)
     assert token not in material.model_dump_json() + str(sent(material))
-    assert [finding.line for finding in material.brief.redactions] == [1]
+    assert [finding.line for finding in material.design[0].redactions] == [1]
 
 
 @pytest.mark.parametrize(

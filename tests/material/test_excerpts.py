@@ -118,8 +118,8 @@ def test_generated_files_are_withheld_unless_named_as_the_base_marks_them(projec
     shown, reasons = excerpts(project, attributes, after, diff=("*", "uv.lock"), files=["b.pb.go"])
     assert set(shown) == {*written, ".gitattributes"}
     assert reasons == {
-        **dict.fromkeys(marked, "marked linguist-generated; name it to offer it"),
-        **dict.fromkeys(locks, "a lockfile; name it to offer it"),
+        **dict.fromkeys(marked, "marked linguist-generated; name it to send it"),
+        **dict.fromkeys(locks, "a lockfile; name it to send it"),
     }
 
 

@@ -95,5 +95,5 @@ def test_a_named_file_past_the_limit_is_refused_not_dropped(checkout):
 def test_too_many_offered_files_are_refused_before_any_is_fetched():
     pull = InMemory({}, {DOC: DESIGN, **{f"src/{number}.py": "x\n" for number in range(excerpts.MAX_OFFERED_FILES)}})
     pull.sizes = lambda entries: pytest.fail("Files were fetched.")
-    with pytest.raises(InputError, match="10,001 files were offered, over the limit of 10,000"):
+    with pytest.raises(InputError, match="10,001 files were asked for, over the limit of 10,000"):
         pull.gather(diff=())

@@ -68,7 +68,7 @@ class Draft(Reply):
         require_rulings(self.rulings, wanted)
         if refused := [ruling.id for ruling in self.rulings if ruling.id in wanted and not ruling.decision]:
             raise ValueError(f"refusing a point takes an alternative in `decision`: {', '.join(refused)}")
-        if self.text.startswith("1 |"):
+        if self.text.startswith(("1 |", "1+|", "-| ")):
             raise ValueError("`text` must be the doc itself, without line numbers")
 
 

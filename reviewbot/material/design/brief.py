@@ -101,7 +101,7 @@ class Chooser:
         if not names.is_doc(entry.path):
             raise InputError(
                 f"`{typed}` is not named as Markdown or other prose is, so it cannot be the doc.",
-                "Name a doc, or give this one the suffix `.txt`. Offer source with `--file` or `--diff`.",
+                "Name a doc, or give this one the suffix `.txt`. Add source files with `--file` or `--diff`.",
             )
         return Design([entry])
 
@@ -199,7 +199,7 @@ class Chooser:
         files = self._files_in(folder) if folder else []
         unchanged = [e.path for e in files if is_document(e.path, folder) and not obstacle(e, self.denied)]
         if rest := [path for path in unchanged if path not in {doc.path for doc in docs}]:
-            return Design(docs, [f"Not changed, so not read: {some_of(rest)}. Name `{folder}` to offer it whole."])
+            return Design(docs, [f"Not changed, so not read: {some_of(rest)}. Name `{folder}` to debate it whole."])
         return Design(docs)
 
     def _with_changed_parts(self, designs: list[list[Entry]]) -> list[list[Entry]]:

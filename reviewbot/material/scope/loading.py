@@ -84,5 +84,5 @@ def disguised(source: Source, paths: Collection[str], changes: Sequence[Change],
     if not any(change.old and not change.new and denied(change.old.path) for change in changes):
         return set()
     added = [change.new for change in changes if change.new and not change.old and change.path in paths]
-    reader = Reader(source, None, added, changes, denied)
+    reader = Reader(source, (), added, changes, denied)
     return {entry.path for entry in added if reader.refusal(entry) == RENAMED}
