@@ -19,9 +19,9 @@ from reviewbot.report.conventions import MAX_RECORD_BYTES, MAX_WAITING_BRANCHES,
 from reviewbot.report.links import Links
 
 
-def local_logs(root: Path, config: Config) -> Logs:
+def local_logs(root: Path, config: Config, files: Collection[str]) -> Logs:
     """The logs as the disk has them now, with records that are not committed yet."""
-    read, paths = partial(read_inside, root), _project_files(root)
+    read, paths = partial(read_inside, root), set(files)
     paths |= {f"{folder}/" for folder in USUAL_FOLDERS if _is_spelled_so(root, folder)}  # git lists no empty folder
     for folder in find_logs(config, paths, read).folders:
         if not _is_inside(root, folder):
@@ -32,7 +32,7 @@ def local_logs(root: Path, config: Config) -> Logs:
 
 def log_file(root: Path, config: Config, outcome: Outcome) -> Path:
     """The debate's record in whichever log holds it, or the path that a new one would get now."""
-    logs, debate = local_logs(root, config), decisions.recordable(outcome)
+    logs, debate = local_logs(root, config, project_files(root)), decisions.recordable(outcome)
     nearest = logs.nearest(doc.path for doc in outcome.disclosure.material.design if doc.in_repository)
     ours = Path(decisions.record_path(nearest, debate, None)).name
     for folder in dict.fromkeys([nearest, *logs.folders]):
@@ -105,7 +105,7 @@ def _open_log(root: Path, folder: str) -> LogFolder:
     return LogFolder(folder, names, partial(read_inside, root))
 
 
-def _project_files(root: Path) -> set[str]:
+def project_files(root: Path) -> set[str]:
     """The files on disk that git does not ignore. Outside a repository, all of them."""
     if not os.path.lexists(root / ".git"):
         return set(_files_under(root, ""))

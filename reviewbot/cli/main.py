@@ -91,6 +91,14 @@ def build_parser() -> Parser:
     record.add_argument("items", nargs="*", default=[], metavar="ITEM", help="such as O1 (default: all proposed)")
     record.add_argument("--yes", action="store_true", help="confirm every item without being asked")
     decisions.add_argument("query", nargs="?", default="", metavar="QUERY", help="list only the records that hold this")
+    decisions.add_argument(
+        "--for",
+        dest="paths",
+        nargs="+",
+        action="extend",
+        metavar="PATH",
+        help="only binding records that name these files",
+    )
     decisions.add_argument("--json", action="store_true", help="print JSON")
     demo.add_argument("--mode", choices=MODES, default="review", help="how to argue (default: review)")
     demo.add_argument("--out", type=Path, metavar="DIR", help="the scratch folder; an example in it is used again")

@@ -1,4 +1,4 @@
-"""How a log names and lays out its records, so that ours fits in, and which of them is a debate's."""
+"""How a log names and lays out its records, so that a new one matches, and which record belongs to a debate."""
 
 import posixpath
 import re
@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from reviewbot.encoding import decode
 from reviewbot.material.log.finding import ADR_DIR, LOG4BRAINS, folders_above, folders_named, is_record_name
-from reviewbot.material.log.reading import FRONT_MATTER
+from reviewbot.material.log.markup import RecordMarkup
 from reviewbot.text import slug
 
 WAITING_BRANCHES = "reviewbot/decisions-"  # where a record waits when the default branch refuses it
@@ -22,9 +22,8 @@ _SLUG_CHARACTERS = 50
 _DATED = re.compile(r"(?:19|20)\d\d([-_.]?)[01]\d\1[0-3]\d(?!\d)")
 _NUMBERED = re.compile(r"((?:[A-Za-z]{1,12}[-_ ]?){0,2})([0-9]{1,6})(?:\.\w+$|$|([-_. ]{1,3}))")
 _USUAL_PREFIX = re.compile(r"(?i)(|m?adr|ad|dr|rf[cd]|dec|decision)[-_ ]?")
-_NUMBERED_TITLE = re.compile(r"(?m)^# (\[?(?:[A-Za-z]{1,12}[-_ ]{0,2}){0,2}#?)([0-9]{1,6})(\]?[.:]? (?:[-–—:] )?)")
-_STATUS_LINE = re.compile(r"(?m)^((?:[-*] )?(?:\*\*)?)Status(:\*\*|\*\*:|:) +(\S)")
-_STATUS_SECTION = re.compile(r"(?im)^(?:#+ status:?|status\n-{3,}) *\n\W*(\w)")
+_NUMBER_BEFORE_TITLE = re.compile(r"(\[?(?:[A-Za-z]{1,12}[-_ ]{0,2}){0,2}#?)([0-9]{1,6})(\]?[.:]? (?:[-–—:] )?)")
+_STATUS_LINE = re.compile(r"((?:\*\*)?)Status(:\*\*|\*\*:|:) +(\S)")
 _DEBATE_ID = re.compile(r'(?m)^(?:debate: "|[-*] Debate: `|\[//\]: # "reviewbot: \d+, debate: )(\w+)')
 
 
@@ -62,8 +61,8 @@ def number_in(name: str) -> int | None:
 
 def renumbered(text: str, old_name: str, new_name: str) -> str:
     """With the new name's number in its title, if the old one's stood there."""
-    before_title = _title_number(old_name, text, new_name)
-    return _NUMBERED_TITLE.sub(f"# {before_title}", text, count=1) if before_title else text
+    old, new = _title_number(old_name, text, old_name), _title_number(old_name, text, new_name)
+    return text.replace(f"# {old}", f"# {new}", 1)
 
 
 @dataclass(frozen=True)
@@ -75,7 +74,7 @@ class LogFolder:
     read: Callable[[str], bytes | None]
 
     def find(self, debate_id: str, title: str, others: int = 0) -> str | None:
-        """The name of a debate's record. It is sought among those named for the title, then the newest `others`."""
+        """The name of a debate's record. Looks in records named after the title, then in the newest `others`."""
         named = [name for name in self._records if _title_slug(title) in slug(name, len(name))]
         for name in dict.fromkeys([*named, *self._records[:others]]):
             if debate_in(self._text(name)) == debate_id:
@@ -86,7 +85,7 @@ class LogFolder:
         """The next name in the log's own style, else `ours`. The names on other branches are read only if needed."""
         series, words = _series(self.names), _title_slug(title)
         compact = [name for name in self._records if (found := _DATED.match(name)) and not found[1]]
-        if ADR_DIR in self._tools or (not self._records and "adr-template.md" in self.names):  # as MADR has a log begin
+        if ADR_DIR in self._tools or (not self._records and "adr-template.md" in self.names):  # a new MADR log
             series = series or [_Numbered(0, "", 4, "-", "")]
         elif len(compact) > len(series) or (LOG4BRAINS in self._tools and (compact or not series)):
             stem, taken = f"{date.replace('-', '')}-{words}", {name.lower() for name in (*self.names, *elsewhere)}
@@ -101,7 +100,7 @@ class LogFolder:
         return f"{last.prefix}{number:0{last.width}}{last.separator}{words}.md"
 
     def layout(self, name: str) -> Layout:
-        """For a new record of that name: that of the newest records, as far as the log's tool can read it."""
+        """The layout for a new record: that of the newest records, changed if the log's own tool could not read it."""
         samples = [sample for sample in self._records if bool(number_in(sample)) == bool(number_in(name))]
         samples = samples[:MAX_SAMPLES] + [sample for sample in self.names if sample.endswith("template.md")][:1]
         layout = next(filter(None, (_layout_of(self._text(sample)) for sample in samples)), None)
@@ -160,19 +159,31 @@ def _series(names: Iterable[str]) -> list[_Numbered]:
 
 
 def _layout_of(text: str) -> Layout | None:
-    front = found[0] if (found := FRONT_MATTER.match(text)) else ""
-    if status := re.search(r"(?im)^status *[:=]\W*(\w?)", front):
-        return Layout(front_matter=True, capital=status[1].isupper())
-    line = _STATUS_LINE.search(text.partition("\n## ")[0])
-    section = _STATUS_SECTION.search(text)
-    if not (stated := (line and line[3]) or (section and section[1])):
+    """None if the record states no status in a way that we can write."""
+    record = RecordMarkup("record.md", text)
+    for label, _, value in (field.partition(":") for field in record.front_matter):
+        if label.lower() == "status":
+            return Layout(front_matter=True, capital=_is_capitalised(value))
+    field = stated = ""
+    for statement in (line for part in record.sections[:2] if part.level <= 1 for line in part.statements):
+        if line := _STATUS_LINE.match(statement):
+            bullet = next((mark for mark in ("- ", "* ") if mark + line[0] in text), "")
+            field, stated = f"{bullet}{line[1]}{{}}{line[2]}", line[3]
+            break
+    section = next((part.statements for part in record.sections if part.heading.lower().rstrip(":") == "status"), [])
+    if not (stated or section):
         return None
-    return Layout(field=f"{line[1]}{{}}{line[2]}" if line else "", section=bool(section), capital=stated.isupper())
+    return Layout(field=field, section=bool(section), capital=_is_capitalised(stated or section[0]))
+
+
+def _is_capitalised(status: str) -> bool:
+    return re.sub(r"\[.?\]|[\W_]", "", status)[:1].isupper()
 
 
 def _title_number(sample: str, text: str, name: str) -> str:
     """`ADR-008: ` for `ADR-008-x.md`, if the sample's title has its own number that way."""
-    title, number = _NUMBERED_TITLE.search(text), number_in(name)
+    heading = next((part.heading for part in RecordMarkup("record.md", text).sections if part.level == 1), "")
+    title, number = _NUMBER_BEFORE_TITLE.match(heading), number_in(name)
     if not title or number is None or int(title[2]) != number_in(sample):
         return ""
     return f"{title[1]}{number:0{len(title[2])}}{title[3]}"

@@ -184,11 +184,10 @@ def add_to_record(
 
 def accept_record(text: str) -> str:
     """With `accepted` for the status `proposed`, in any of our layouts. Nothing else changes."""
-    if not read_entry("", text).binds:  # adr-tools leaves "Proposed" standing above "Superseded by"
-        return text
     head = _head(text)
     accepted = _PROPOSED.sub(lambda found: found[1] + ("Accepted" if found[2][0] == "P" else "accepted"), head)
-    return accepted + text.removeprefix(head)
+    accepted += text.removeprefix(head)
+    return accepted if read_entry("", accepted).binds else text  # adr-tools leaves "Proposed" above "Superseded by"
 
 
 def recorded_ids(text: str) -> set[str]:

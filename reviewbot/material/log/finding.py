@@ -5,6 +5,8 @@ import re
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import cache
+from itertools import takewhile
 from typing import NamedTuple
 
 from reviewbot.config import Config, folder_in_repository
@@ -32,20 +34,25 @@ CONSTITUTION = ".specify/memory/constitution.md"  # Spec Kit's rules for a whole
 MAX_TOOL_FILE_CHARACTERS = 100_000
 
 _LOG_NAME = re.compile(
-    r"[\W\d_]*(?:(?:architecture|architectural|arch|design|technical|tech)[-_ ]?)?"
-    r"(?:m?adrs?|d[eé]cisions|decision[-_ ]?(?:records?|logs?)|decisions[-_ ](?:records?|log)"
+    r"(?:.*[-_. ])?m?adrs?(?:[-_ ](?:library|log|records|docs))?"
+    r"|[\W\d_]*(?:(?:architecture|architectural|arch|design|technical|tech|engineering|project)[-_ ]?)?"
+    r"(?:d[eé]cisions|decisions?[-_ ]?(?:records?|logs?)"
     r"|decisiones|decis[oõ]es|decisioni|(?:architektur)?entscheidungen)"
 )
 _ADR_NAME = re.compile(r"(?:[a-z]+[-_])?adr[-_ ]?(?:[a-z]+[-_]){0,2}\d|\d+[-_]adr[-_.]|decision[-_]\d{3}")
 _FIRST_RECORD = re.compile(r"\d+[-_](?:record|use)[-_].*(?:decisions|decision[-_]records|adrs?)\.")
-_NUMBERED = re.compile(r"\d{3}")
-_OTHER_PROJECTS = re.compile(
-    r"(?:^|/)(?:node_modules|vendor|vendored|third[-_]?party|site-packages|testdata|_*fixtures_*|versioned_docs)/"
+_BESIDE_RECORDS = re.compile(rf"\d{{3}}|adr[-_]|{_ADR_NAME.pattern}")  # too weak to make a log, but enough in one
+# What these folders hold was copied from elsewhere, or is an example for tests, or instructs a tool.
+_NOT_OUR_DECISIONS = re.compile(
+    r"(?:^|/)(?:node_modules|vendor|vendored|third[-_]?party|site-packages|versioned_docs|templates?"
+    r"|testdata|_*fixtures_*|(?:_*|integration-|e2e-)tests?_*|\.\w+/(?:skills|commands|prompts|agents))/"
 )
+_MANIFESTS = {"package.json", "Cargo.toml", "pyproject.toml", "go.mod", "pom.xml", "SKILL.md"}
 _ABOUT_THE_LOG = re.compile(
     r"(readme|index|overview|backlog|toc|summary|contributing|changelog|license|sidebar|agents|claude|process)(\..*)?"
 )
 _TEMPLATE_WORDS = {"template", "adr", "madr", "decision", "record", "bare", "minimal", "short", "long", "full"}
+_TEMPLATE_NAME = re.compile(r"^adr[-_]template|(?<!\d)0+[-_]template\.")
 _DOCS_FOLDERS = {"docs", "doc", "documentation", "architecture", "design"}
 
 Reader = Callable[[str], bytes | None]
@@ -86,7 +93,7 @@ def find_logs(config: Config, paths: Collection[str], read: Reader) -> Logs:
 
     With `decisions` in the configuration, no other folder is a log.
     """
-    own = sorted(path for path in paths if not _OTHER_PROJECTS.search(path.lower()))
+    own = sorted(path for path in paths if not _NOT_OUR_DECISIONS.search(path.lower()))
     found = [_log_at(folder) for folder in config.decisions]
     found = found or [*_named_by_tools(own, read), *_found_by_name(own)]
     logs = {log.folder: log for log in reversed(found)}  # the first way in which a folder was found counts
@@ -112,11 +119,7 @@ def is_record_name(name: str) -> bool:
     """Whether the file at this path inside a log is a record, and not a template, an index, a picture or a note."""
     markup = dialect(name)
     *folders, name = name.lower().split("/")
-    if (
-        not markup
-        or _OTHER_PROJECTS.search("/".join([*folders, ""]))
-        or (markup == "text" and not re.search(r"\d", name))
-    ):
+    if not markup or "node_modules" in folders or (markup == "text" and not re.search(r"\d", name)):
         return False
     if any(part.startswith(".") for part in (*folders, name)) or {"template", "templates"} & set(folders):
         return False
@@ -124,7 +127,14 @@ def is_record_name(name: str) -> bool:
     if folders and re.search(r"\d", folders[-1]) and stem in ("readme", "index"):  # a record with a folder of its own
         return True
     words = set(re.findall(r"[^\W\d_]+", re.sub(r"\b(?:x{3,}|n{3,}|y{4}|mm|dd)\b", "", stem)))
-    return not _ABOUT_THE_LOG.fullmatch(stem) and not ("template" in words and words <= _TEMPLATE_WORDS)
+    is_template = ("template" in words and words <= _TEMPLATE_WORDS) or _TEMPLATE_NAME.search(name)
+    return not _ABOUT_THE_LOG.fullmatch(stem) and not is_template
+
+
+def folders_within_log(record_path: str) -> Iterator[str]:
+    """The names of the folders that a log sorts this record into, such as `superseded`, innermost first."""
+    names = reversed(record_path.lower().split("/")[:-1])
+    return takewhile(lambda name: name not in _DOCS_FOLDERS and not _LOG_NAME.fullmatch(name), names)
 
 
 def _log4brains_folders(text: str) -> list[str]:
@@ -146,20 +156,27 @@ def _named_by_tools(paths: Iterable[str], read: Reader) -> Iterator[Log]:
             yield log if index else log._replace(serves=min(posixpath.dirname(path), log.serves, key=len))
 
 
-def _found_by_name(paths: Iterable[str]) -> list[Log]:
+def _found_by_name(paths: Collection[str]) -> list[Log]:
     """The folders that are named like a log, those with files named like records, then usual ones still empty."""
     named, shared, usual = set(), set(), set()
+    packages = {path.rpartition("/")[0] for path in paths if path.rpartition("/")[2] in _MANIFESTS}
+
+    @cache
+    def log_around(folder: str) -> str:
+        """The outermost folder that is named like a log. A program called `adr-tools` or `adrs` is none."""
+        above, _, name = folder.rpartition("/")
+        is_log = _LOG_NAME.fullmatch(name.lower()) and (folder not in packages or folder.lower() in USUAL_FOLDERS)
+        return (above and log_around(above)) or (folder if is_log else "")
+
     for path in paths:
-        *folders, name = parts = path.split("/")
-        depth = next((index + 1 for index, part in enumerate(folders) if _LOG_NAME.fullmatch(part.lower())), 0)
-        if depth:
-            folder = "/".join(parts[:depth])
-            if folder not in named and is_record_name("/".join(parts[depth:])):
+        parent, _, name = path.rpartition("/")
+        if folder := log_around(parent):
+            if folder not in named and is_record_name(path[len(folder) + 1 :]):
                 named.add(folder)
             elif folder.lower() in USUAL_FOLDERS:
                 usual.add(folder)
-        elif _is_named_like_a_record(name.lower(), folders[-1].lower() if folders else "") and is_record_name(name):
-            shared.add("/".join(folders))
+        elif _is_named_like_a_record(name.lower(), parent.rpartition("/")[2].lower()) and is_record_name(name):
+            shared.add(parent)
     outermost = (folder for folder in shared if not shared.intersection(filter(None, folders_above(folder))))
     in_order = [(folder, False) for folder in sorted(named, key=_preference)]
     in_order += [(folder, True) for folder in sorted(outermost, key=_preference)]
@@ -179,7 +196,7 @@ def _is_in_a_log(path: str, logs: dict[str, Log]) -> bool:
         if log := logs.get(folder):
             inside = path[len(folder) :].lstrip("/")
             *below, name = inside.lower().split("/")
-            is_named_so = (_ADR_NAME.match(name) and (folder or not below)) or (_NUMBERED.match(name) and not below)
+            is_named_so = (folder and _ADR_NAME.match(name)) or (not below and _BESIDE_RECORDS.match(name))
             if is_named_so or not log.holds_other_docs:
                 return is_record_name(inside)
     return False

@@ -76,7 +76,7 @@ def test_in_each_layout_it_is_read_found_added_to_and_accepted(files, opening):
     entry = read_entry(name, record)
 
     assert record.startswith(opening) and entry.title.endswith(TITLE)
-    assert entry == LogEntry(name, entry.title, "proposed", "2026-03-05")
+    assert entry == LogEntry(name, entry.title, "proposed", "2026-03-05", binds=False)
     assert "reviewbot: 1" in record and "reviewbot" not in Page(record.rpartition("---\n")[2]).text
     assert folder_of(files | {f"log/{name}": record}).find("7f3a", TITLE) == name
     assert folder_of(files | {f"log/{name}": record}).find("another", TITLE) is None

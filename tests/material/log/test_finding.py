@@ -27,6 +27,9 @@ def logs_of(files, config=None):
         ("decisions/rules.py docs/architecture/adr-001-x.md", ["docs/architecture", "decisions"]),
         ("src/decisions/rules.py src/decisions/README.md tutorial/001-start.md rfcs/0001-a.md", []),
         ("vendor/lib/docs/adr/1.md node_modules/a/adr-001.md tests/fixtures/adr/1.md vendor/a/.adr-dir", []),
+        ("project-adrs/Draft/a.md docs/solution-adr-library/b.md", ["project-adrs", "docs/solution-adr-library"]),
+        ("crates/adrs/Cargo.toml crates/adrs/docs/usage.md .claude/commands/adr/new.md template/adr-000.md", []),
+        ("docs/architecture/0001-queues.md", ["docs/architecture"]),
         ("arc42/09-architecture-decisions/queues.md", ["arc42/09-architecture-decisions"]),
         ("notes/0001-record-architecture-decisions.md", ["notes"]),
         ("notes/ADR_001.md notes/superseded/ADR_002.md", ["notes"]),
@@ -45,15 +48,25 @@ def test_every_log_is_found(files, folders):
 def test_which_files_in_a_log_are_records():
     records = ["0001-a.md", "api/ADR-2.rst", "0003-template-engine.md", "0004-index.md", "0005-x/README.md", "a.adoc"]
     others = ["README.md", "readme.zh.md", "_index.md", "0000-template.md", "adr-template-bare.md", "NNNN-template.md"]
-    others += ["templates/short.md", "api/index.md", "flow.png", ".drafts/a.md", "plans.txt", "../adrift/0001-a.md"]
+    others += [
+        "templates/short.md",
+        "api/index.md",
+        "flow.png",
+        ".drafts/a.md",
+        "plans.txt",
+        "A-ADR-0000-template.md",
+        "../adrift/0001-a.md",
+    ]
     paths = " ".join(f"adr/{name}".replace("adr/../", "") for name in records + others)
 
     assert logs_of(paths).records == sorted(f"adr/{name}" for name in records)
 
 
 def test_among_other_docs_only_files_named_like_records_count():
-    logs = logs_of("docs/adr-001-x.md docs/old/adr-002-y.md docs/install.md docs/guide/001-start.md")
-    assert logs.records == ["docs/adr-001-x.md", "docs/old/adr-002-y.md"]
+    logs = logs_of(
+        "docs/adr-001-x.md docs/old/adr-002-y.md docs/adr-draft-z.md docs/install.md docs/guide/001-start.md"
+    )
+    assert logs.records == ["docs/adr-001-x.md", "docs/adr-draft-z.md", "docs/old/adr-002-y.md"]
 
 
 def test_a_constitution_is_a_record_and_its_folder_gets_no_new_ones():

@@ -12,7 +12,7 @@ LOG = {
 
 
 def listed(capsys, query="", as_json=False):
-    assert decisions.main(argparse.Namespace(query=query, json=as_json, config=None)) == 0
+    assert decisions.main(argparse.Namespace(query=query, json=as_json, config=None, paths=None)) == 0
     return capsys.readouterr()
 
 
@@ -24,7 +24,14 @@ def test_the_log_is_listed_in_order(desk, capsys):
         "accepted                  no date     10. Stream  doc/adr/10-stream.md",
     ]
     assert json.loads(listed(capsys, "open café", as_json=True).out) == [
-        {"path": "doc/adr/10-stream.md", "title": "10. Stream", "status": "accepted", "date": "", "binds": True}
+        {
+            "path": "doc/adr/10-stream.md",
+            "title": "10. Stream",
+            "status": "accepted",
+            "date": "",
+            "binds": True,
+            "amends": [],
+        }
     ]
     assert "Nothing matches among the 2 records in doc/adr/" in listed(capsys, "cache").out
 
@@ -40,3 +47,37 @@ def test_what_cannot_be_read_is_named(desk, capsys):
     run = listed(capsys, as_json=True)
 
     assert json.loads(run.out) == [] and "0001-a.md is left out" in run.err and "0002-b.md is left out" in run.err
+
+
+def test_every_log_is_listed_with_the_constitution(desk):
+    records = [".specify/memory/constitution.md", "docs/architecture/adr-001-x.md", "packages/login/docs/adr/1-a.md"]
+    records += ["pay/notes/0001-b.md"]
+    desk.write(dict.fromkeys([*records, "docs/architecture/layers.md"], NYGARD) | {"pay/.adr-dir": "notes\n"})
+
+    assert [(row["path"], row["binds"]) for row in json.loads(desk.run("decisions", "--json").out)] == [
+        (path, True) for path in records
+    ]
+
+
+def test_for_lists_what_covers_a_file_or_a_folder(desk):
+    amendment = "# Allow a retry\n\nStatus: accepted\n\nAmends: [Use queues](1.md)\n"
+    desk.write({"adr/1.md": NYGARD + "See `jobs/queue.py`.", "adr/2.md": NYGARD, "adr/3.md": amendment})
+    desk.write({"jobs/queue.py": ""})
+
+    for typed in ("jobs/queue.py", "./jobs/", desk.root / "jobs/queue.py"):
+        assert desk.run("decisions", "--for", typed).out.splitlines() == [
+            "accepted  2024-05-06  9. Use queues  adr/1.md",
+            "  covers jobs/queue.py",
+            "accepted  no date     Allow a retry  adr/3.md",
+            "  amends adr/1.md",
+        ]
+    rows = json.loads(desk.run("decisions", "--json", "--for", "jobs", "new.py").out)
+    assert [(row["files"], row["amends"]) for row in rows] == [(["jobs/queue.py"], []), ([], ["adr/1.md"])]
+
+
+def test_for_names_a_path_that_it_does_not_know(desk):
+    desk.write({"adr/1.md": NYGARD})
+    unknown, outside = desk.run("decisions", "--for", "jbos.py"), desk.run("decisions", "--for", "../a.py")
+
+    assert unknown.code == 0 and "jbos.py" in unknown.err and "adr/1.md" not in unknown.out
+    assert outside.code == 2 and "../a.py" in outside.err
