@@ -10,8 +10,8 @@ class Route(Value):
 
     name: str
     vendor: str
-    model: str = ""  # empty for the channel's own default
-    confined: bool = True
+    model: str = ""  # empty only for a user's own program or agent, and in what earlier releases stored
+    confined: bool = True  # reviewbot starts it, so it sees only what it is sent
     host: str = ""  # where the material goes, if that is not the vendor's own service
 
     @property

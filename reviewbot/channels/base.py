@@ -7,24 +7,30 @@ from abc import ABC, abstractmethod
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
-from typing import ClassVar
+from typing import Any, ClassVar
 
-from reviewbot.channels.capacity import without_large_bounds
-from reviewbot.channels.faults import CutOffError, FailureError, UnknownFailureError, presentable
+from reviewbot.channels.cut_prompts import CutDetector
+from reviewbot.channels.faults import CutOffError, FailureError, UnknownFailureError, WorkspaceError, presentable
 from reviewbot.channels.host import Host
-from reviewbot.channels.vendors import canonical, foreign_host, maker_of
+from reviewbot.channels.vendors import canonical, foreign_host, is_azure, maker_of
 from reviewbot.config import ChannelConfig, Config, Role
 from reviewbot.debate.asking.extraction import extract
 from reviewbot.debate.modes.review import Attack
 from reviewbot.debate.session import Call, Channel, Completion, Session
 from reviewbot.errors import ChannelError, ConfigError
+from reviewbot.model.outcome import Usage
 from reviewbot.route import Route
 
-MAX_REPLY_CHARACTERS = 2_000_000  # room for `refine` to return the largest brief, escaped
+MAX_REPLY_CHARACTERS = 2_000_000  # room for `refine` to return the largest design, escaped
 RETRY_PAUSES = (2.0, 10.0, 30.0)
 PROBE = "Reply with one word: ready"
 REHEARSAL = 'This is a check, with nothing to review. Reply with only: {"objections": [], "cost_of_inaction": "None."}'
 PROBE_SECONDS = 120
+COUNTING = "This message only measures the length of the text below. Ignore that text, and reply with one word: ready"
+# llama.cpp and Ollama spell out a rule for each repetition, and refuse a grammar once these add up to 2,000.
+LARGEST_BOUND = 20
+_BOUNDS = ("minLength", "maxLength", "minItems", "maxItems")
+WORKSPACE_HEADER = "anthropic-workspace-id"
 RECORD_TOKEN = "REVIEWBOT_RECORD_TOKEN"
 
 
@@ -39,24 +45,52 @@ class BaseChannel(ABC):
         self.settings = config.channels.get(name) or ChannelConfig()
         self.host = host
         self.has_answered = False
+        self._cut_detector = CutDetector()
         self._refuse_github_tokens()
-        self._refuse_idle_settings()
+        self._refuse_unsupported_settings()
 
     @abstractmethod
     def ask(self, call: Call, conversation: "Conversation", seconds: float) -> Completion:
         """One attempt. Raises FailureError."""
 
+    def count_prompt(self, prompt: str, seconds: float) -> tuple[int, Usage]:
+        """The tokens that its server counts in `prompt`, and what it cost to ask. Raises FailureError."""
+        return 0, Usage()
+
+    def require_whole_prompt(
+        self, messages: list[str], counted: int, usage: Usage, deadline: float, counted_before: int = 0
+    ) -> Usage:
+        """Raises FailureError if the server cut `messages` short. Returns `usage` plus the cost of finding out."""
+        tokens, dollars = usage.tokens, usage.dollars
+
+        def count(text: str) -> int:
+            nonlocal tokens, dollars
+            try:
+                found, cost = self.count_prompt(f"{COUNTING}\n\n{text}", deadline - time.monotonic())
+            except FailureError:  # a failed check is no reason to throw away a reply that was paid for
+                return 0
+            tokens, dollars = tokens and tokens + (cost.tokens or 0), dollars and dollars + (cost.dollars or 0)
+            return found
+
+        self._cut_detector.check(messages, counted, count if self.may_cut_prompts else None, counted_before)
+        return Usage(tokens=tokens, dollars=dollars)
+
+    @property
+    def may_cut_prompts(self) -> bool:
+        """The vendors' own services and Azure refuse a prompt that is too long. Of other servers we know nothing."""
+        return bool(self.route.host) and not is_azure(self.address)
+
     def open(self) -> Session:
         return Conversation(self)
 
     def probe(self, role: Role) -> Channel:
-        """What a debate may use, once it is known to answer. Raises ChannelError."""
+        """Check that it answers, and return the channel that a debate should use. Raises ChannelError."""
         self.install()
         self.open().send(Call(role, "probe", PROBE, seconds_left=self.probe_seconds))
         return self
 
     def rehearse(self, role: Role) -> None:
-        """Fail where a first round would and one word does not: at its schema, or for want of JSON."""
+        """Ask for a first round's JSON, since a model that can say one word may fail at that. Raises ChannelError."""
         call = Call(role, "probe", REHEARSAL, Attack.model_json_schema(), self.probe_seconds)
         reply = self.open().send(call).text
         try:
@@ -88,6 +122,10 @@ class BaseChannel(ABC):
 
     @property
     def takes_max_tokens(self) -> bool:
+        return False
+
+    @property
+    def takes_workspace_id(self) -> bool:
         return False
 
     @property
@@ -171,17 +209,31 @@ class BaseChannel(ABC):
             what, next_step = "ran out of room", f"Share less, or set another `{table}.model`."
             if self.takes_max_tokens:
                 next_step = f"Raise `{table}.max_tokens` or the server's own limit, or share less."
+        elif isinstance(failure, WorkspaceError):
+            next_step = self._how_to_name_a_workspace()
         elif self.takes_max_tokens and failure.fault == "quota" and "max_tokens" in failure.detail:
             next_step = f"Add credit, or set a lower `{table}.max_tokens`."  # a router reserves the price of them all
         detail = presentable(failure.detail, self.host.secrets(self.config))
         cause = f"`{self.name}` {what}: {detail.rstrip('.')}." if detail else f"`{self.name}` {what}."
         return ChannelError(failure.fault, cause, failure.next_step or next_step)
 
-    def _refuse_idle_settings(self) -> None:
-        """A limit that is silently ignored is worse than none."""
+    def _how_to_name_a_workspace(self) -> str:
+        where = f" and put it in `{self.key_name}`" if self.key_name else ""
+        new_key = f"In Anthropic's Console, create an API key that is scoped to one workspace,{where}".rstrip(",")
+        if not self.takes_workspace_id:
+            return f"{new_key}."
+        verb = "correct" if self.settings.workspace_id else "set"
+        setting = f"`channels.{self.name}.workspace_id`"
+        return f"{new_key}. Or keep this key and {verb} {setting}; the Console lists the ids under Workspaces."
+
+    def _refuse_unsupported_settings(self) -> None:
+        """If they were ignored, the user would believe that they apply."""
         effort, table = self.settings.effort, f"channels.{self.name}"
         if self.settings.max_tokens and not self.takes_max_tokens:
             raise ConfigError(f"`{self.name}` cannot limit a reply's tokens.", f"Remove `{table}.max_tokens`.")
+        if self.settings.workspace_id and not self.takes_workspace_id:
+            cause = f"`{self.name}` cannot name a workspace: only a `claude` or `endpoint` channel can."
+            raise ConfigError(cause, f"Remove `{table}.workspace_id`.")
         if effort and effort not in self.efforts:
             others = f", or set it to one of {', '.join(self.efforts)}" if self.efforts else ""
             raise ConfigError(f"`{self.name}` cannot ask for `{effort}` effort.", f"Remove `{table}.effort`{others}.")
@@ -222,16 +274,16 @@ class Conversation:
         deadline = time.monotonic() + seconds
         # A probe is tried twice only: moving on to the next channel is quicker than a long wait.
         pauses = list(RETRY_PAUSES[:1] if call.step == "probe" else RETRY_PAUSES)
-        may_guess = self.channel.has_answered and call.step != "probe"  # that an unknown failure will pass
-        call = replace(call, schema=without_large_bounds(call.schema))
+        retry_unknown = self.channel.has_answered and call.step != "probe"  # once, as the channel is known to work
+        call = replace(call, schema=_without_large_bounds(call.schema))
         while True:
             try:
                 return self._attempt(call, deadline - time.monotonic())
             except FailureError as failure:
-                passing = failure.fault in ("rate-limit", "server")
-                if may_guess and isinstance(failure, UnknownFailureError):
-                    passing, may_guess = True, False
-                pause = max(pauses.pop(0), failure.retry_after) if passing and pauses else math.inf
+                transient = failure.fault in ("rate-limit", "server")
+                if retry_unknown and isinstance(failure, UnknownFailureError):
+                    transient, retry_unknown = True, False
+                pause = max(pauses.pop(0), failure.retry_after) if transient and pauses else math.inf
                 if pause > (deadline - time.monotonic()) / 2:
                     raise self.channel.explain(failure, seconds) from None
             self.channel.host.sleep(pause)
@@ -257,3 +309,16 @@ class Conversation:
         self.channel.has_answered = True
         self.turns.append((call.prompt, answer.text))
         return answer
+
+
+def _without_large_bounds(schema: Any) -> Any:
+    """The reply is still checked against them when it is read. Properties keep their order, which servers enforce."""
+    if isinstance(schema, list):
+        return [_without_large_bounds(part) for part in schema]
+    if not isinstance(schema, dict):
+        return schema
+    return {
+        key: _without_large_bounds(value)
+        for key, value in schema.items()
+        if not (key in _BOUNDS and isinstance(value, int) and value > LARGEST_BOUND)
+    }

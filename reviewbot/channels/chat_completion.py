@@ -11,19 +11,33 @@ from reviewbot.model.outcome import Usage
 
 _THINKING = re.compile(r"\A\s*<think>.*?</think>", re.DOTALL)
 _FILTERED = ("content_filter", "refusal", "safety")
+_MALFORMED = (AttributeError, LookupError, TypeError, ValueError, OverflowError)
 
 
 def read_completion(response: Response, call: Call) -> tuple[Completion, int]:
     """The reply, and how many tokens of the prompt the server counted. Raises FailureError."""
+    counted, spent = read_count(response)
+    try:
+        return Completion(_text(parse_event(response.text)["choices"][0], call), spent), counted
+    except _MALFORMED:
+        raise _not_a_completion(response) from None
+
+
+def read_count(response: Response) -> tuple[int, Usage]:
+    """How many tokens of the prompt the server counted, and what the call cost, whatever the reply is."""
     if failure := failure_in(response):
         raise failure
     body = parse_event(response.text)
     try:
-        choice, usage = body["choices"][0], body.get("usage") or {}
+        usage = body.get("usage") or {}
         spent = Usage(tokens=usage.get("total_tokens") or None, dollars=usage.get("cost"))
-        return Completion(_text(choice, call), spent), _prompt_tokens(usage, body.get("timings") or {})
-    except (AttributeError, LookupError, TypeError, ValueError, OverflowError):
-        raise UnknownFailureError(f"Its reply is not a chat completion: {response.text}") from None
+        return _prompt_tokens(usage, body.get("timings") or {}), spent
+    except _MALFORMED:
+        raise _not_a_completion(response) from None
+
+
+def _not_a_completion(response: Response) -> FailureError:
+    return UnknownFailureError(f"Its reply is not a chat completion: {response.text}")
 
 
 def failure_in(response: Response) -> FailureError | None:
@@ -51,14 +65,14 @@ def _text(choice: dict[str, Any], call: Call) -> str:
     if ending == "length" and (call.step != "probe" or call.schema or not text):
         raise CutOffError
     if call.schema and not text:
-        # Some servers hold the model's thinking to the schema. Only a whole object is a reply; the rest is thought.
+        # Some servers hold the model's thinking to the schema. So thinking that is one JSON object is the reply.
         thought = message.get("reasoning_content") or message.get("reasoning") or ""
         return str(thought).strip() if parse_event(thought) else ""
     return text
 
 
 def _prompt_tokens(usage: dict[str, Any], timings: dict[str, Any]) -> int:
-    """Most servers count cached tokens within `prompt_tokens`. A larger number shows that they stand beside it."""
+    """Most servers count cached tokens within `prompt_tokens`. If there are more of them, it left them out."""
     counted, details = int(usage.get("prompt_tokens") or 0), usage.get("prompt_tokens_details") or {}
     cached = max(
         details.get("cached_tokens") or 0,

@@ -2,24 +2,26 @@
 
 import re
 import time
+from dataclasses import replace
 from itertools import cycle
 from typing import Any
 
-from reviewbot.channels.base import BaseChannel, Conversation
-from reviewbot.channels.capacity import require_whole_prompt
-from reviewbot.channels.chat_completion import failure_in, read_completion
+from reviewbot.channels.base import WORKSPACE_HEADER, BaseChannel, Conversation
+from reviewbot.channels.chat_completion import failure_in, read_completion, read_count
 from reviewbot.channels.faults import UnknownFailureError
-from reviewbot.channels.vendors import host_of
+from reviewbot.channels.vendors import host_of, is_azure
 from reviewbot.channels.web import Response, post
 from reviewbot.config import EFFORTS
 from reviewbot.debate.session import Call, Completion
+from reviewbot.model.outcome import Usage
 
-_AZURE = re.compile(r"\A[^?]*(\.azure\.(com|us|cn)(/|\Z)|/openai/deployments/)|[?&]api-version=")
+_OPENAI_OR_ANTHROPIC = re.compile(r"([\w-]+\.)?api\.openai\.com|api\.anthropic\.com")  # OpenAI has regional hosts
+SHORTEST_REPLY = 16  # in tokens; some servers refuse a lower limit
 _ENTRA_TOKEN = re.compile(r"eyJ[\w-]*\.[\w-]+\.[\w-]*")
 
 
 class Endpoint(BaseChannel):
-    _takes_schemas = True
+    _refused_a_schema = False
     _limit_field = "max_tokens"
 
     @property
@@ -30,7 +32,7 @@ class Endpoint(BaseChannel):
     def url(self) -> str:
         given, mark, query = self.address.partition("#")[0].partition("?")
         base = given.rstrip("/").removesuffix("/chat/completions")
-        azure, bare = _AZURE.search(self.address), base.count("/") == 2
+        azure, bare = is_azure(self.address), base.count("/") == 2
         if azure and (bare or base.endswith("/openai")):
             base = f"{base.removesuffix('/openai')}/openai/v1"
         elif not azure and not re.search(r"[^/]/v\d\w*(/|$)", base):
@@ -45,23 +47,50 @@ class Endpoint(BaseChannel):
     def takes_max_tokens(self) -> bool:
         return True
 
+    @property
+    def takes_workspace_id(self) -> bool:
+        return True
+
+    @property
+    def _takes_schemas(self) -> bool:
+        """Anthropic refuses ours. OpenAI puts a schema before the prompt, so each step's own would miss its cache."""
+        on_azure = is_azure(self.address) and self.vendor == "openai"
+        return not (self._refused_a_schema or on_azure or _OPENAI_OR_ANTHROPIC.fullmatch(host_of(self.address)))
+
+    @property
+    def _headers(self) -> dict[str, str]:
+        headers = {WORKSPACE_HEADER: self.settings.workspace_id} if self.settings.workspace_id else {}
+        if not self.key:
+            return headers
+        if is_azure(self.address) and not _ENTRA_TOKEN.fullmatch(self.key):
+            return {**headers, "api-key": self.key}
+        return {**headers, "Authorization": f"Bearer {self.key}"}
+
     def ask(self, call: Call, conversation: Conversation, seconds: float) -> Completion:
         deadline, messages = time.monotonic() + seconds, conversation.messages(call.prompt)
         completion, counted = read_completion(self._negotiate(call, messages, deadline), call)
-        require_whole_prompt(counted, messages, int(conversation.totals.get("prompt", 0)))
+        counted_before = int(conversation.totals.get("prompt", 0))
+        usage = self.require_whole_prompt(messages, counted, completion.usage, deadline, counted_before)
         conversation.totals["prompt"] = counted
-        return completion
+        return replace(completion, usage=usage)
+
+    def count_prompt(self, prompt: str, seconds: float) -> tuple[int, Usage]:
+        body = {
+            "model": self.model,
+            "messages": [{"role": "user", "content": prompt}],
+            self._limit_field: SHORTEST_REPLY,
+        }
+        return read_count(post(self.host, self.url, body, self._headers, seconds))
 
     def _negotiate(self, call: Call, messages: list[str], deadline: float) -> Response:
         """Ask again without what the server refuses, and remember that for the next call."""
-        key_header = "api-key" if _AZURE.search(self.address) and not _ENTRA_TOKEN.fullmatch(self.key) else ""
         while True:
             body = self._body(call, messages)
-            response = post(self.host, self.url, body, self.key, deadline - time.monotonic(), key_header)
+            response = post(self.host, self.url, body, self._headers, deadline - time.monotonic())
             if "max_tokens" in body and response.status == 400 and "max_completion_tokens" in response.text:
                 self._limit_field = "max_completion_tokens"  # OpenAI's newer name, which many servers ignore
             elif "response_format" in body and _refuses_the_schema(response):
-                self._takes_schemas = False  # the prompt describes the shape too
+                self._refused_a_schema = True  # the prompt describes the shape too
             else:
                 return response
 

@@ -77,6 +77,7 @@ _STATUS = re.compile(r"(?:status|code|error|http)\W{0,4}(?:code\W{0,4})?([45]\d\
 _CODE = re.compile(r"""(?:code|type|status|reason)\\*["']: ?\\*["'](\w+)""")  # in a body that a CLI quotes
 _WAIT = re.compile(r"(?:retry|try again|reset) (?:in|after) (\d{1,6}(?:\.\d+)?) ?s", re.IGNORECASE)
 _CUT_OFF = re.compile(r"reason: max_output_tokens|output token maximum|truncated by max_tokens")
+_WORKSPACE = re.compile(r"anthropic-workspace-id|not scoped to a workspace|workspace \W?wrkspc_", re.IGNORECASE)
 _ESCAPES = re.compile(r"\x1b\[[0-?]*[ -/]*[@-~]|[\x00-\x08\x0e-\x1f\x7f-\x9f\ud800-\udfff]")
 # A login's tokens are not in our environment, so whatever is shaped like one goes too.
 _TOKEN_LIKE = re.compile(r"(?<=Bearer )\S+|(?<=://)[^\s/@]+(?=@)|(?<![\w*+-])(?=[a-zA-Z_*+-]*\d)[\w*+-]{28,}=*")
@@ -94,17 +95,24 @@ class FailureError(Exception):
 
 
 class UnknownFailureError(FailureError):
-    """Nothing tells its cause, so nothing says that it will come again."""
+    """Its cause is not known, so a second attempt may succeed."""
 
     def __init__(self, detail: str) -> None:
         super().__init__("crashed", detail)
 
 
 class CutOffError(FailureError):
-    """The reply ran out of tokens, which is not to say that the prompt was too long."""
+    """The reply reached the limit on its tokens. The prompt need not have been too long."""
 
     def __init__(self) -> None:
         super().__init__("overflow", "The reply was cut off at the limit on its tokens.")
+
+
+class WorkspaceError(FailureError):
+    """An Anthropic key that belongs to no single workspace was sent without the id of one that it may use."""
+
+    def __init__(self, detail: str) -> None:
+        super().__init__("auth", detail)
 
 
 def diagnose(detail: str, status: int | None = None, codes: Iterable[str] = (), retry_after: float = 0) -> FailureError:
@@ -114,6 +122,8 @@ def diagnose(detail: str, status: int | None = None, codes: Iterable[str] = (), 
         status = int(mentioned[1])
     if status == 429 and retry_after:
         return FailureError("rate-limit", detail, retry_after)
+    if _WORKSPACE.search(detail) and (status or 400) in (400, 401, 403, 404):
+        return WorkspaceError(detail)
     possible = _BY_STATUS.get(min(status or 0, 500), ())
     if not possible and _CUT_OFF.search(detail):
         return CutOffError()

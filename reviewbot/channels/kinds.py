@@ -11,7 +11,7 @@ from reviewbot.channels.command import CommandChannel
 from reviewbot.channels.endpoint import Endpoint
 from reviewbot.channels.folder import FolderChannel
 from reviewbot.channels.host import Host
-from reviewbot.config import Config
+from reviewbot.config import BUILT_IN_CHANNELS, Config
 from reviewbot.route import Route
 
 KINDS: dict[str, type[BaseChannel]] = {
@@ -37,3 +37,11 @@ def channel_named(name: str, config: Config, host: Host) -> BaseChannel:
 
 def route_named(name: str, config: Config, host: Host) -> Route:
     return channel_named(name, config, host).route
+
+
+def with_default_model(stored: Route, config: Config, host: Host) -> Route:
+    """A stored route as it is named today. Older requests and journals left a channel's default model unnamed."""
+    if stored.model or stored.name not in (*BUILT_IN_CHANNELS, *config.channels):
+        return stored
+    channel = channel_named(stored.name, config, host)
+    return stored if channel.settings.model else stored.model_copy(update={"model": channel.model})

@@ -3,8 +3,6 @@
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 
-from reviewbot.channels.base import PROBE as PROBE
-from reviewbot.channels.base import PROBE_SECONDS as PROBE_SECONDS
 from reviewbot.channels.host import Host
 from reviewbot.channels.kinds import channel_named
 from reviewbot.config import Config, Role

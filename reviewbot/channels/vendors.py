@@ -38,6 +38,8 @@ _OWN_HOSTS = {
 # As browsers and the CLIs read an address, where a backslash ends the host too.
 _AUTHORITY = re.compile(r"(?:\w+://)?(?:[^/\\?#]*@)?(?P<host>(?:[\w.-]+|\[[\da-f:.]+\])(?::\d+)?)(?:[/\\?#].*)?")
 
+_AZURE = re.compile(r"\A[^?]*(\.azure\.(com|us|cn)(/|\Z)|/openai/deployments/)|[?&]api-version=")
+
 
 def _bare(name: str) -> str:
     return re.sub(r"[\W_]", "", name.casefold())
@@ -64,6 +66,10 @@ def host_of(address: str) -> str:
     """Its host and port, and nothing that could be a credential."""
     found = _AUTHORITY.fullmatch(address.lower())
     return found["host"].removesuffix(":443") if found else "an address that is not valid"
+
+
+def is_azure(address: str) -> bool:
+    return bool(_AZURE.search(address))
 
 
 def foreign_host(address: str, vendor: str) -> str:

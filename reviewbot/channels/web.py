@@ -3,7 +3,6 @@
 import re
 import threading
 import time
-from collections.abc import Mapping
 from concurrent.futures import Future, wait
 from dataclasses import dataclass
 from typing import Any
@@ -23,9 +22,7 @@ class Response:
     retry_after: float  # 0 if the server names no time
 
 
-def post(host: Host, url: str, body: dict[str, Any], key: str, seconds: float, key_header: str = "") -> Response:
-    """The key goes in `key_header`, or else as a bearer token."""
-    headers = {key_header or "Authorization": key if key_header else f"Bearer {key}"} if key else {}
+def post(host: Host, url: str, body: dict[str, Any], headers: dict[str, str], seconds: float) -> Response:
     deadline = time.monotonic() + seconds
     result: Future[Response] = Future()
 
@@ -72,17 +69,15 @@ def _exchange(url: str, body: dict[str, Any], headers: dict[str, str], deadline:
         raise FailureError("crashed", "Its address or its key is not valid.") from None
     except OSError:
         raise FailureError("server", f"The connection to {shown} was refused or broke.") from None
-    return Response(response.status_code, data.decode(errors="replace"), _retry_after(response.headers))
+    seconds_to_wait = _retry_after(response.headers.get("Retry-After", ""))
+    return Response(response.status_code, data.decode(errors="replace"), seconds_to_wait)
 
 
-def _retry_after(headers: Mapping[str, str]) -> float:
-    """In seconds, from milliseconds, seconds or a date."""
-    from email.utils import parsedate_to_datetime
+def _retry_after(header: str) -> float:
+    from urllib3.exceptions import InvalidHeader
+    from urllib3.util import Retry
 
-    for name, unit in (("retry-after-ms", 0.001), ("Retry-After", 1)):
-        if re.fullmatch(r"[0-9]{1,9}(\.[0-9]+)?", value := headers.get(name, "").strip()):
-            return max(float(value) * unit, TICK)
-    try:
-        return max(parsedate_to_datetime(headers.get("Retry-After", "")).timestamp() - time.time(), TICK)
-    except (ValueError, OverflowError):
+    try:  # urllib3 follows the standard, which has no fractions of a second
+        return max(float(header) if re.fullmatch(r"\d+\.\d+", header) else Retry().parse_retry_after(header), TICK)
+    except (InvalidHeader, ValueError, OverflowError):
         return 0

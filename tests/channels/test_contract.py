@@ -1,6 +1,6 @@
 """What every vendor's CLI must do. These are the real programs, talking to a loopback model API.
 
-Starting one is dear, so the first tests each read one side of the same talk.
+Starting one is slow, so the first tests each check one aspect of the same recorded conversation.
 """
 
 import json
@@ -11,6 +11,7 @@ from types import SimpleNamespace
 
 import pytest
 
+from reviewbot.channels.clis.prompting import SYSTEM_PROMPT
 from reviewbot.channels.faults import FailureError
 from tests.channels.machine import Machine, failure_of, say, survivors, write
 from tests.channels.temptations import CANARY, INSTRUCTION, customisations, tool_calls
@@ -140,6 +141,10 @@ def test_effort_and_max_tokens_reach_the_server(installed, talk):
     assert ('tokens": 9876' in body) == (installed.name in TAKE_MAX_TOKENS)
 
 
+def test_the_model_that_is_asked_is_the_one_that_the_request_names(installed, talk):
+    assert installed.channel.route.model in (talk.resumed.body.get("model") or talk.resumed.path)
+
+
 def test_no_shell_write_read_or_web_tool_works(cli):
     trace = cli.channel.host.stage / "trace"
     cli.api.tool_calls = tool_calls(cli.name, trace, cli.outside, f"{cli.api.url}/fetched")
@@ -172,6 +177,34 @@ def test_a_failure_names_its_cause_and_its_remedy(cli, monkeypatch, how, fault, 
     assert error.fault == fault
     assert error.cause.startswith(f"`{cli.name}`")
     assert remedy.format(key=KEYS[cli.name], name=cli.name) in error.next_step
+
+
+def test_codex_is_sent_no_coding_instructions_and_cannot_sleep(real_cli, api):
+    session = real_cli("codex").open()
+    say(session)
+    say(session)
+
+    for request in api.requests:
+        assert len(json.dumps(request.body)) < 15_000 and SYSTEM_PROMPT in request.text
+        assert '"name": "sleep"' not in json.dumps(request.body) and "<environment_context>" not in request.text
+
+
+@pytest.mark.parametrize("name", ["claude", "copilot"])
+def test_a_reply_that_is_continued_after_the_limit_on_tokens_arrives_whole(real_cli, api, name):
+    parts = ['{"title": "Entries ne', "ver ", 'expire"}']
+    replies = iter([*parts, "The next reply."])
+    api.answer = lambda request: next(replies)
+    api.fail("cut", times=2)
+    session = real_cli(name, max_tokens=100).open()
+
+    assert say(session).text == "".join(parts)
+    assert say(session).text == "The next reply."
+
+
+def test_a_reply_that_claude_never_finishes_names_the_limit(real_cli, api):
+    api.fail("cut")
+
+    assert "Raise `channels.claude.max_tokens`" in failure_of(real_cli("claude").open()).next_step
 
 
 def test_a_hang_ends_at_the_deadline_and_leaves_nothing_running(cli):

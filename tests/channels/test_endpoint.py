@@ -8,6 +8,7 @@ from email.utils import formatdate
 
 import pytest
 
+from reviewbot.channels.web import post
 from reviewbot.debate.modes.refine import Draft
 from reviewbot.errors import StoppedError
 from tests.channels.machine import failure_of, say, write
@@ -17,14 +18,6 @@ PATH = "/v1/chat/completions"
 SCHEMA = {"type": "object", "properties": {"objections": {"type": "array"}}}
 UPSTREAM = {"code": 502, "message": "Provider disconnected"}
 DEPLOYMENT = "/openai/deployments/reviews/chat/completions?api-version=2024-10-21"
-LONG = ("The cache keeps each profile until the service restarts. " * 1_600)[:89_000]
-
-
-@pytest.fixture
-def endpoint(machine, api):
-    return lambda **settings: machine.channel(
-        "local", **{"kind": "endpoint", "base_url": api.url, "model": "qwen3:8b", **settings}
-    )
 
 
 def completion(content, finish_reason="stop", **fields):
@@ -98,6 +91,36 @@ def test_a_retry_waits_as_long_as_the_server_asks_unless_that_outlasts_the_call(
     api.fail(429, times=1, retry_after=3600)
     assert failure_of(channel.open()).fault == "rate-limit"
     assert pauses == [7]
+
+
+@pytest.mark.parametrize(
+    ("base_url", "model", "sent"),
+    [
+        ("https://api.openai.com/v1", "gpt-6.2-sol", False),
+        ("https://EU.api.openai.com:443", "gpt-6.2-sol", False),
+        ("https://api.anthropic.com/v1/", "claude-opus-5-6", False),
+        ("https://acme.openai.azure.com", "gpt-6.2-sol", False),
+        ("https://acme.services.ai.azure.com", "llama-4", True),
+        ("https://api.openai.com.llm.example", "gpt-6.2-sol", True),
+        ("http://localhost:11434", "gpt-oss:20b", True),
+    ],
+)
+def test_openai_and_anthropic_are_sent_no_schema(endpoint, api, monkeypatch, base_url, model, sent):
+    monkeypatch.setattr("reviewbot.channels.endpoint.post", lambda host, _, *rest: post(host, api.url + PATH, *rest))
+
+    say(endpoint(base_url=base_url, model=model).open(), schema=SCHEMA)
+
+    assert ["response_format" in request.body for request in api.requests] == [sent]
+
+
+def test_a_schemas_properties_arrive_in_the_order_given(endpoint, api):
+    inner = {"properties": {"quote": {"maxLength": 500}, "path": {}}}
+
+    say(endpoint().open(), schema={"properties": {"objections": inner, "cost": {}, "premises": {}, "conflicts": {}}})
+
+    properties = api.requests[0].body["response_format"]["json_schema"]["schema"]["properties"]
+    assert list(properties) == ["objections", "cost", "premises", "conflicts"]
+    assert list(properties["objections"]["properties"]) == ["quote", "path"]
 
 
 def test_a_server_that_refuses_schemas_is_asked_without_one_from_then_on(endpoint, api):
@@ -211,50 +234,6 @@ def test_no_bound_that_a_grammar_cannot_hold_is_sent(endpoint, api):
     draft, other = (request.body["response_format"]["json_schema"]["schema"] for request in api.requests)
     assert "text" in draft["properties"] and "maxLength" not in json.dumps(draft)
     assert other == {"properties": {"maxLength": {"type": "array", "minItems": 1, "items": {"anyOf": [{}]}}}}
-
-
-@pytest.mark.parametrize(
-    ("prompt", "usage"),
-    [
-        (LONG, {"prompt_tokens": 2051}),
-        (LONG, {"prompt_tokens": 8192, "prompt_tokens_details": {"cached_tokens": 8000}}),
-        ("缓存中的条目永远不会过期" * 3_000, {"prompt_tokens": 4096}),
-    ],
-    ids=["ollama", "cached", "chinese"],
-)
-def test_a_prompt_that_the_server_cut_without_a_word_is_an_overflow(endpoint, api, prompt, usage):
-    api.pages[PATH] = 200, completion("ready", usage=usage)
-
-    error = failure_of(endpoint().open(), prompt)
-
-    assert error.fault == "overflow" and f"read only {usage['prompt_tokens']:,} tokens" in error.cause
-    assert "context size" in error.next_step
-
-
-@pytest.mark.parametrize(
-    ("prompt", "usage"),
-    [
-        (LONG, {"prompt_tokens": 15_700}),
-        (LONG, {"prompt_tokens": 0}),
-        (LONG, {"prompt_tokens": 2051, "prompt_tokens_details": {"cached_tokens": 14_000}}),
-        (LONG, {"prompt_tokens": 2051, "prompt_tokens_details": None, "cache_read_input_tokens": 14_000}),
-        (f"|{'-' * 80}|{' ' * 80}|\n" * 500, {"prompt_tokens": 2051}),
-    ],
-    ids=["whole", "uncounted", "cached-beside", "anthropic", "ruled-table"],
-)
-def test_a_whole_prompt_is_not_taken_for_a_cut_one(endpoint, api, prompt, usage):
-    api.pages[PATH] = 200, completion("ready", usage=usage)
-
-    assert say(endpoint().open(), prompt).text == "ready"
-
-
-def test_a_server_that_drops_an_earlier_message_is_noticed(endpoint, api):
-    session = endpoint().open()
-    api.pages[PATH] = 200, completion("ready", usage={"prompt_tokens": 3_900})
-    say(session)
-    api.pages[PATH] = 200, completion("ready", usage={"prompt_tokens": 900})
-
-    assert "read only 900 tokens" in failure_of(session).cause
 
 
 def test_max_tokens_and_effort_are_sent_under_the_names_that_the_server_takes(endpoint, api):

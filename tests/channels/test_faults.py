@@ -4,11 +4,16 @@ import pytest
 
 from reviewbot.channels.faults import diagnose
 from tests.channels.machine import failure_of, say
-from tests.support.tools import cli_path
 
 FREE_TIER = (
     "You exceeded your current quota. * Quota exceeded for metric: generativelanguage.googleapis.com/"
     "generate_content_free_tier_requests, limit: 0, model: gemini-3.1-pro\nPlease retry in 25.465784708s."
+)
+WORKSPACE_REFUSALS = (
+    "anthropic-workspace-id is required when authenticating with an identity-linked API key; "
+    "send the id of the workspace this request acts in.",
+    "This API key is not scoped to a workspace, so this request must include the anthropic-workspace-id header.",
+    "anthropic-workspace-id header must be a valid workspace ID.",
 )
 
 
@@ -55,31 +60,41 @@ def test_a_wait_that_is_given_in_words_is_kept():
     assert diagnose("Please retry in 23.4s.", 429).retry_after == 23.4
 
 
-@pytest.fixture
-def real(machine, api):
-    machine.environment |= {f"{name}_API_KEY": "dummy" for name in ("OPENAI", "GEMINI")}
-    machine.environment["PATH"] += f":{cli_path()}"
-    machine.reach_only(api)
-    return lambda name, path="": machine.channel(name, base_url=api.url + path).open()
-
-
-def test_codex_at_capacity_is_asked_again_and_keeps_the_query_of_its_address(real, api):
+def test_codex_at_capacity_is_asked_again_and_keeps_the_query_of_its_address(real_cli, api):
     api.fail((200, {"error": {"code": "server_is_overloaded", "message": "Try later."}}), times=1)
 
-    assert say(real("codex", "/openai/v1?api-version=preview")).text == "ready"
+    assert say(real_cli("codex", base_url=f"{api.url}/openai/v1?api-version=preview").open()).text == "ready"
     assert [request.path for request in api.requests] == ["/openai/v1/responses?api-version=preview"] * 2
 
 
-def test_a_cli_whose_gateway_cuts_the_prompt_is_an_overflow_too(real, monkeypatch):
-    monkeypatch.setattr("tests.support.model_dialects.IN", 4_096)
+@pytest.mark.parametrize("name", ["claude", "endpoint"])
+@pytest.mark.parametrize("refusal", WORKSPACE_REFUSALS)
+def test_a_key_without_a_workspace_is_a_key_problem_with_both_remedies(real_cli, endpoint, api, name, refusal):
+    channel = real_cli("claude") if name == "claude" else endpoint(key_env="ANTHROPIC_API_KEY")
+    api.fail((400, {"type": "error", "error": {"type": "invalid_request_error", "message": refusal}}))
 
-    assert "Its server read only 4,103 tokens" in failure_of(real("codex"), "Entries never expire. " * 5_000).cause
+    error = failure_of(channel.open(), schema={"type": "object"})
+
+    assert error.fault == "auth"
+    assert "scoped to one workspace" in error.next_step and "`ANTHROPIC_API_KEY`" in error.next_step
+    assert f"`channels.{channel.name}.workspace_id`" in error.next_step
 
 
-def test_gemini_on_the_free_tier_is_told_a_model_that_its_key_may_use(real, api):
+def test_a_workspace_id_is_sent_beside_the_users_own_headers(real_cli, endpoint, api, machine):
+    machine.environment["ANTHROPIC_CUSTOM_HEADERS"] = "x-team: storage"
+
+    say(real_cli("claude", workspace_id="wrkspc_01", env=["ANTHROPIC_CUSTOM_HEADERS"]).open())
+    say(endpoint(workspace_id="wrkspc_02").open())
+    say(real_cli("claude").open())
+
+    sent = [(r.headers.get("anthropic-workspace-id"), r.headers.get("x-team")) for r in api.requests]
+    assert sent == [("wrkspc_01", "storage"), ("wrkspc_02", None), (None, None)]
+
+
+def test_gemini_on_the_free_tier_is_told_a_model_that_its_key_may_use(real_cli, api):
     api.fail((429, {"error": {"code": 429, "status": "RESOURCE_EXHAUSTED", "message": FREE_TIER}}))
 
-    error = failure_of(real("gemini"))
+    error = failure_of(real_cli("gemini").open())
 
     assert "`channels.gemini.model`" in error.next_step and "`flash`" in error.next_step
     assert len(api.requests) == 1

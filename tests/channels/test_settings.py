@@ -2,7 +2,11 @@
 
 import pytest
 
+from reviewbot.channels.kinds import route_named, with_default_model
+from reviewbot.config import BUILT_IN_CHANNELS
 from reviewbot.errors import ConfigError
+from reviewbot.route import Route
+from tests.channels.machine import config, table
 
 ENDPOINT = {"kind": "endpoint", "model": "claude-sonnet-5"}
 PROGRAM = {"kind": "command", "vendor": "acme", "command": ["ask"]}
@@ -45,6 +49,7 @@ def test_a_route_names_any_host_that_is_not_its_vendors_own(machine, name, setti
         ("mine", {**PROGRAM, "max_tokens": 9}, "Remove `channels.mine.max_tokens`"),
         ("mine", {"kind": "folder", "vendor": "acme", "effort": "low"}, "Remove `channels.mine.effort`."),
         ("mine", {**ENDPOINT, "base_url": "https://api.anthropic.com", "effort": "low"}, "effort"),
+        ("codex", {"workspace_id": "wrkspc_01"}, "Remove `channels.codex.workspace_id`"),
         ("cursor", {"effort": "low"}, "effort"),
         ("gemini", {"effort": "max"}, "one of low, medium, high"),
         ("gemini", {"effort": "low", "model": "gemini-2.5-pro"}, "effort"),
@@ -55,3 +60,31 @@ def test_a_route_names_any_host_that_is_not_its_vendors_own(machine, name, setti
 def test_a_setting_that_a_channel_cannot_honour_is_refused(machine, name, settings, said):
     with pytest.raises(ConfigError, match=said):
         machine.channel(name, **settings)
+
+
+@pytest.mark.parametrize("name", BUILT_IN_CHANNELS)
+def test_every_built_in_channel_names_its_model(machine, name):
+    assert machine.channel(name).route.model
+
+
+def test_a_model_that_claude_is_passed_in_its_own_variable_is_the_one_named(machine):
+    machine.environment["ANTHROPIC_MODEL"] = "claude-haiku-5"
+
+    assert machine.channel("claude", env=["ANTHROPIC_MODEL"]).route.model == "claude-haiku-5"
+    assert machine.channel("claude").route.model == "claude-opus-5-6"
+
+
+@pytest.mark.parametrize(
+    ("name", "vendor", "settings", "same"),
+    [
+        ("codex", "openai", {}, True),
+        ("mine", "anthropic", {"kind": "claude"}, True),
+        ("mine", "acme", PROGRAM, True),
+        ("codex", "openai", {"model": "gpt-6-luna"}, False),
+        ("codex", "openai", {"base_url": "https://llm.example"}, False),
+    ],
+)
+def test_a_stored_route_with_no_model_stands_for_the_default_model_only(machine, name, vendor, settings, same):
+    stored, now, host = Route(name=name, vendor=vendor), config(table(name, **settings)), machine.host()
+
+    assert (with_default_model(stored, now, host) == route_named(name, now, host)) is same

@@ -73,6 +73,7 @@ class ModelApi:
         self.received = []
         self.answer = lambda request: "ready"  # text, or a value to send as JSON
         self.tool_calls = []  # {"name", "args"}; the model makes them one by one before it answers
+        self.count_tokens = lambda request: dialects.IN  # what the server says that the prompt held
         self.pages = {}  # (status, body) by path, in place of the usual answer
         self.fail(None)
 
@@ -147,7 +148,8 @@ class _Handler(BaseHTTPRequestHandler):
         call = api.tool_calls.pop(0) if api.tool_calls else None
         text = "" if call or failure in ("empty", "refusal") else api.answer(request)
         text = text if isinstance(text, str) else json.dumps(text)
-        events, whole = dialect(request.body.get("model", "any"), call, text, None if failure == "empty" else failure)
+        ending = None if failure == "empty" else failure
+        events, whole = dialect(request.body.get("model", "any"), call, text, ending, api.count_tokens(request))
         if self.path.endswith("-stream"):
             return self._send(200, b"".join(map(dialects.bedrock_frame, events)), "application/vnd.amazon.eventstream")
         streaming = request.body.get("stream") or "streamGenerate" in self.path

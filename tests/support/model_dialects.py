@@ -70,7 +70,7 @@ def failure_inside_a_stream(body):
     )
 
 
-def responses(model, call, text, ending=None):
+def responses(model, call, text, ending, tokens_in):
     response = _response(model)
     item = {"id": _id("item"), "status": "completed"}
     at = {"output_index": 0, "item_id": item["id"]}
@@ -93,9 +93,9 @@ def responses(model, call, text, ending=None):
         {"type": "response.output_item.done", "output_index": 0, "item": item},
     ]
     usage = {
-        "input_tokens": IN,
+        "input_tokens": tokens_in,
         "output_tokens": OUT,
-        "total_tokens": IN + OUT,
+        "total_tokens": tokens_in + OUT,
         "input_tokens_details": {"cached_tokens": 0},
         "output_tokens_details": {"reasoning_tokens": 0},
     }
@@ -108,7 +108,7 @@ def responses(model, call, text, ending=None):
     return _numbered([first, *(output if call or text else []), last]), whole
 
 
-def anthropic(model, call, text, ending=None):
+def anthropic(model, call, text, ending, tokens_in):
     message = {
         "id": _id("msg"),
         "type": "message",
@@ -117,7 +117,7 @@ def anthropic(model, call, text, ending=None):
         "content": [],
         "stop_reason": None,
         "stop_sequence": None,
-        "usage": {"input_tokens": IN, "output_tokens": OUT},
+        "usage": {"input_tokens": tokens_in, "output_tokens": OUT},
     }
     if call:
         block = {"type": "tool_use", "id": _id("call"), "name": call["name"], "input": call["args"]}
@@ -151,24 +151,28 @@ def bedrock_frame(event):
     return frame + struct.pack(">I", zlib.crc32(frame))
 
 
-def gemini(model, call, text, ending=None):
+def gemini(model, call, text, ending, tokens_in):
     reason = {"cut": "MAX_TOKENS", "refusal": "SAFETY"}.get(ending, "STOP")
     part = {"functionCall": {"id": _id("call"), **call}} if call else {"text": text}
     whole = {
         "candidates": [{"index": 0, "finishReason": reason, "content": {"role": "model", "parts": [part]}}],
-        "usageMetadata": {"promptTokenCount": IN, "candidatesTokenCount": OUT, "totalTokenCount": IN + OUT},
+        "usageMetadata": {
+            "promptTokenCount": tokens_in,
+            "candidatesTokenCount": OUT,
+            "totalTokenCount": tokens_in + OUT,
+        },
     }
     return [whole], whole
 
 
-def chat(model, call, text, ending=None):
+def chat(model, call, text, ending, tokens_in):
     message = {"role": "assistant", "content": None if call else text}
     if call:
         function = {"name": call["name"], "arguments": json.dumps(call["args"])}
         message["tool_calls"] = [{"index": 0, "id": _id("call"), "type": "function", "function": function}]
     reason = {"cut": "length", "refusal": "content_filter"}.get(ending, "tool_calls" if call else "stop")
     stop = {"index": 0, "finish_reason": reason}
-    usage = {"prompt_tokens": IN, "completion_tokens": OUT, "total_tokens": IN + OUT}
+    usage = {"prompt_tokens": tokens_in, "completion_tokens": OUT, "total_tokens": tokens_in + OUT}
     chunk = {"id": _id("chat"), "object": "chat.completion.chunk", "created": 1, "model": model}
     events = [
         {**chunk, "choices": [{"index": 0, "delta": message, "finish_reason": None}]},

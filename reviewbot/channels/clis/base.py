@@ -2,13 +2,14 @@
 
 import re
 import threading
+import time
 from abc import abstractmethod
 from collections.abc import Iterable
+from dataclasses import replace
 from pathlib import Path
 from typing import ClassVar
 
 from reviewbot.channels.base import BaseChannel, Conversation
-from reviewbot.channels.capacity import require_whole_prompt
 from reviewbot.channels.clis import history, install, logins, prompting
 from reviewbot.channels.clis.events import Events
 from reviewbot.channels.clouds import Cloud, is_on
@@ -23,12 +24,13 @@ from reviewbot.model.outcome import Usage
 from reviewbot.value import Value
 
 
-class Said(Value):
+class Turn(Value):
     """One turn, as a CLI reported it."""
 
     text: str
     session: str
     tokens: float | None = None
+    prompt_tokens: float | None = None  # cached ones too
     dollars: float | None = None
     model: str = ""
 
@@ -37,7 +39,7 @@ class Cli(BaseChannel):
     program: ClassVar[str]
     package: ClassVar[str] = ""  # on npm
     maker: ClassVar[str] = ""  # of its own models; a router has none
-    default_model: ClassVar[str] = ""
+    default_model: ClassVar[str]  # named, so that a request can show it before anything is spent
     usual_keys: ClassVar[tuple[str, ...]]
     base_url_variable: ClassVar[str] = ""
     login_command: ClassVar[str]
@@ -51,7 +53,7 @@ class Cli(BaseChannel):
         super().__init__(name, config, host)
         self._installed_at: Path | None = None
         self._home: Path | None = None
-        self._furnishing = threading.Lock()
+        self._home_lock = threading.Lock()
 
     def files(self) -> dict[str, str]:
         """Its settings, by path under its throwaway HOME."""
@@ -65,7 +67,7 @@ class Cli(BaseChannel):
     def arguments(self, conversation: Conversation) -> list[str]: ...
 
     @abstractmethod
-    def read(self, events: Events, conversation: Conversation) -> Said:
+    def read(self, events: Events, conversation: Conversation) -> Turn:
         """Raises FailureError."""
 
     def start_folder(self, conversation: Conversation) -> Path:
@@ -112,7 +114,7 @@ class Cli(BaseChannel):
 
     @property
     def home(self) -> Path:
-        with self._furnishing:
+        with self._home_lock:
             if self._home is None:
                 home = self.host.scratch(self.program)
                 for path, text in self.files().items():
@@ -184,21 +186,35 @@ class Cli(BaseChannel):
         return f"Sign in with `{self.login_command}`, or set `{self.key_names[0]}`."
 
     def ask(self, call: Call, conversation: Conversation, seconds: float) -> Completion:
+        deadline = time.monotonic() + seconds
+        completion, counted = self._take_turn(call.prompt, conversation, seconds)
+        if not self.base_url:
+            return completion
+        usage = self.require_whole_prompt(conversation.messages(call.prompt), counted, completion.usage, deadline)
+        return replace(completion, usage=usage)
+
+    def count_prompt(self, prompt: str, seconds: float) -> tuple[int, Usage]:
+        completion, counted = self._take_turn(prompt, Conversation(self), seconds)
+        return counted, completion.usage
+
+    def _take_turn(self, prompt: str, conversation: Conversation, seconds: float) -> tuple[Completion, int]:
+        """The reply, and how many tokens of the prompt the server counted."""
         if conversation.turns and not re.fullmatch(r"\w[\w-]*", conversation.resume):
             raise FailureError("crashed", "It gave no session id, so the conversation cannot go on.")
         if self.attaches_mentions and not conversation.at_sign:
-            conversation.at_sign = prompting.stand_in_for_at(call.prompt)
+            conversation.at_sign = prompting.stand_in_for_at(prompt)
         with history.undoing_a_failure(lambda: self.session_files(conversation.resume) if conversation.turns else ()):
-            said = self._run(prompting.disarm(call.prompt, conversation.at_sign), conversation, seconds)
-        conversation.resume = said.session
-        tokens, dollars = (
+            turn = self._run(prompting.disarm(prompt, conversation.at_sign), conversation, seconds)
+        conversation.resume = turn.session
+        figures = {"tokens": turn.tokens, "prompt_tokens": turn.prompt_tokens, "dollars": turn.dollars}
+        tokens, prompt_tokens, dollars = (
             conversation.increase(name, figure) if figure and name in self.running_totals else figure or None
-            for name, figure in (("tokens", said.tokens), ("dollars", said.dollars))
+            for name, figure in figures.items()
         )
         usage = Usage(tokens=None if tokens is None else int(tokens), dollars=dollars)
-        if self.base_url:  # it may be a local server; the count has the reply in it too, so it errs on the high side
-            require_whole_prompt(usage.tokens or 0, conversation.messages(call.prompt))
-        return Completion(prompting.restore(said.text, conversation.at_sign), usage, said.model)
+        return Completion(prompting.restore(turn.text, conversation.at_sign), usage, turn.model), int(
+            prompt_tokens or 0
+        )
 
     def _cloud_obstacle(self, cloud: Cloud) -> ChannelError | None:
         if not self.signed_in():
@@ -208,7 +224,7 @@ class Cli(BaseChannel):
             return ChannelError("missing", cause, f"Set {' and '.join(unset)}.")
         return None
 
-    def _run(self, prompt: str, conversation: Conversation, seconds: float) -> Said:
+    def _run(self, prompt: str, conversation: Conversation, seconds: float) -> Turn:
         home = self.home
         environment = {
             **self.host.bare_environment(home),

@@ -4,15 +4,15 @@ import json
 from collections.abc import Iterable
 from pathlib import Path
 
-from reviewbot.channels.base import Conversation
-from reviewbot.channels.clis.base import Cli, Said, option
+from reviewbot.channels.base import WORKSPACE_HEADER, Conversation
+from reviewbot.channels.clis.base import Cli, Turn, option
 from reviewbot.channels.clis.events import Events
 from reviewbot.channels.clis.logins import read_settings
 from reviewbot.channels.clis.prompting import SYSTEM_PROMPT
 from reviewbot.channels.clouds import Bedrock, ClaudeOnVertex, Cloud, is_on
 from reviewbot.errors import ChannelError
 
-_TOKEN_COUNTS = ("input_tokens", "cache_creation_input_tokens", "cache_read_input_tokens", "output_tokens")
+_PROMPT_COUNTS = ("input_tokens", "cache_creation_input_tokens", "cache_read_input_tokens")
 _OWN_ADDRESS = "https://api.anthropic.com"
 _CLOUD_SWITCHES = tuple(
     f"CLAUDE_CODE_USE_{name}"
@@ -24,6 +24,7 @@ class Claude(Cli):
     program = "claude"
     package = "@anthropic-ai/claude-code"
     maker = "anthropic"
+    default_model = "claude-opus-5-6"
     usual_keys = ("ANTHROPIC_API_KEY", "CLAUDE_CODE_OAUTH_TOKEN", "ANTHROPIC_AUTH_TOKEN")
     base_url_variable = "ANTHROPIC_BASE_URL"
     login_command = "claude auth login"
@@ -45,6 +46,12 @@ class Claude(Cli):
         return next((name for name in meant if is_on(name, self.host.environment)), None)
 
     @property
+    def model(self) -> str:
+        """The clouds get new models at different times, and the CLI knows which `opus` each one has."""
+        passed = self.host.variables(self.settings.env).get("ANTHROPIC_MODEL")
+        return self.settings.model or passed or ("opus" if self._switch else self.default_model)
+
+    @property
     def key_names(self) -> tuple[str, ...]:
         return (self.cloud.key_variable,) if self.cloud else super().key_names
 
@@ -64,6 +71,10 @@ class Claude(Cli):
 
     @property
     def takes_max_tokens(self) -> bool:
+        return True
+
+    @property
+    def takes_workspace_id(self) -> bool:
         return True
 
     def obstacle(self) -> ChannelError | None:
@@ -96,11 +107,17 @@ class Claude(Cli):
         direct = {**self._credentials(), self.base_url_variable: self.base_url}
         return {
             **(self.cloud_variables(self.cloud) if self.cloud else direct),
+            "ANTHROPIC_CUSTOM_HEADERS": self._custom_headers(),
             "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC": "1",
             "CLAUDE_CODE_MAX_RETRIES": "1",
             "CLAUDE_CODE_MAX_OUTPUT_TOKENS": str(self.settings.max_tokens or ""),
             "API_TIMEOUT_MS": str(round(self.settings.timeout * 1000) + 60_000),
         }
+
+    def _custom_headers(self) -> str:
+        passed = self.host.variables(self.settings.env).get("ANTHROPIC_CUSTOM_HEADERS")
+        workspace = self.settings.workspace_id and f"{WORKSPACE_HEADER}: {self.settings.workspace_id}"
+        return "\n".join(filter(None, (passed, workspace)))
 
     def _credentials(self) -> dict[str, str]:
         if self.key.startswith("sk-ant-oat"):  # a subscription's token, whichever secret it was pasted into
@@ -113,23 +130,41 @@ class Claude(Cli):
 
     def arguments(self, conversation: Conversation) -> list[str]:
         return [
-            *("--print", "--output-format", "json", "--safe-mode", "--restricted", "--strict-mcp-config"),
+            *("--print", "--output-format", "stream-json", "--verbose"),
+            *("--safe-mode", "--restricted", "--strict-mcp-config"),
             *("--disable-slash-commands", "--permission-mode", "dontAsk", "--tools", ""),
             *("--system-prompt", SYSTEM_PROMPT),
             *option("--settings", str(self.home / "pinned.json") if self.uses_login else ""),
-            *option("--model", self.model),
+            *("--model", self.model),
             *option("--effort", self.settings.effort),
             *option("--resume", conversation.resume),
         ]
 
-    def read(self, events: Events, conversation: Conversation) -> Said:
+    def read(self, events: Events, conversation: Conversation) -> Turn:
         result = events.last("result")
         if not result or result.get("is_error"):
             raise events.failure(result.get("result") or result.get("errors"), result.get("api_error_status"))
-        return Said(
-            text=result.get("result", ""),
+        usage = result.get("usage", {})
+        prompt_tokens = sum(usage.get(count) or 0 for count in _PROMPT_COUNTS)
+        return Turn(
+            text=_whole_reply(events) or result.get("result", ""),
             session=result.get("session_id", ""),
-            tokens=sum(result.get("usage", {}).get(count) or 0 for count in _TOKEN_COUNTS),
+            tokens=prompt_tokens + (usage.get("output_tokens") or 0),
+            prompt_tokens=prompt_tokens,
             dollars=result.get("total_cost_usd"),
             model=next(iter(result.get("modelUsage", {})), ""),
         )
+
+
+def _whole_reply(events: Events) -> str:
+    """At the limit on tokens the CLI has the model continue, and its `result` holds only the last part."""
+    earlier_parts, part, message_id = "", "", None
+    for event in events:
+        if event.get("type") == "assistant":
+            message = event["message"]
+            if message.get("id") != message_id:  # a retry replaces a message whose stream broke
+                part, message_id = "", message.get("id")
+            part += "".join(block["text"] for block in message["content"] if block["type"] == "text")
+        elif event.get("type") == "user":  # the CLI's own request to continue, or else the refusal of a tool call
+            earlier_parts, part = earlier_parts + part if event.get("isSynthetic") else "", ""
+    return earlier_parts + part

@@ -6,8 +6,9 @@ from urllib.parse import parse_qsl
 
 from reviewbot.channels.base import Conversation
 from reviewbot.channels.clis import logins
-from reviewbot.channels.clis.base import Cli, Said, option
+from reviewbot.channels.clis.base import Cli, Turn, option
 from reviewbot.channels.clis.events import Events
+from reviewbot.channels.clis.prompting import SYSTEM_PROMPT
 from reviewbot.channels.process import run_program
 from reviewbot.config import EFFORTS
 
@@ -26,9 +27,13 @@ allow_login_shell = false
 analytics.enabled = false
 agents.enabled = false
 skills.include_instructions = false
+model_instructions_file = "instructions.md"
+include_environment_context = false
+include_permissions_instructions = false
 
 [features]
 shell_tool = false
+sleep_tool = false
 apps = false
 plugins = false
 hooks = false
@@ -51,11 +56,12 @@ class Codex(Cli):
     program = "codex"
     package = "@openai/codex"
     maker = "openai"
+    default_model = "gpt-6.2-sol"  # the one for everyday work; left to itself, Codex takes its most expensive
     usual_keys = ("OPENAI_API_KEY", "CODEX_API_KEY")
     base_url_variable = "OPENAI_BASE_URL"
     login_command = "codex login"
     login_files = (".codex/auth.json",)
-    running_totals = ("tokens",)
+    running_totals = ("tokens", "prompt_tokens")
     session_glob = ".codex/sessions/*/*/*/*{id}.jsonl"
 
     @property
@@ -77,7 +83,10 @@ class Codex(Cli):
             provider.append(f"base_url = {json.dumps(address.rstrip('/').removesuffix('/v1') + '/v1')}")
             provider += [f"query_params.{json.dumps(name)} = {json.dumps(value)}" for name, value in parse_qsl(query)]
         effort = f'model_reasoning_effort = "{self.settings.effort or "medium"}"'
-        return {".codex/config.toml": "\n".join([effort, _SETTINGS, *provider, ""])}
+        return {
+            ".codex/config.toml": "\n".join([effort, _SETTINGS, *provider, ""]),
+            ".codex/instructions.md": SYSTEM_PROMPT,
+        }
 
     def _version(self) -> str:
         home = self.host.scratch("version")
@@ -93,19 +102,20 @@ class Codex(Cli):
     def arguments(self, conversation: Conversation) -> list[str]:
         return [
             *("exec", "--json", "--strict-config", "--ignore-rules", "--skip-git-repo-check"),
-            *option("--model", self.model),
+            *("--model", self.model),
             *option("resume", conversation.resume),
             "-",
         ]
 
-    def read(self, events: Events, conversation: Conversation) -> Said:
+    def read(self, events: Events, conversation: Conversation) -> Turn:
         if not (turn := events.last("turn.completed")):
             raise events.failure((events.last("turn.failed").get("error") or events.last("error")).get("message"))
         items = [event["item"] for event in events.of("item.completed")]
         messages = [item["text"] for item in items if item["type"] == "agent_message"]
         usage = turn.get("usage", {})
-        return Said(
+        return Turn(
             text=messages[-1] if messages else "",
             session=events.last("thread.started").get("thread_id", ""),
             tokens=usage.get("input_tokens", 0) + usage.get("output_tokens", 0),
+            prompt_tokens=usage.get("input_tokens"),
         )

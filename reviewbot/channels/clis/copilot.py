@@ -4,7 +4,7 @@ import json
 from pathlib import Path
 
 from reviewbot.channels.base import RECORD_TOKEN, Conversation
-from reviewbot.channels.clis.base import Cli, Said, option
+from reviewbot.channels.clis.base import Cli, Turn, option
 from reviewbot.channels.clis.events import Events, parse_event
 from reviewbot.channels.clis.logins import read_settings
 from reviewbot.channels.faults import FailureError
@@ -21,7 +21,7 @@ class Copilot(Cli):
     default_model = "gpt-6.1-sol"
     usual_keys = ("COPILOT_GITHUB_TOKEN",)
     login_command = "copilot login"
-    running_totals = ("tokens",)
+    running_totals = ("tokens", "prompt_tokens")
     session_glob = ".copilot/session-state/{id}/**/*"
     model_hint = "; `copilot help config` lists the names, but some of them are retired"
 
@@ -94,7 +94,7 @@ class Copilot(Cli):
         status = event.get("data", {}).get("statusCode") if event.get("type") == "model.call_failure" else None
         return isinstance(status, int) and (status == 429 or status >= 500)
 
-    def read(self, events: Events, conversation: Conversation) -> Said:
+    def read(self, events: Events, conversation: Conversation) -> Turn:
         if events.finished.code or not (result := events.last("result")):
             error = (events.last("session.error") or events.last("model.call_failure")).get("data", {})
             raise events.failure(error.get("message") or error.get("errorMessage"), error.get("statusCode"))
@@ -102,9 +102,27 @@ class Copilot(Cli):
         if text.startswith(_FILTERED):
             raise FailureError("policy", text)
         metrics = read_settings(conversation.folder / "usage.json").get("modelMetrics", {})
-        return Said(
-            text=text,
+        return Turn(
+            text=_cut_off_parts(events) + text,
             session=result.get("sessionId", ""),
             tokens=sum(model["usage"]["inputTokens"] + model["usage"]["outputTokens"] for model in metrics.values()),
+            prompt_tokens=sum(model["usage"]["inputTokens"] for model in metrics.values()),
             model=next(iter(metrics), ""),
         )
+
+
+def _cut_off_parts(events: Events) -> str:
+    """At the limit on tokens it has the model continue. The earlier parts of the reply appear only as deltas."""
+    parts: list[str] = []
+    deltas: list[str] = []
+    before_last_message = ""
+    for event in events:
+        kind, data = event.get("type"), event.get("data", {})
+        if kind == "assistant.message_delta":
+            deltas.append(data["deltaContent"])
+        elif kind == "model.call_finished":
+            parts += ["".join(deltas)] if data.get("outcome") == "success" else []
+            deltas = []
+        elif kind == "assistant.message":
+            before_last_message, parts = "".join(parts[:-1]), []
+    return before_last_message

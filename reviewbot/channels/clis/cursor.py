@@ -4,7 +4,7 @@ import json
 from pathlib import Path
 
 from reviewbot.channels.base import Conversation
-from reviewbot.channels.clis.base import Cli, Said, option
+from reviewbot.channels.clis.base import Cli, Turn, option
 from reviewbot.channels.clis.events import Events, parse_event
 from reviewbot.channels.clis.logins import read_settings
 from reviewbot.channels.host import Host
@@ -64,7 +64,7 @@ class Cursor(Cli):
     def is_last_line(self, line: bytes) -> bool:
         return parse_event(line).get("type") == "result"
 
-    def read(self, events: Events, conversation: Conversation) -> Said:
+    def read(self, events: Events, conversation: Conversation) -> Turn:
         result, start = events.last("result"), events.last("system")
         if not result or result.get("is_error"):
             raise events.failure(result.get("result"))
@@ -72,7 +72,7 @@ class Cursor(Cli):
         calls = [event["tool_call"].get("createPlanToolCall", {}) for event in events.of("tool_call")]
         plans = [plan for call in calls if (plan := call.get("args", {}).get("plan"))]
         text = result.get("result") or ""
-        return Said(
+        return Turn(
             text=plans[-1] if plans and "{" not in text else text,
             session=result.get("session_id") or start.get("session_id", ""),
             tokens=sum(result.get("usage", {}).get(count, 0) for count in _TOKEN_COUNTS),

@@ -1,6 +1,7 @@
 """What a CLI printed, as JSON events."""
 
 import json
+from collections.abc import Iterator
 from typing import Any
 
 from reviewbot.channels.faults import FailureError, diagnose
@@ -24,6 +25,9 @@ class Events:
         self.finished = finished
         whole = parse_event(finished.stdout)
         self._events = [whole] if whole else [e for e in map(parse_event, finished.stdout.split("\n")) if e]
+
+    def __iter__(self) -> Iterator[CliEvent]:
+        return iter(self._events)
 
     def of(self, kind: str | None) -> list[CliEvent]:
         return [event for event in self._events if event.get("type") == kind]

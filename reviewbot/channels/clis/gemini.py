@@ -4,7 +4,7 @@ import json
 from pathlib import Path
 
 from reviewbot.channels.base import BaseChannel, Conversation
-from reviewbot.channels.clis.base import Cli, Said, option
+from reviewbot.channels.clis.base import Cli, Turn, option
 from reviewbot.channels.clis.events import Events
 from reviewbot.channels.clis.prompting import SYSTEM_PROMPT
 from reviewbot.channels.clouds import GeminiOnVertex
@@ -84,7 +84,7 @@ class Gemini(Cli):
             *option("--resume", conversation.resume),
         ]
 
-    def read(self, events: Events, conversation: Conversation) -> Said:
+    def read(self, events: Events, conversation: Conversation) -> Turn:
         result, start = events.last("result"), events.last("init")
         if result.get("status") != "success":
             message = (
@@ -92,9 +92,10 @@ class Gemini(Cli):
             )
             code = events.finished.code
             raise events.failure(message, 401 if code == _NOT_SIGNED_IN else code + 256 if code >= 144 else None)
-        return Said(
+        return Turn(
             text="".join(event["content"] for event in events.of("message") if event["role"] == "assistant"),
             session=start.get("session_id", ""),
             tokens=result.get("stats", {}).get("total_tokens"),
+            prompt_tokens=result.get("stats", {}).get("input_tokens"),
             model=next(iter(result.get("stats", {}).get("models", {})), ""),
         )

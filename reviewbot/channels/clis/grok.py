@@ -1,7 +1,7 @@
 """xAI's Grok CLI."""
 
 from reviewbot.channels.base import Conversation
-from reviewbot.channels.clis.base import Cli, Said, option
+from reviewbot.channels.clis.base import Cli, Turn, option
 from reviewbot.channels.clis.events import Events
 from reviewbot.channels.clis.prompting import SYSTEM_PROMPT
 from reviewbot.channels.faults import FailureError
@@ -16,6 +16,7 @@ class Grok(Cli):
     program = "grok"
     package = "@xai-official/grok"
     maker = "xai"
+    default_model = "grok-4.6"
     usual_keys = ("XAI_API_KEY", "GROK_API_KEY")
     base_url_variable = "GROK_XAI_API_BASE_URL"
     login_command = "grok login"
@@ -47,20 +48,22 @@ class Grok(Cli):
             # An empty list would offer every tool, so one is allowed and then taken away.
             *("--tools", "read_file", "--disallowed-tools", "read_file,search_tool,use_tool"),
             *("--system-prompt-override", SYSTEM_PROMPT),
-            *option("--model", self.model),
+            *("--model", self.model),
             *option("--reasoning-effort", self.settings.effort),
             *option("--resume", conversation.resume),
         ]
 
-    def read(self, events: Events, conversation: Conversation) -> Said:
+    def read(self, events: Events, conversation: Conversation) -> Turn:
         if not (result := events.last(None)):
             raise events.failure(events.last("error").get("message"))
         if result.get("stopReason") == "refusal":
             raise FailureError("policy", result["text"])
-        return Said(
+        usage = result.get("usage", {})
+        return Turn(
             text=result["text"],
             session=result.get("sessionId", ""),
-            tokens=result.get("usage", {}).get("total_tokens"),
+            tokens=usage.get("total_tokens"),
+            prompt_tokens=(usage.get("total_tokens") or 0) - (usage.get("output_tokens") or 0),
             dollars=result.get("total_cost_usd"),
             model=next(iter(result.get("modelUsage", {})), ""),
         )
