@@ -103,6 +103,7 @@ def build_parser() -> Parser:
     demo.add_argument("--mode", choices=MODES, default="review", help="how to argue (default: review)")
     demo.add_argument("--out", type=Path, metavar="DIR", help="the scratch folder; an example in it is used again")
     init.add_argument("--action", metavar="OWNER/REPO@REF", help="the copy of reviewbot that the workflow uses")
+    init.add_argument("--auto", action="store_true", help="also run when a pull request opens, to offer a debate")
     init.add_argument("--skill", action="store_true", help="write only the skill that lets your own agent defend")
     action.add_argument("phase", nargs="?", choices=("record", "debate"), help="default: both")
     return parser
@@ -116,7 +117,7 @@ def _run(arguments: argparse.Namespace) -> int:
     if arguments.command == "init":
         from reviewbot.cli.commands.init import init, init_skill
 
-        print(init_skill(Path.cwd()) if arguments.skill else init(Path.cwd(), arguments.action))
+        print(init_skill(Path.cwd()) if arguments.skill else init(Path.cwd(), arguments.action, auto=arguments.auto))
         return 0
     module = "rule" if arguments.command in VERBS else arguments.command
     return int(import_module(f"reviewbot.cli.commands.{module}").main(arguments))

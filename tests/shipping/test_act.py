@@ -2,6 +2,7 @@
 
 import re
 import subprocess
+from pathlib import Path
 
 import pytest
 import yaml
@@ -15,6 +16,7 @@ from tests.support.tools import tool
 
 ACTION = f"acme/reviewbot@{'1f' * 20}"
 RUN_ID = "9000000001"
+BOTH_JOBS = ["record", "debate"]
 
 
 @pytest.fixture
@@ -68,7 +70,8 @@ def test_a_comment_starts_a_debate_and_a_label_records_it(hub, api, act):
     assert "The decision on O1." in hub.file(path)
 
 
-def test_an_opened_design_is_asked_about_and_the_merge_accepts_its_record(hub, models, act):
+def test_an_opened_design_is_asked_about_and_the_merge_accepts_its_record(hub, models, project, act):
+    init(project, None, auto=True)
     story = Story(hub, models)
     story.configure('auto = "--diff"')
 
@@ -101,6 +104,19 @@ def test_in_a_callers_own_job_it_sets_outputs_and_changes_nothing_else(hub, api,
     assert "outputs: complete 1 1 2" in act(pr, {"own": {"runs-on": "ubuntu-latest", "steps": steps}})
 
 
+def jobs_that_run(act, project, pr):
+    """Also checks that the event joins the pull request's queue exactly when it runs the jobs."""
+    workflow = yaml.safe_load((project / WORKFLOW_PATH).read_text())
+    jobs = {name: job | {"steps": [{"run": f"echo ran:{name}"}]} for name, job in workflow["jobs"].items()}
+    jobs["queue"] = {"runs-on": "ubuntu-latest", "steps": [{"run": f"echo queue:{workflow['concurrency']}"}]}
+
+    printed = act(pr, jobs)
+
+    ran = re.findall(r"\| ran:(\S+)", printed)
+    assert re.findall(r"\| queue:(\S+)", printed) == [f"debate-{pr.number if ran else RUN_ID}"]
+    return ran
+
+
 @pytest.mark.parametrize(
     ("fork", "action", "text", "runs"),
     [
@@ -110,20 +126,54 @@ def test_in_a_callers_own_job_it_sets_outputs_and_changes_nothing_else(hub, api,
         (False, "label", "debate:share", True),
         (False, "label", "debate:record", True),
         (False, "label", "bug", False),
+        (False, "label", "debated", False),
         (True, "label", "debate:share", False),
-        (False, "open", "ready", True),
-        (False, "open", "draft", False),
-        (True, "open", "ready", False),
     ],
 )
-def test_an_event_joins_the_prs_queue_only_if_it_runs_the_jobs(hub, project, act, fork, action, text, runs):
-    workflow = yaml.safe_load((project / WORKFLOW_PATH).read_text())
-    jobs = {name: job | {"steps": [{"run": f"echo ran:{name}"}]} for name, job in workflow["jobs"].items()}
-    jobs["queue"] = {"runs-on": "ubuntu-latest", "steps": [{"run": f"echo ran:{workflow['concurrency']}"}]}
-    pr = hub.open_pull({DOC_PATH: DOC}, fork=fork, draft=text == "draft")
-    if action != "open":
-        getattr(pr, action)("maintainer", text)
+def test_only_a_command_or_one_of_our_labels_runs_the_jobs(hub, project, act, fork, action, text, runs):
+    pr = hub.open_pull({DOC_PATH: DOC}, fork=fork)
+    getattr(pr, action)("maintainer", text)
 
-    seen = set(re.findall(r"\| ran:(\S+)", act(pr, jobs)))
+    assert jobs_that_run(act, project, pr) == (BOTH_JOBS if runs else [])
 
-    assert seen == ({"record", "debate", f"debate-{pr.number}"} if runs else {f"debate-{RUN_ID}"})
+
+@pytest.mark.parametrize(
+    ("auto", "fork", "draft", "runs"),
+    [(False, False, False, False), (True, False, False, True), (True, False, True, False), (True, True, False, False)],
+)
+def test_opening_runs_the_jobs_only_if_init_was_asked_for_that(hub, project, act, auto, fork, draft, runs):
+    init(project, None, auto=auto)
+    pr = hub.open_pull({DOC_PATH: DOC}, fork=fork, draft=draft)
+
+    assert jobs_that_run(act, project, pr) == (BOTH_JOBS if runs else [])
+
+
+@pytest.mark.parametrize(
+    ("auto", "label", "ending", "runs"),
+    [
+        (False, "debated", "merge", True),
+        (True, "debated", "close", True),
+        (False, "bug", "merge", False),
+        (True, "bug", "close", False),
+    ],
+)
+def test_merging_or_closing_runs_the_jobs_only_after_a_debate(hub, project, act, auto, label, ending, runs):
+    init(project, None, auto=auto)
+    pr = hub.open_pull({DOC_PATH: DOC}, draft=ending == "close")
+    pr.label("maintainer", label)
+    getattr(pr, ending)()
+
+    assert jobs_that_run(act, project, pr) == (BOTH_JOBS if runs else [])
+
+
+def test_the_workflow_of_an_earlier_release_still_runs_and_leaves_other_pull_requests_alone(hub, api, project, act):
+    pasted = Path(__file__).with_name("earlier_workflow.yml").read_text()
+    (project / WORKFLOW_PATH).write_text(pasted.replace("OWNER/reviewbot@<ref>", ACTION))
+    pr = hub.open_pull({DOC_PATH: DOC})
+
+    act(pr)
+    assert not pr.bot_comments and not api.requests
+
+    pr.comment("maintainer", "/debate")
+    act(pr)
+    assert "The decision on O1." in pr.bot_comments[0].body

@@ -52,6 +52,70 @@ def test_it_overwrites_nothing(tmp_path, mine, other):
     assert f"Wrote {tmp_path / other}" in said
 
 
+def events(folder):
+    return yaml.safe_load((folder / WORKFLOW_PATH).read_text())[True]["pull_request"][
+        "types"
+    ]  # YAML reads `on` as true
+
+
+@pytest.mark.parametrize(
+    ("config", "opens"),
+    [
+        ("", False),
+        ('# auto = "--diff"', False),
+        ('auto = "--diff"', True),
+        ('auto = ""', True),
+        ('auto_check = ""', True),
+    ],
+)
+def test_the_workflow_runs_on_an_opened_pull_request_only_if_the_config_asks(tmp_path, config, opens):
+    (tmp_path / ".github").mkdir()
+    (tmp_path / CONFIG_PATH).write_text(config)
+
+    assert "--auto" not in init(tmp_path, PINNED)
+    assert events(tmp_path) == ["labeled", "closed", *(["opened", "ready_for_review"] if opens else [])]
+
+
+def test_the_flag_turns_on_both_the_events_and_the_setting(tmp_path):
+    init(tmp_path, PINNED, auto=True)
+
+    assert "opened" in events(tmp_path)
+    assert parse_config((tmp_path / CONFIG_PATH).read_bytes()).auto == "--diff --lookup"
+
+
+@pytest.mark.parametrize("newline", ["\n", "\r\n"])
+def test_the_flag_adds_the_events_to_an_existing_workflow_once_and_keeps_its_other_changes(tmp_path, newline):
+    def customised(folder):
+        return (folder / WORKFLOW_PATH).read_text().replace("ubuntu-latest", "ours # é").replace("\n", newline).encode()
+
+    init(tmp_path / "new", PINNED, auto=True)
+    init(tmp_path / "old", PINNED)
+    (tmp_path / "old" / WORKFLOW_PATH).write_bytes(customised(tmp_path / "old"))
+
+    said = [init(tmp_path / "old", None, auto=True) for _ in range(2)]
+
+    assert (tmp_path / "old" / WORKFLOW_PATH).read_bytes() == customised(tmp_path / "new")
+    assert ["Updated" in text for text in said] == [True, False]
+    assert "Set `auto = " in said[0]
+
+
+def test_the_flag_leaves_a_workflow_that_it_does_not_know(tmp_path):
+    (tmp_path / WORKFLOW_PATH).parent.mkdir(parents=True)
+    (tmp_path / WORKFLOW_PATH).write_text("mine")
+
+    with pytest.raises(InputError, match=r"debate\.yml"):
+        init(tmp_path, PINNED, auto=True)
+    assert (tmp_path / WORKFLOW_PATH).read_text() == "mine"
+
+
+def test_a_setting_that_the_workflow_would_never_act_on_is_pointed_out(tmp_path):
+    init(tmp_path, PINNED)
+    (tmp_path / CONFIG_PATH).write_text('auto_check = "--diff"')
+
+    assert "Run `reviewbot init --auto`" in init(tmp_path, None)
+    assert "opened" not in events(tmp_path)
+
+
 def test_it_does_not_write_through_a_dangling_link(tmp_path):
     (tmp_path / ".github").mkdir()
     (tmp_path / CONFIG_PATH).symlink_to(tmp_path / "elsewhere")

@@ -24,9 +24,9 @@ def test_our_workflows_and_the_action_pass_both_linters():
     lint(*(ROOT / ".github/workflows").glob("*.yml"), actions=[ROOT / "action.yml"])
 
 
-@pytest.mark.parametrize("action", [None, f"acme/reviewbot@{'1f' * 20}"])
-def test_what_init_writes_passes_both_linters(tmp_path, action):
-    init(tmp_path, action)
+@pytest.mark.parametrize(("action", "auto"), [(None, False), (f"acme/reviewbot@{'1f' * 20}", True)])
+def test_what_init_writes_passes_both_linters(tmp_path, action, auto):
+    init(tmp_path, action, auto=auto)
     lint(tmp_path / WORKFLOW_PATH)
 
 
@@ -36,6 +36,12 @@ def test_the_job_that_can_push_has_no_secret_and_the_job_with_secrets_cannot_pus
     assert jobs["record"]["permissions"]["contents"] == "write"
     assert "secrets" not in str(jobs["record"])
     assert jobs["debate"]["permissions"]["contents"] == "read"
+
+
+def test_every_job_has_a_time_limit():
+    workflows = [STARTER, *(file.read_text() for file in (ROOT / ".github/workflows").glob("*.yml"))]
+
+    assert all(job["timeout-minutes"] <= 60 for text in workflows for job in yaml.safe_load(text)["jobs"].values())
 
 
 def test_our_own_workflow_is_the_starter_with_the_default_branch_as_the_action():

@@ -5,8 +5,8 @@ import re
 from importlib import metadata, resources
 from pathlib import Path
 
-from reviewbot.config import CONFIG_PATH
-from reviewbot.errors import InputError, UsageError
+from reviewbot.config import CONFIG_PATH, MAX_CONFIG_BYTES, Config, parse_config
+from reviewbot.errors import ConfigError, InputError, UsageError
 from reviewbot.material.git import project_root
 
 WORKFLOW_PATH = ".github/workflows/debate.yml"
@@ -20,20 +20,34 @@ _ADD_SECRETS = (
 )
 _MERGE_FIRST = "Merge the workflow into the default branch first: GitHub runs comment workflows only from there."
 _DEBATE = "Comment `/debate` on a pull request that changes a design doc."
+_SET_AUTO = f'Set `auto = "--diff --lookup"` in `{CONFIG_PATH}`, above its first `[table]`.'
+_EVENTS = "types: [labeled, closed]"
+_AUTO_EVENTS = "types: [labeled, closed, opened, ready_for_review]"
+_CLOSED_AFTER_A_DEBATE = re.compile(r"(?m)^( +)(.*labels\.\*\.name, 'debated'\))")  # in `concurrency`, and in `if`
+_OPENED = (
+    "(github.event.action == 'opened' || github.event.action == 'ready_for_review') && !github.event.pull_request.draft"
+)
 
 
-def init(folder: Path, action: str | None) -> str:
+def init(folder: Path, action: str | None, *, auto: bool = False) -> str:
     """Set up the repository that holds `folder`. Returns the text to print."""
     if action is not None and not re.fullmatch(r"\w[\w.-]*/[\w./-]+@[\w./+-]+", action, re.ASCII):
         raise UsageError(f"`{action}` does not name an action.", "Write it as `--action OWNER/REPO@REF`.")
     named, action = action, action or _installed_from() or _UNKNOWN_ACTION
     root = project_root(folder)  # GitHub looks for workflows only at the top
+    config, config_advice = _existing_config(root)
+    workflow, settings = _starter("debate.yml").replace(_ACTION_IN_STARTER, action), _starter("reviewbot.toml")
     files = {
-        WORKFLOW_PATH: _starter("debate.yml").replace(_ACTION_IN_STARTER, action),
-        CONFIG_PATH: _starter("reviewbot.toml"),
+        WORKFLOW_PATH: _with_auto_events(workflow) if auto or _offers_debates(config) else workflow,
+        CONFIG_PATH: settings.replace("# auto = ", "auto = ") if auto else settings,
     }
     created, done = _create_all(root, files)
+    if auto and _add_auto_events(root / WORKFLOW_PATH):
+        done[0] = f"Updated {root / WORKFLOW_PATH}: it now also runs when a pull request opens or leaves draft"
+    if auto and CONFIG_PATH not in created and not _offers_debates(config):
+        config_advice.append(_SET_AUTO)
     steps = [*(_pinning_advice(action) if WORKFLOW_PATH in created else []), _ADD_SECRETS, _MERGE_FIRST, _DEBATE]
+    steps = [*config_advice, *missing_events_advice(root, config), *steps]
     if named and WORKFLOW_PATH not in created:
         steps.insert(0, f"The workflow was kept, so set its two `uses:` lines to `{named}` by hand.")
     return "\n".join([*done, "", "Next:", *(f"{number}. {step}" for number, step in enumerate(steps, 1))])
@@ -44,6 +58,62 @@ def init_skill(folder: Path) -> str:
     _, done = _create_all(project_root(folder), dict.fromkeys(SKILL_PATHS, _starter("SKILL.md")))
     advice = "It needs `reviewbot` on PATH, and a key or login of another vendor: `reviewbot doctor` checks."
     return "\n".join([*done, "", "Next: ask Claude Code or Codex for a design debate.", advice])
+
+
+def missing_events_advice(root: Path, config: Config) -> list[str]:
+    """`auto` and `auto_check` do nothing unless the workflow runs when a pull request opens."""
+    workflow = _read(root / WORKFLOW_PATH)
+    if not (_offers_debates(config) and workflow) or re.search(r"\b(opened|ready_for_review)\b", workflow):
+        return []
+    key = "auto" if config.auto is not None else "auto_check"
+    return [
+        f"`{key}` is set, but `{WORKFLOW_PATH}` does not run when a pull request opens. Run `reviewbot init --auto`."
+    ]
+
+
+def _offers_debates(config: Config) -> bool:
+    return config.auto is not None or config.auto_check is not None
+
+
+def _existing_config(root: Path) -> tuple[Config, list[str]]:
+    """The configuration, or else the defaults and what is wrong with it."""
+    try:
+        with (root / CONFIG_PATH).open("rb") as file:
+            return parse_config(file.read(MAX_CONFIG_BYTES + 1)), []
+    except ConfigError as error:
+        return Config(), [str(error)]
+    except OSError:
+        return Config(), []
+
+
+def _with_auto_events(workflow: str) -> str:
+    newline = "\r\n" if "\r\n" in workflow else "\n"
+    return _CLOSED_AFTER_A_DEBATE.sub(rf"\1\2 ||{newline}\1{_OPENED}", workflow.replace(_EVENTS, _AUTO_EVENTS))
+
+
+def _add_auto_events(path: Path) -> bool:
+    """Change only the events and the two conditions of an existing workflow. False if it has the events already."""
+    workflow = _read(path)
+    if re.search(r"\bready_for_review\b", workflow):
+        return False
+    if _EVENTS not in workflow or len(_CLOSED_AFTER_A_DEBATE.findall(workflow)) != 2 or path.is_symlink():
+        raise InputError(
+            f"`{path}` differs too much from the workflow that `init` writes for the events to be added to it.",
+            "Move it away, run `reviewbot init --auto` again, and copy your own changes into the new file.",
+        )
+    try:
+        path.write_bytes(_with_auto_events(workflow).encode(errors="surrogateescape"))
+    except OSError as error:
+        raise InputError(f"`{path}` could not be written: {error.strerror}.", "Make it writable.") from None
+    return True
+
+
+def _read(path: Path) -> str:
+    """Text that can be written back byte for byte. Empty if there is no such file."""
+    try:
+        return path.read_bytes().decode(errors="surrogateescape")
+    except OSError:
+        return ""
 
 
 def _create_all(root: Path, files: dict[str, str]) -> tuple[list[str], list[str]]:

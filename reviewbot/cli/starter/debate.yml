@@ -1,17 +1,18 @@
 name: Debate
 on: # zizmor: ignore[dangerous-triggers] the pull request is never checked out
   issue_comment: {types: [created]}
-  pull_request: {types: [labeled, opened, ready_for_review, closed]}
-concurrency: >- # one queue per PR, which events that skip the jobs never join
+  pull_request: {types: [labeled, closed]}
+concurrency: >- # one queue per PR; keep its condition the same as the `if` below
   debate-${{ contains(github.event.comment.body, '/debate') && github.event.issue.number ||
-  (startsWith(github.event.label.name, 'debate:') || github.event.action != 'labeled' && !github.event.pull_request.draft) &&
+  (startsWith(github.event.label.name, 'debate:') || github.event.action == 'closed' && contains(github.event.pull_request.labels.*.name, 'debated')) &&
   github.event.pull_request.head.repo.id == github.event.repository.id && github.event.number || github.run_id }}
 jobs:
   record: # may write the decisions log, holds no vendor key
     if: contains(github.event.comment.body, '/debate') && github.event.issue.pull_request ||
-      (startsWith(github.event.label.name, 'debate:') || github.event.action != 'labeled' && !github.event.pull_request.draft) &&
+      (startsWith(github.event.label.name, 'debate:') || github.event.action == 'closed' && contains(github.event.pull_request.labels.*.name, 'debated')) &&
       github.event.pull_request.head.repo.id == github.event.repository.id
     runs-on: ubuntu-latest
+    timeout-minutes: 15
     permissions: {contents: write, issues: write, pull-requests: write}
     steps:
       - uses: OWNER/reviewbot@<ref>
@@ -20,6 +21,7 @@ jobs:
     needs: record
     if: ${{ !cancelled() && needs.record.result != 'skipped' }}
     runs-on: ubuntu-latest
+    timeout-minutes: 60
     permissions: {contents: read, issues: write, pull-requests: write}
     steps:
       - uses: OWNER/reviewbot@<ref>
