@@ -15,7 +15,7 @@ from typing import ClassVar
 from reviewbot.encoding import decode
 
 MAX_CREDENTIAL_BYTES = 100_000
-_SECRET_VARIABLES = ("AWS_ACCESS_KEY_ID", "AWS_BEARER_TOKEN_BEDROCK")  # the others' names give them away
+_SECRET_VARIABLES = ("AWS_ACCESS_KEY_ID", "AWS_BEARER_TOKEN_BEDROCK")  # the others are recognised by their names
 _TOKEN_FILES = ("AWS_WEB_IDENTITY_TOKEN_FILE", "AZURE_FEDERATED_TOKEN_FILE")
 _AWS_FILES = {"AWS_SHARED_CREDENTIALS_FILE": ".aws/credentials", "AWS_CONFIG_FILE": ".aws/config"}
 _GOOGLE_FILE = "GOOGLE_APPLICATION_CREDENTIALS"
@@ -46,7 +46,7 @@ class Cloud(ABC):
 
     @abstractmethod
     def settings(self, keyed: bool) -> dict[str, str]:
-        """What the CLI must be told besides. An empty value is one that the user has yet to set."""
+        """The other variables that the CLI needs. An empty value is one that the user has yet to set."""
 
     @abstractmethod
     def own_host(self, keyed: bool) -> str: ...
@@ -95,7 +95,7 @@ class Bedrock(Cloud):
         return {
             "AWS_REGION": self._region,
             "AWS_EC2_METADATA_DISABLED": "true",
-            "AWS_IGNORE_CONFIGURED_ENDPOINT_URLS": "true",  # a profile must not name a host that nobody was shown
+            "AWS_IGNORE_CONFIGURED_ENDPOINT_URLS": "true",  # or a profile could name a host that nobody approved
             **self._given(["AWS_CA_BUNDLE"]),
         }
 
@@ -126,7 +126,7 @@ class _Vertex(Cloud):
     def settings(self, keyed: bool) -> dict[str, str]:
         project = self.first(self.project_variable, "GOOGLE_CLOUD_PROJECT", "GCLOUD_PROJECT")
         place = {self.region_variable: self.first(self.region_variable), self.project_variable: project}
-        # Told the project, Google's library does not go and ask for it.
+        # If it is given the project, Google's library makes no request to find it out.
         known = {"GOOGLE_CLOUD_PROJECT": project} if project else {}
         return {"METADATA_SERVER_DETECTION": "none", **({} if keyed else place | known)}
 
@@ -187,6 +187,6 @@ def _secrets_in(text: str) -> Iterator[str]:
         yield text.strip()
     yield from _INI_SECRET.findall(text)
     for quoted in _JSON_SECRET.findall(text):
-        with suppress(ValueError):  # a private key goes by lines, so that a part of it is known too
+        with suppress(ValueError):  # each line of a private key counts, so that a partial copy is redacted too
             lines = json.loads(quoted, strict=False).removeprefix("Bearer ").splitlines()
             yield from (line for line in lines if line and not line.startswith("-----"))

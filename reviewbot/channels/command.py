@@ -37,7 +37,7 @@ class CommandChannel(BaseChannel):
         return Completion(done.stdout.strip(), Usage())
 
     def rehearse(self, role: Role) -> None:
-        """A program is promised that a probe has no schema, and that any text answers it."""
+        """Does nothing: the docs promise a program that a probe has no schema, and that any text answers it."""
 
     def how_to_install(self) -> str:
         return f"Check `channels.{self.name}.command`: it must name a program that exists and is executable."

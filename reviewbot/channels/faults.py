@@ -1,4 +1,4 @@
-"""From what a program or a server said to the kind of fault, and to text that is safe to show."""
+"""Classify the error that a program or a server reported, and make its text safe to show."""
 
 import re
 from collections.abc import Iterable
@@ -79,12 +79,12 @@ _WAIT = re.compile(r"(?:retry|try again|reset) (?:in|after) (\d{1,6}(?:\.\d+)?) 
 _CUT_OFF = re.compile(r"reason: max_output_tokens|output token maximum|truncated by max_tokens")
 _WORKSPACE = re.compile(r"anthropic-workspace-id|not scoped to a workspace|workspace \W?wrkspc_", re.IGNORECASE)
 _ESCAPES = re.compile(r"\x1b\[[0-?]*[ -/]*[@-~]|[\x00-\x08\x0e-\x1f\x7f-\x9f\ud800-\udfff]")
-# A login's tokens are not in our environment, so whatever is shaped like one goes too.
+# A login's tokens are not in our environment, so anything that looks like one is removed too.
 _TOKEN_LIKE = re.compile(r"(?<=Bearer )\S+|(?<=://)[^\s/@]+(?=@)|(?<![\w*+-])(?=[a-zA-Z_*+-]*\d)[\w*+-]{28,}=*")
 
 
 class FailureError(Exception):
-    """A failed call, before its channel words it. `detail` is untrusted; `next_step` replaces the fault's usual one."""
+    """A failed call, before it becomes a message. `detail` is untrusted; `next_step` replaces the default."""
 
     def __init__(self, fault: Fault, detail: str = "", retry_after: float = 0, next_step: str = "") -> None:
         super().__init__(fault)
@@ -139,7 +139,7 @@ def diagnose(detail: str, status: int | None = None, codes: Iterable[str] = (), 
 
 
 def presentable(detail: str, secrets: Iterable[str]) -> str:
-    """One short line with no key and no control character. Keys go before the cut, which could split one."""
+    """One short line with no key and no control character. Keys are removed first, as shortening could split one."""
     detail = _ESCAPES.sub("", detail)
     for spelling in sorted({found for secret in secrets for found in spellings(secret)}, key=len, reverse=True):
         detail = detail.replace(spelling, "[REDACTED:key]")

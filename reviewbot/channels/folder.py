@@ -50,7 +50,7 @@ def write_whole(path: Path, text: str) -> None:
 
 
 class FolderChannel(BaseChannel):
-    """The host supplies the guest, since only a terminal knows the folder and whether anybody is watching it."""
+    """The host supplies the `FolderGuest`, since only the terminal knows the folder and whether an agent watches it."""
 
     note = "An agent that you run yourself, so it was not tried."
     confined = False
@@ -76,7 +76,7 @@ class FolderChannel(BaseChannel):
 
 @dataclass
 class FolderGuest:
-    """Its own single session: the agent remembers the talk, and the earlier asks stay in the folder."""
+    """A channel that is its own only session: the agent keeps the history, and earlier prompts stay in the folder."""
 
     route: Route
     folder: Path

@@ -1,4 +1,4 @@
-"""The machine that channels run on: its environment, a throwaway folder, and the switch that stops everything."""
+"""The machine that channels run on: its environment, a temporary folder, and a way to stop every program."""
 
 import os
 import re
@@ -16,10 +16,10 @@ from reviewbot.debate.session import Channel
 from reviewbot.errors import StoppedError
 from reviewbot.route import Route
 
-TICK = 0.05  # seconds between looks at the stop switch; a lock would not be safe in a signal handler
+TICK = 0.05  # seconds between checks for a stop; a lock would not be safe in a signal handler
 
 # What any program needs to run and to reach the network. The runner finds orphans by RUNNER_TRACKING_ID.
-_PLUMBING = (
+_BASIC_VARIABLES = (
     *("LANG", "LC_ALL", "LC_CTYPE", "TZ", "USER", "LOGNAME", "LD_LIBRARY_PATH", "RUNNER_TRACKING_ID"),
     *("HTTP_PROXY", "HTTPS_PROXY", "ALL_PROXY", "NO_PROXY", "http_proxy", "https_proxy", "all_proxy", "no_proxy"),
     *("SSL_CERT_FILE", "SSL_CERT_DIR", "NODE_EXTRA_CA_CERTS", "REQUESTS_CA_BUNDLE"),
@@ -72,7 +72,7 @@ class Host:
         return {name: self.environment[name] for name in names if name in self.environment}
 
     def bare_environment(self, home: Path) -> dict[str, str]:
-        return {**self.variables(_PLUMBING), "PATH": self.path, "HOME": str(home), "NO_COLOR": "1"}
+        return {**self.variables(_BASIC_VARIABLES), "PATH": self.path, "HOME": str(home), "NO_COLOR": "1"}
 
     def secrets(self, config: Config) -> list[str]:
         """Every key or token that this run holds, in a variable or in a cloud's credential file."""

@@ -1,4 +1,4 @@
-"""Every kind of channel that we drive. A new one is a file beside this and a line here."""
+"""Every kind of channel. To add one, write a module for it and list it here."""
 
 from reviewbot.channels.base import BaseChannel
 from reviewbot.channels.clis.claude import Claude

@@ -1,4 +1,4 @@
-"""Find out, with no material, which routes answer."""
+"""Find out which routes answer, without sending any of the user's text."""
 
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor

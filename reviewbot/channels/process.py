@@ -35,7 +35,7 @@ def run_program(
     folder: Path | None = None,
     is_last_line: Callable[[bytes], bool] = lambda line: False,
 ) -> Finished:
-    """`is_last_line` is for a program that may stay alive after it has said all that we need."""
+    """`is_last_line` is for a program that may keep running after it has printed its result."""
     host.raise_if_stopped()
     deadline = time.monotonic() + seconds
     # Files, not pipes: Node programs exit without draining a full pipe, and a stray child can hold one open.

@@ -5,7 +5,7 @@ import json
 from hypothesis import given
 from hypothesis import strategies as st
 
-from reviewbot.channels.clis.prompting import disarm, restore, stand_in_for_at
+from reviewbot.channels.clis.prompting import escape, restore, stand_in_for_at
 from reviewbot.channels.faults import LONGEST_DETAIL, presentable
 
 
@@ -13,7 +13,7 @@ from reviewbot.channels.faults import LONGEST_DETAIL, presentable
 def test_a_quote_comes_back_as_the_material_has_it_however_json_escapes_it(text, ascii_only):
     material = f"1 | {text}"
     at_sign = stand_in_for_at(material)
-    sent = disarm(material, at_sign)
+    sent = escape(material, at_sign)
 
     assert "@" not in sent
     assert json.loads(restore(json.dumps(sent, ensure_ascii=ascii_only), at_sign)) == material

@@ -121,7 +121,7 @@ class Cli(BaseChannel):
                     (home / path).parent.mkdir(parents=True, exist_ok=True)
                     (home / path).write_text(text, encoding="utf-8")
                 logins.lend(self._lent_files(home))
-                self._home = home  # only now: without its settings, a CLI would have its tools
+                self._home = home  # set last, as a CLI that started before its settings exist would have tools
             return self._home
 
     def users_file(self, user_home: Path, path: str) -> Path:
@@ -204,7 +204,7 @@ class Cli(BaseChannel):
         if self.attaches_mentions and not conversation.at_sign:
             conversation.at_sign = prompting.stand_in_for_at(prompt)
         with history.undoing_a_failure(lambda: self.session_files(conversation.resume) if conversation.turns else ()):
-            turn = self._run(prompting.disarm(prompt, conversation.at_sign), conversation, seconds)
+            turn = self._run(prompting.escape(prompt, conversation.at_sign), conversation, seconds)
         conversation.resume = turn.session
         figures = {"tokens": turn.tokens, "prompt_tokens": turn.prompt_tokens, "dollars": turn.dollars}
         tokens, prompt_tokens, dollars = (

@@ -70,7 +70,7 @@ class Codex(Cli):
 
     @property
     def key_name(self) -> str | None:
-        """Codex's own name for a key outranks the general one."""
+        """`CODEX_API_KEY` takes precedence over `OPENAI_API_KEY`."""
         return next(reversed(self.host.variables(self.key_names)), None)
 
     def files(self) -> dict[str, str]:

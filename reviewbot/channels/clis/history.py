@@ -14,7 +14,7 @@ def undoing_a_failure(session_files: Callable[[], Iterable[Path]]) -> Iterator[N
     try:
         yield
     except FailureError:
-        with suppress(OSError):  # the failure at hand says more than this one would
+        with suppress(OSError):  # the call's own failure is the one to report
             for file in set(filter(Path.is_file, session_files())) - before.keys():
                 file.unlink()
             for file, data in before.items():

@@ -17,7 +17,7 @@ SHIM_FILES = (".volta", ".asdf", ".tool-versions", ".config/mise", ".local/share
 
 
 def lend(links: Mapping[Path, Path]) -> None:
-    """Links, not copies: a CLI that renews its token must renew the person's, whose old one stops working."""
+    """Use links, not copies. When a CLI renews its token the old one stops working, so the user needs the new one."""
     for link, original in links.items():
         if original.exists():
             link.parent.mkdir(parents=True, exist_ok=True)
@@ -26,7 +26,7 @@ def lend(links: Mapping[Path, Path]) -> None:
 
 @contextmanager
 def returning_renewals(links: Mapping[Path, Path]) -> Iterator[None]:
-    """A CLI that saves by renaming replaces the link. Carry what it saved back."""
+    """A CLI that saves a file by renaming replaces our link. Copy what it saved to the user's own file."""
     try:
         yield
     finally:

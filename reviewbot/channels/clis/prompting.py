@@ -1,4 +1,4 @@
-"""Keep a CLI from taking part of a prompt for an order to itself."""
+"""Keep a CLI from reading part of a prompt as one of its own commands."""
 
 import re
 
@@ -11,7 +11,7 @@ def stand_in_for_at(material: str) -> str:
     return "﹫" if "＠" in material else "＠"
 
 
-def disarm(prompt: str, at_sign: str) -> str:
+def escape(prompt: str, at_sign: str) -> str:
     if prompt.lstrip().startswith(("/", "!")):  # `/clear` would be run as one of the CLI's own commands
         prompt = f"Message:\n{prompt}"
     return prompt.replace("@", at_sign) if at_sign else prompt
