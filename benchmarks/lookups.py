@@ -11,10 +11,13 @@ import tempfile
 from pathlib import Path
 
 from reviewbot.config import Config
+from reviewbot.debate.asking.lookups import SHARE_FOR_MENTIONS
 from reviewbot.material.redaction import Redactor
 from reviewbot.material.sources import WorkingTree
+from reviewbot.model.disclosure import Line, StagedFile
 
 SEARCHES = ("timeout", "retry", "import os", "getaddrinfo", "self", "max_workers", "deprecated", "lock")
+DESIGN = "Give `ThreadPoolExecutor` a timeout, as `create_connection` and `HTTPConnection` have. See `queue.py`."
 RUNS = 3
 FEW_FILES = 5_000
 MOST_TIMES_GREP, MOST_MEGABYTES, STEEPEST = 5, 150, 10
@@ -61,18 +64,19 @@ def look(folder):
     """All that `--lookup` adds to a debate, which has scanned its doc by then. It runs in a process of its own."""
     config = Config()
     redactor = Redactor(config.redaction)
-    redactor.redact("The design.")
+    design = StagedFile(path="design.md", kind="brief", lines=[Line(1, redactor.redact(DESIGN).text)])
     start = cpu()
     from reviewbot.material.scope import Lookup, open_scope
 
-    library = open_scope(WorkingTree(folder), [], config, redactor, staged=[])
-    library.load()
-    library.map()
+    files = open_scope(WorkingTree(folder), [], config, redactor, staged=[design])
+    files.load()
+    files.map()
+    files.look_up_mentions([design], {}, int(config.budget.lookup_bytes * SHARE_FOR_MENTIONS))
     loaded = cpu()
     for text in SEARCHES:
-        assert library.answer(Lookup("search", text), {}, config.budget.lookup_bytes).note
+        assert files.answer(Lookup("search", text), {}, config.budget.lookup_bytes).note
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3)
-    return {"total": cpu() - start, "searches": cpu() - loaded, "megabytes": peak, "files": library.scope.file_count}
+    return {"total": cpu() - start, "searches": cpu() - loaded, "megabytes": peak, "files": files.scope.file_count}
 
 
 def best_look(folder):

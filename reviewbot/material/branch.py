@@ -9,7 +9,7 @@ from reviewbot.material.git import Git, GitError
 
 
 class Branch:
-    """Uncommitted edits are the user's own, and do not count. Outside a repository nothing is changed."""
+    """Uncommitted edits do not count, since the user made them. Outside a repository nothing is changed."""
 
     def __init__(self, root: Path) -> None:
         self.root = root

@@ -99,11 +99,11 @@ class Git:
         return output
 
     def ask(self, *arguments: str) -> str:
-        """The answer to a question that git may answer with a plain no, which gives an empty string."""
+        """What git printed, for a command whose exit code 1 only means that it found nothing."""
         return os.fsdecode(self.run(*arguments, ok=(0, 1))).removesuffix("\n")
 
     def default_branch(self) -> str:
-        """The commit of the first usual name for it that this clone has, or an empty string."""
+        """The default branch's commit, found by its usual names, or an empty string."""
         found = self.run("cat-file", "--batch-check=%(objectname)", feed=_DEFAULT_BRANCHES).decode()
         return next((line for line in found.splitlines() if line.isalnum()), "")
 

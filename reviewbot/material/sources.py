@@ -57,7 +57,7 @@ class Source(Protocol):
         """Those of `paths` that must be withheld because git may store them encrypted. Ask once for all of them."""
 
     def sizes(self, entries: Collection[Entry]) -> dict[Entry, int]:
-        """Call this once, with everything that may be read: on a pull request it is the fetch."""
+        """Call this once, with everything that may be read, since on a pull request it fetches the files."""
 
     def read(self, entries: Collection[Entry]) -> dict[Entry, bytes]: ...
 
@@ -219,7 +219,7 @@ class WorkingTree:
         return {entry: stored[entry.blob] if entry.blob else self._on_disk(entry.path) for entry in entries}
 
     def read_base(self, paths: Collection[str]) -> dict[str, bytes]:
-        inside = [f"./{path}" for path in paths if not posixpath.isabs(path)]  # after ./ a colon is no git magic
+        inside = [f"./{path}" for path in paths if not posixpath.isabs(path)]  # git reads a leading colon as an option
         try:
             listing = self._git.run("ls-tree", "-z", self._merge_base(), "--", *inside) if inside else b""
             return _read_files(self, parse_tree(listing), paths)
@@ -234,7 +234,7 @@ class WorkingTree:
             return []
 
     def listing(self) -> dict[str, Entry]:
-        """As git knows it, so a file may be gone from the disk. Only one that equals the index's has a blob id."""
+        """What git lists, which may be gone from the disk. A file has a blob id only if it is as in the index."""
         entries = parse_index(self._git.run("ls-files", "-z", "--stage", "-v"))
         for path in self._listed("--modified"):
             if path in entries and entries[path].kind != "submodule":

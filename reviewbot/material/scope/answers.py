@@ -1,4 +1,4 @@
-"""What is asked and what comes back: lines that were not yet sent, and a note, together within the room left."""
+"""A look-up and its answer. An answer is a note and the lines that were not yet sent, within a limit of bytes."""
 
 import re
 from collections.abc import Collection, Iterable, Mapping, Sequence
@@ -32,7 +32,7 @@ class Found(NamedTuple):
 
 
 class BadLookupError(Exception):
-    """Its message is the note."""
+    """The look-up cannot be done. The model gets the message as its answer."""
 
 
 class AnswerBuilder:
@@ -45,41 +45,41 @@ class AnswerBuilder:
         self.size = 0
         self.is_full = False
 
-    def was_sent(self, page: RedactedFile, number: int) -> bool:
-        return number in self._sent.get(page.name, ())
+    def was_sent(self, file: RedactedFile, number: int) -> bool:
+        return number in self._sent.get(file.name, ())
 
-    def add(self, page: RedactedFile, numbers: Iterable[int], column: int = 0) -> bool:
-        """All of these lines, or none if they do not fit. Of an overlong line, the part around `column`."""
-        chosen = self._chosen.get(page, {})
+    def add(self, file: RedactedFile, numbers: Iterable[int], column: int = 0) -> bool:
+        """Add all of these lines, or none if they do not fit. An overlong line is cut to the part around `column`."""
+        chosen = self._chosen.get(file, {})
         new = {
-            n: shortened(page.lines[n - 1], column) for n in numbers if n not in chosen and not self.was_sent(page, n)
+            n: shortened(file.lines[n - 1], column) for n in numbers if n not in chosen and not self.was_sent(file, n)
         }
         size = sum(len(text.encode()) + 1 for text in new.values())
         if size and self.size + size > self._for_lines:
             self.is_full = True
             return False
         if new:
-            self._chosen.setdefault(page, chosen).update(new)
+            self._chosen.setdefault(file, chosen).update(new)
             self.size += size
         return True
 
-    def add_range(self, page: RedactedFile, first: int, last: int, *, exact: bool = False) -> str:
-        """As much of it as one read gives, with a row for the note that says how much that was."""
+    def add_range(self, file: RedactedFile, first: int, last: int, *, exact: bool = False) -> str:
+        """Add as many of these lines as one read may give. Returns a row for the note that says which they were."""
         end, limit = first - 1, first + MAX_READ_LINES - 1
         stop = last if last <= limit + (0 if exact else LINES_TO_FINISH) else limit
-        while end < stop and self.add(page, [end + 1]):
+        while end < stop and self.add(file, [end + 1]):
             end += 1
         if end < first:
-            return f"{page.name}: no room for lines {first}-{last}."
-        row = f"{page.name}: lines {first}-{end} of {len(page.lines)}."
-        if earlier := [number for number in range(first, end + 1) if self.was_sent(page, number)]:
+            return f"{file.name}: no room for lines {first}-{last}."
+        row = f"{file.name}: lines {first}-{end} of {len(file.lines)}."
+        if earlier := [number for number in range(first, end + 1) if self.was_sent(file, number)]:
             row += f" Already sent: {spans(earlier)}."
-        if any(len(line) > MAX_LINE_CHARACTERS for line in page.lines[first - 1 : end]):
+        if any(len(line) > MAX_LINE_CHARACTERS for line in file.lines[first - 1 : end]):
             row += f" Lines over {MAX_LINE_CHARACTERS:,} characters are cut."
         return f"{row} For the rest, read lines {end + 1}-{last}." if end < last else row
 
     def found(self, summary: str, rows: Sequence[str] = ()) -> Found:
-        """`summary` names no file, and is always given. Of `rows`, as many as fit."""
+        """The finished answer. Its note has the whole `summary`, and as many of `rows` as fit."""
         left = self._room - self.size - len(f"{summary}\n{NO_ROOM}".encode())
         fitting = []
         for row in rows:
@@ -87,7 +87,7 @@ class AnswerBuilder:
             if left >= 0:
                 fitting.append(row)
         ending = NO_ROOM if self.is_full or len(fitting) < len(rows) else ""
-        files = [as_staged(page, lines) for page, lines in self._chosen.items()]
+        files = [as_staged(file, lines) for file, lines in self._chosen.items()]
         return Found("\n".join(filter(None, [summary, *fitting, ending])), files)
 
 
@@ -113,7 +113,7 @@ def licence_length(file: RedactedFile) -> int:
 
 
 def spans(numbers: Iterable[int], most: int = 8) -> str:
-    """As in `3-5, 9`."""
+    """Line numbers as ranges, such as `3-5, 9`."""
     runs: list[list[int]] = []
     for number in sorted(numbers):
         if runs and runs[-1][1] == number - 1:
@@ -124,7 +124,7 @@ def spans(numbers: Iterable[int], most: int = 8) -> str:
     return f"{shown}, ..." if len(runs) > most else shown
 
 
-def as_staged(page: RedactedFile, lines: Mapping[int, str]) -> StagedFile:
-    findings = [finding for finding in page.findings if finding.line in lines]
-    file = StagedFile(path=page.name, kind="lookup", redactions=findings)
-    return measured(file, [Line(number, lines[number]) for number in sorted(lines)])
+def as_staged(file: RedactedFile, lines: Mapping[int, str]) -> StagedFile:
+    findings = [finding for finding in file.findings if finding.line in lines]
+    staged = StagedFile(path=file.name, kind="lookup", redactions=findings)
+    return measured(staged, [Line(number, lines[number]) for number in sorted(lines)])

@@ -1,4 +1,4 @@
-"""Where a definition begins and ends, and what it stands in. Indentation and brackets tell, in every language."""
+"""Finds a definition's first and last line, and the blocks around it, from indentation and brackets."""
 
 import re
 from collections.abc import Iterator
@@ -7,14 +7,14 @@ from functools import cached_property
 from reviewbot.material.scope.languages import SQL, Language, compiled
 from reviewbot.material.stage import split_lines
 
-_FILLERS = _IN_STRING, _IN_COMMENT = "\1", "\2"  # what is left of a line that starts inside one
+_FILLERS = _IN_STRING, _IN_COMMENT = "\1", "\2"  # these replace a line that starts inside a string or a comment
 _MOST_PREAMBLE = 60
 _FARTHEST_OPENING = 1_000
 _CLOSER = re.compile(r"[)\]}>]|(?:end|fi|done|esac)\b")
 _GOES_ON = re.compile(r"[{:]|->|=>|(?:where|throws|extends|implements|requires|rescue|ensure)\b(?! *[=(.:])")
 _OPENS_NO_BLOCK = re.compile(rf"[#)]|(?:public|private|protected):|{_GOES_ON.pattern}")
 _TYPE_ABOVE = re.compile(r"\w[\w *&:<>,]*[\w*&>]\n[\w:~]+ ?\(")
-_VISIBILITIES = ("private", "protected", "public")  # Ruby may set these level with their class
+_VISIBILITIES = ("private", "protected", "public")  # in Ruby these may be indented no deeper than their class
 _DECORATORS = ("@", "#[", "[", "template")
 _UNFINISHED = ("\\", "=", "=>")
 
@@ -35,7 +35,7 @@ class Code:
         return self._lines[index][:1] not in ("", *_FILLERS)
 
     def lacks_body(self, first: int, last: int) -> bool:
-        """As a prototype, an overload's signature or a call does."""
+        """Whether these lines are only a prototype, an overload's signature or a call."""
         lines = self._lines[first : last + 1]
         is_expression = self._language.type_above and any("=>" in line for line in lines)  # in C#
         return lines[-1].endswith(";") and not lines[-1].endswith("};") and not is_expression
@@ -60,7 +60,7 @@ class Code:
         return parents
 
     def first(self, index: int) -> int:
-        """With its decorators and doc comment, and in C the type on the line above or the body of a `} name;`."""
+        """The first line, counting decorators, a doc comment and, in C, a return type or the body of `} name;`."""
         if self._lines[index].startswith("}"):
             index = self._opening(index)
         elif self._language.type_above and index and _TYPE_ABOVE.match("\n".join(self._lines[index - 1 : index + 1])):

@@ -1,4 +1,4 @@
-"""From `--lookup GLOB...` to the files that a person is asked to approve. On a pull request it reads trees alone."""
+"""Chooses the files that `--lookup GLOB...` offers for approval. On a pull request it needs only their names."""
 
 import hashlib
 import json
@@ -20,8 +20,8 @@ from reviewbot.material.scope.disk import Disk
 from reviewbot.material.scope.files import ScopeFiles
 from reviewbot.material.scope.kinds import looks_binary
 from reviewbot.material.scope.limits import check_scope
-from reviewbot.material.scope.loading import TOO_LARGE, Loader, ScopeFile, disguised
-from reviewbot.material.scope.names import distinct, namesakes, reserved, safe_names
+from reviewbot.material.scope.loading import TOO_LARGE, Loader, ScopeFile, renamed_from_denied
+from reviewbot.material.scope.names import distinct, reserved, safe_names, shared_names
 from reviewbot.material.scope.summary import folder_counts, log_folders, narrower
 from reviewbot.material.sources import Source, WorkingTree
 from reviewbot.material.stage import printable
@@ -30,13 +30,13 @@ from reviewbot.model.disclosure import Scope, StagedFile
 MAX_UNTRACKED_RECORDS = 20
 UNTRACKED = "not tracked by git: add it, or name it after `--lookup`"
 DEBATE_OUTPUT = "in the folder of an earlier debate"
-_NAMESAKE = "named like another file once redacted"
+_SAME_NAME = "named like another file once redacted"
 
 
 def open_scope(
     source: Source, globs: Sequence[str], config: Config, redactor: Redactor, *, staged: Sequence[StagedFile]
 ) -> ScopeFiles:
-    """Sends nothing, and raises InputError for what a person must put right. `staged` is what the debate has."""
+    """Sends nothing, and raises InputError for what a person must put right. `staged` is the other material."""
     if isinstance(source, WorkingTree) and not os.path.lexists(source.root / ".git"):
         cause = "This is no git repository, so `--lookup` cannot tell the project's files from those to ignore."
         raise InputError(cause, "Run `git init` first, or offer files with `--file`.")
@@ -94,7 +94,7 @@ class _Chooser:
         self.has_match = False
 
     def files(self) -> dict[str, ScopeFile]:
-        """By the names that models know."""
+        """The files of the scope, by the redacted names that models see."""
         everything = [Change(path, None, entry) for path, entry in self._listing.items()]
         matched = {change.path for change in matching(self._source, everything, self._globs, "--lookup")}
         stored = {path for path in self._records if path in self._log_tree and not self._refusal(self._log_tree[path])}
@@ -104,14 +104,14 @@ class _Chooser:
         # A staged file whose name was redacted may share that name with any file, in the scope or not.
         is_ambiguous = any("[REDACTED" in file.path or "\ufffd" in file.path for file in self._staged)
         names = safe_names({*(self._listing if is_ambiguous else entries), *stored}, self._redactor)
-        shared, taken = namesakes(names.values()), reserved(self._staged)
+        shared, taken = shared_names(names.values()), reserved(self._staged)
         in_use = taken | {file.path for file in self._staged}
         changed = {change.path for change in self.changes}
         files = {}
         for path in entries.keys() | stored:
             name, entry = distinct(names[path], taken), entries.get(path)
             if names[path] in shared:
-                self.withheld[_NAMESAKE] += 1
+                self.withheld[_SAME_NAME] += 1
                 continue
             self.has_match |= path in matched and name not in self.design
             if entry and name not in self.design:
@@ -123,14 +123,14 @@ class _Chooser:
         return files
 
     def _allowed(self, paths: Collection[str]) -> dict[str, Entry]:
-        """Those that may be served, each with the id of its contents. The others are counted."""
+        """Those of `paths` that may be sent, each with the id of its contents. The others are counted in `withheld`."""
         found: dict[str, Entry | str] = {path: self._refusals[path] or self._listing[path] for path in paths}
         wanted = [path for path in paths if not self._refusals[path]]
         sizes = {path: self.disk.size(path) for path in self.candidates} if self.disk else {}
         check_scope(self._source, wanted, self.candidates, sizes)
         if self.disk:
-            found |= {path: self.disk.pin(self._listing[path]) for path in wanted}
-            found |= dict.fromkeys(disguised(self._source, set(wanted), self.changes, self.denied), RENAMED)
+            found |= {path: self.disk.with_id(self._listing[path]) for path in wanted}
+            found |= dict.fromkeys(renamed_from_denied(self._source, set(wanted), self.changes, self.denied), RENAMED)
         self.withheld.update(reason for reason in found.values() if isinstance(reason, str))
         return {path: entry for path, entry in found.items() if isinstance(entry, Entry)}
 
@@ -167,7 +167,7 @@ class _Chooser:
         return dict.fromkeys(unnamed, UNTRACKED) | dict.fromkeys(outputs, DEBATE_OUTPUT)
 
     def _log_paths(self) -> set[str]:
-        """A pull request has no say in the log. At a terminal, a record that is not yet merged counts too."""
+        """Where to look for records: the base branch's files, and at a terminal those not yet merged too."""
         stored = {path for path, entry in self._log_tree.items() if entry.kind != "folder"}
         return stored | self._listing.keys() if self.disk else stored
 

@@ -1,4 +1,4 @@
-"""A name's whole definition."""
+"""The look-up `define`, which gives the whole definition of a name."""
 
 import re
 from collections.abc import Collection, Iterator, Mapping, Sequence
@@ -25,7 +25,7 @@ _NAMES_A_TYPE = re.compile(r"\b(struct|type|typedef|record|class|define)\b")
 
 
 class _Definition(NamedTuple):
-    page: RedactedFile
+    file: RedactedFile
     first: int
     last: int
     strength: Strength
@@ -51,10 +51,10 @@ def define(texts: Texts, names: Sequence[str], text: str, sent: Mapping[str, Col
     hits = search(texts, unknown, name, sent, room // 3, limits.MAX_HITS_BESIDE_DEFINITIONS)
     intro = "\nSearch hits, in files whose language `define` does not know, so they may hold the definition: "
     ending, more_files = (intro + hits.note, hits.files) if hits else ("", [])
-    room -= len(ending.encode()) + sum(file.size for file in more_files)
+    room -= len(ending.encode()) + sum(staged.size for staged in more_files)
 
     def kind(one: _Definition) -> tuple[bool, bool, Tier]:
-        return one.is_fixture, one.strength == Strength.MEMBER, texts.tiers[one.page.name]
+        return one.is_fixture, one.strength == Strength.MEMBER, texts.tiers[one.file.name]
 
     found.sort(key=lambda one: (kind(one), one.distance, -one.strength))
     shown = [one for one in found if kind(one) == kind(found[0])][: limits.MAX_DEFINITIONS]
@@ -62,17 +62,17 @@ def define(texts: Texts, names: Sequence[str], text: str, sent: Mapping[str, Col
     for one in found:
         lines += one.last - one.first + 1
         if one is found[0] or (one in shown and lines <= limits.MAX_READ_LINES):
-            warning = " This is a migration, so a later one may change it." if is_migration(one.page.name) else ""
-            rows.append(answer.add_range(one.page, one.first, one.last) + warning)
+            warning = " This is a migration, so a later one may change it." if is_migration(one.file.name) else ""
+            rows.append(answer.add_range(one.file, one.first, one.last) + warning)
         else:
-            others.append(f"Not shown: {one.page.name}, lines {one.first}-{one.last}.")
+            others.append(f"Not shown: {one.file.name}, lines {one.first}-{one.last}.")
     if all(one.strength == Strength.MEMBER for one in found):
         summary += f"No declaration, but {counted(len(found), 'line')} with a field, key or variable of that name."
     else:
         summary += f"{counted(len(found), 'definition')}."
     if has_more or len(others) > _OTHERS_LISTED:
         summary += ' There may be others: name the class, as in `Job.retry`, or narrow with "in".'
-    listed = {one.page.name for one in found[: len(rows) + _OTHERS_LISTED]}.union(unknown)
+    listed = {one.file.name for one in found[: len(rows) + _OTHERS_LISTED]}.union(unknown)
     mentioning = _mentioning(texts, [path for path in names if path not in listed], name)
     note, files = answer.found(summary, [*rows, *others[:_OTHERS_LISTED], *mentioning])
     return Found(note + ending, files + more_files)
@@ -81,14 +81,14 @@ def define(texts: Texts, names: Sequence[str], text: str, sent: Mapping[str, Col
 def only_definition(texts: Texts, names: Sequence[str], text: str) -> tuple[RedactedFile, int, int] | None:
     """The file and the lines of a name's definition, if there is no doubt about which one is meant."""
     name, owner = _split(text)
-    pages = list(islice(_matches(texts, names, name, "", Strength.VALUE), _MOST_FILES_WITHOUT_DOUBT + 1))
-    if len(pages) > _MOST_FILES_WITHOUT_DOUBT:
+    redacted = list(islice(_matches(texts, names, name, "", Strength.VALUE), _MOST_FILES_WITHOUT_DOUBT + 1))
+    if len(redacted) > _MOST_FILES_WITHOUT_DOUBT:
         return None
-    found = [one for page in pages for one in _definitions(page, name, owner) if one.strength >= Strength.VALUE]
-    found = [one for one in found if not one.is_fixture and not is_migration(one.page.name)]
+    found = [one for file in redacted for one in _definitions(file, name, owner) if one.strength >= Strength.VALUE]
+    found = [one for one in found if not one.is_fixture and not is_migration(one.file.name)]
     # `job.retry_later` may start with a variable, but `Job.Retry` or `json.Marshal` says whose name it is.
     found = [one for one in found if one.distance is not None] or (found if "_" in name else [])
-    return (found[0].page, found[0].first, found[0].last) if len(found) == 1 else None
+    return (found[0].file, found[0].first, found[0].last) if len(found) == 1 else None
 
 
 def _split(text: str) -> tuple[str, str]:
@@ -102,13 +102,13 @@ def _split(text: str) -> tuple[str, str]:
 def _mentioning(texts: Texts, names: Sequence[str], name: str) -> list[str]:
     """A row that names other files with the name in them, if there are any. Short files are quickest to check."""
     matches = texts.matches(names, fold(name), lambda path: 1 / (texts.lengths[path] + 100))
-    paths = [page.name for page in islice(matches, _MENTIONS_LISTED)]
+    paths = [file.name for file in islice(matches, _MENTIONS_LISTED)]
     return [f"The name is also in: {', '.join(paths)}{', and more' if matches.has_more() else ''}."] if paths else []
 
 
 def _matches(texts: Texts, names: Sequence[str], name: str, owner: str, least: Strength = Strength.MEMBER) -> Matches:
     def is_named(path: str, word: str) -> bool:
-        return bool(word) and _squeezed(word) in map(_squeezed, re.split(r"[/.]", path))
+        return bool(word) and _letters(word) in map(_letters, re.split(r"[/.]", path))
 
     def score(path: str, text: str) -> int:
         if not language_of(path) or (owner not in text and not is_named(path, owner)):
@@ -126,9 +126,9 @@ def _collect(matches: Matches, name: str, owner: str) -> tuple[list[_Definition]
     """The definitions in the best files, and whether other files may have more."""
     found: list[_Definition] = []
     size = 0
-    for count, page in enumerate(matches, 1):
-        found += _definitions(page, name, owner)
-        size += len(page.text)
+    for count, file in enumerate(matches, 1):
+        found += _definitions(file, name, owner)
+        size += len(file.text)
         is_answered = any(one.distance is not None and one.strength > Strength.MEMBER for one in found)
         if size >= (limits.ENOUGH_BYTES if is_answered else limits.MAX_MATCHED_BYTES):
             break
@@ -138,7 +138,7 @@ def _collect(matches: Matches, name: str, owner: str) -> tuple[list[_Definition]
 
 
 def _openings(path: str, text: str, name: str) -> Iterator[tuple[int, Strength]]:
-    """The lines that look like the start of a definition, by index. A mark can only take one away."""
+    """The lines that look like the start of a definition, by index. Redaction can hide one, but never add one."""
     if (language := language_of(path)) is None:
         return
     index = position = 0
@@ -151,30 +151,30 @@ def _openings(path: str, text: str, name: str) -> Iterator[tuple[int, Strength]]
             yield index, strength
 
 
-def _definitions(page: RedactedFile, name: str, owner: str) -> Iterator[_Definition]:
-    language = language_of(page.name)
+def _definitions(file: RedactedFile, name: str, owner: str) -> Iterator[_Definition]:
+    language = language_of(file.name)
     if language is None:
         return
-    code = Code(page.text, language)
+    code = Code(file.text, language)
     mentions = compiled(r"(?<![\w$])@@(?![\w$])", owner, language.any_case)
-    in_module = _squeezed(owner) in map(_squeezed, re.split(r"[/.]", page.name)[-3:])
-    openings = [opening for opening in _openings(page.name, page.masked, name) if code.is_code(opening[0])]
-    unread = 3 * len(page.lines)
+    in_module = _letters(owner) in map(_letters, re.split(r"[/.]", file.name)[-3:])
+    openings = [opening for opening in _openings(file.name, file.masked, name) if code.is_code(opening[0])]
+    unread = 3 * len(file.lines)
     for index, strength in sorted(openings, key=lambda opening: -opening[1])[:_MOST_IN_A_FILE]:
         if unread < 0:  # where brackets never close, every definition runs to the end of the file
             return
         first, last = code.first(index), code.last(index)
         unread -= last - first
-        before, *after = compiled(r"(?<!\w)@@(?!\w)", name, language.any_case).split(page.lines[index])
+        before, *after = compiled(r"(?<!\w)@@(?!\w)", name, language.any_case).split(file.lines[index])
         is_call_like = any(re.match(r"\?? ?[(<]", rest) for rest in after) and not _NAMES_A_TYPE.search(before)
         is_weak = is_call_like and language is not SQL and code.lacks_body(index, last)
-        # From the inside out: the line itself, the blocks around it, and for what stands in none, the module.
-        around = list(code.around(index)) if owner or page.name.endswith(".rs") else []
+        # From the inside out: the line itself, the blocks around it, and the module if there is no such block.
+        around = list(code.around(index)) if owner or file.name.endswith(".rs") else []
         owners = [not owner or bool(mentions.search(line)) for line in (before, *around)] + [in_module and not around]
         distance = owners.index(True) if True in owners else None
-        is_fixture = tier(page.name) in (Tier.TEST, Tier.DOC) or any(map(_TEST_MODULE.match, around))
-        yield _Definition(page, first + 1, last + 1, Strength.MEMBER if is_weak else strength, distance, is_fixture)
+        is_fixture = tier(file.name) in (Tier.TEST, Tier.DOC) or any(map(_TEST_MODULE.match, around))
+        yield _Definition(file, first + 1, last + 1, Strength.MEMBER if is_weak else strength, distance, is_fixture)
 
 
-def _squeezed(word: str) -> str:
+def _letters(word: str) -> str:
     return word.replace("_", "").replace("-", "").lower()

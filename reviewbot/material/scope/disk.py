@@ -21,7 +21,7 @@ class Disk:
         self._seen: dict[str, os.stat_result] = {}
 
     def listing(self) -> dict[str, Entry]:
-        """What git lists and the disk has, as the disk has it."""
+        """The files that git lists and that still exist, each with the kind that it has on disk."""
         is_direct = cache(lambda folder: (self._tree.root / folder).resolve() == self._tree.root / folder)
         entries, started = {}, time.time_ns()
         for path, entry in self._tree.listing().items():
@@ -33,7 +33,7 @@ class Disk:
                 entries[path] = Entry(path, "symlink")
             elif entry.kind == "submodule":
                 entries[path] = entry
-            elif stat.S_ISREG(seen.st_mode):  # one that was saved while git looked may no longer have git's id
+            elif stat.S_ISREG(seen.st_mode):  # git's id may be out of date for a file that was saved just now
                 entries[path] = entry if seen.st_ctime_ns < started else Entry(path)
             elif not stat.S_ISDIR(seen.st_mode):
                 entries[path] = Entry(path, "special file")
@@ -42,7 +42,7 @@ class Disk:
     def size(self, path: str) -> int:
         return self._seen[path].st_size
 
-    def pin(self, entry: Entry) -> Entry | str:
+    def with_id(self, entry: Entry) -> Entry | str:
         """The entry with the id of its contents, or why it is withheld. Only what git has no id for is read whole."""
         try:
             data, _ = self._read(entry.path, _SNIFFED_BYTES if entry.blob else MAX_FILE_BYTES)
@@ -53,12 +53,12 @@ class Disk:
         return entry if entry.blob else entry._replace(blob=self._tree.blob_id(data))
 
     def read(self, entry: Entry) -> bytes | None:
-        """The contents of a pinned entry, or None if it has changed since."""
+        """The contents of an entry from `with_id`, or None if it has changed since."""
         try:
             data, now = self._read(entry.path, MAX_FILE_BYTES)
         except OSError:
             return None
-        # The id alone would not do: git's copy differs from the disk's where it converts line ends.
+        # Compare timestamps first. Where git converts line ends, an unchanged file does not match its id.
         if _stamp(now) == _stamp(self._seen[entry.path]):
             return data
         return data if now.st_size == len(data) and self._tree.blob_id(data) == entry.blob else None

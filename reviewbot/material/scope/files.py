@@ -38,7 +38,7 @@ from reviewbot.model.disclosure import ApprovedFiles, Scope, SentLines, StagedFi
 _NOT_IN_SCOPE = "No such file is in the scope. Use a path from the map or from a listing."
 _UNASKABLE = re.compile("[\0-\x08\n-\x1f\ud800-\udfff]")
 _READ_NOTE_BYTES = 250
-_NAMESAKES_LISTED = 5
+_SAME_NAMES_LISTED = 5
 
 
 class ScopeFiles:
@@ -70,15 +70,15 @@ class ScopeFiles:
             return
         self.left_out = Counter({EDITED: self._edited})
         self._loaded = texts = Texts(self._loader.texts(self._files, self.left_out), self._redactor)
-        pages = (texts.redacted(name) for name in self.paths() if self._files[name].is_record)
-        self.records = [read_entry(page.name, page.text) for page in pages if page]
+        redacted = (texts.redacted(name) for name in self.paths() if self._files[name].is_record)
+        self.records = [read_entry(file.name, file.text) for file in redacted if file]
 
     def map(self) -> str:
         shown = outline(self._texts, self.paths(), self._changed, limits.MAP_BYTES) or "The scope holds no file."
         return f"{shown}\nLeft out, as they {EDITED}: {self.left_out[EDITED]:,}." if self.left_out[EDITED] else shown
 
     def answer(self, lookup: Lookup, sent: Mapping[str, Collection[int]], room: int) -> Found:
-        """`sent` holds the numbers of the lines that each file has sent. The same arguments give the same answer."""
+        """`sent` has the line numbers already sent, by file. The same arguments give the same answer."""
         try:
             _check(lookup)
             if room <= 0:
@@ -165,23 +165,23 @@ class ScopeFiles:
         if name is None:
             base = comparable(posixpath.basename(lookup.text.strip()))
             near = [other for other in self.paths() if comparable(posixpath.basename(other)) == base]
-            rows = [f"The scope has {other}" for other in near[:_NAMESAKES_LISTED]]
+            rows = [f"The scope has {other}" for other in near[:_SAME_NAMES_LISTED]]
             return AnswerBuilder(sent, room, room).found(_NOT_IN_SCOPE, rows)
-        page = self._texts.redacted(name)
-        if page is None:
+        file = self._texts.redacted(name)
+        if file is None:
             return Found("That file could not be scanned for secrets, so it is withheld.", [])
-        first, last = lookup.lines or (1, len(page.lines))
-        if max(first, 1) > len(page.lines):
-            return Found(f"That file ends at line {len(page.lines):,}." if page.lines else "That file is empty.", [])
+        first, last = lookup.lines or (1, len(file.lines))
+        if max(first, 1) > len(file.lines):
+            return Found(f"That file ends at line {len(file.lines):,}." if file.lines else "That file is empty.", [])
         answer = AnswerBuilder(sent, room, _READ_NOTE_BYTES + len(name.encode()))
-        first, last = max(first, 1), min(last, len(page.lines))
+        first, last = max(first, 1), min(last, len(file.lines))
         summary = "This notebook is shown as its cells' source, without outputs." if is_notebook(name) else ""
-        if first == 1 and not lookup.exact and 0 < (licence := licence_length(page)) < last:
+        if first == 1 and not lookup.exact and 0 < (licence := licence_length(file)) < last:
             first, summary = licence + 1, f"Lines 1-{licence} are a licence header."
-        return answer.found(summary, [answer.add_range(page, first, last, exact=lookup.exact)])
+        return answer.found(summary, [answer.add_range(file, first, last, exact=lookup.exact)])
 
     def _named(self, typed: str) -> str | None:
-        """The name that is meant, however it was spelled."""
+        """The name in the scope or the design that a model means, in whatever case it was typed."""
         path = posixpath.normpath(typed.strip()).lstrip("/")
         for name in (typed, typed.strip(), path):
             if name in self._design or name in self._texts.lengths:

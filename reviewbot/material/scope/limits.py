@@ -31,7 +31,7 @@ MAX_MATCHED_FILES = 40
 
 
 def check_scope(source: Source, paths: Collection[str], candidates: Collection[str], sizes: Mapping[str, int]) -> None:
-    """Refuse `paths` if they are too much. Other globs could offer `candidates`. `sizes` holds what is known so far."""
+    """Refuse too large a scope, and suggest a smaller one from `candidates`. `sizes` may lack some files."""
     if len(paths) > MAX_SCOPE_FILES:
         cause = f"The scope has {len(paths):,} files, over the limit of {MAX_SCOPE_FILES:,}."
     elif sum(sizes.get(path, 0) for path in paths) > MAX_SCOPE_BYTES:
@@ -43,11 +43,11 @@ def check_scope(source: Source, paths: Collection[str], candidates: Collection[s
 
 
 def _narrower(source: Source, paths: Collection[str], candidates: Collection[str], sizes: Mapping[str, int]) -> str:
-    """Of the folders, and the kinds of file in each, the one with the most source that is known to fit."""
+    """The glob, for a folder or one kind of file in it, that keeps the most source within the limits."""
     offered = set(paths)
     files: Counter[str] = Counter()
     size: Counter[str] = Counter()
-    worth: Counter[str] = Counter()
+    weights: Counter[str] = Counter()
     for path in offered.union(candidates):
         parts = path.split("/")
         folders = ["/".join(parts[:depth]) or "." for depth in range(len(parts))]
@@ -55,8 +55,8 @@ def _narrower(source: Source, paths: Collection[str], candidates: Collection[str
         value = (path in offered) * (100 if tier(path) == Tier.SOURCE else 1)
         for glob in (*folders, *(f"{folder}/**/*{suffix}" for folder in folders if suffix), path):
             files[glob] += 1
-            worth[glob] += value
+            weights[glob] += value
             size[glob] += sizes.get(path, MAX_SCOPE_BYTES + 1) if sizes else 0
     fitting = (glob for glob in files if files[glob] <= MAX_SCOPE_FILES and size[glob] <= MAX_SCOPE_BYTES)
-    best = min(fitting, key=lambda glob: (-worth[glob], len(glob), glob), default="FOLDER")
+    best = min(fitting, key=lambda glob: (-weights[glob], len(glob), glob), default="FOLDER")
     return "./" + posixpath.normpath(source.as_typed(best))  # a bare name would match at any depth

@@ -1,4 +1,4 @@
-"""Bringing the approved files' texts, a batch at a time, and leaving out what only the contents give away."""
+"""Reads the approved files in batches, and leaves out those that turn out to be binary, too large or denied."""
 
 from collections import Counter
 from collections.abc import Collection, Iterator, Mapping, Sequence
@@ -46,7 +46,7 @@ class Loader:
         stored = {name: file.entry for name, file in files.items() if not file.on_disk}
         sizes = self._fetch(list(stored.values()))
         heads = {entry.path for name, entry in stored.items() if not files[name].is_record}
-        renamed = disguised(self._source, heads, self._changes, self._denied)
+        renamed = renamed_from_denied(self._source, heads, self._changes, self._denied)
         batch: dict[str, Entry] = {}
         held = 0
         for name, file in files.items():
@@ -66,7 +66,7 @@ class Loader:
         yield from self._read(batch)
 
     def _fetch(self, entries: Sequence[Entry]) -> dict[Entry, int]:
-        """Trees hold no sizes, so on a pull request the limit in bytes can only be checked here."""
+        """git's listings give no sizes, so on a pull request the limit in bytes can only be checked here."""
         sizes: dict[Entry, int] = {}
         for start in range(0, len(entries), FILES_IN_A_FETCH):
             sizes |= self._source.sizes(entries[start : start + FILES_IN_A_FETCH])
@@ -79,7 +79,7 @@ class Loader:
         return ((name, contents[entry]) for name, entry in batch.items())
 
 
-def disguised(source: Source, paths: Collection[str], changes: Sequence[Change], denied: Matcher) -> set[str]:
+def renamed_from_denied(source: Source, paths: Collection[str], changes: Sequence[Change], denied: Matcher) -> set[str]:
     """Those of `paths` that are new, and mostly the text of a denied file that is gone."""
     if not any(change.old and not change.new and denied(change.old.path) for change in changes):
         return set()

@@ -1,4 +1,4 @@
-"""The names under which models know the files. From here on a real path decides nothing, as it may hold a secret."""
+"""The redacted names that models see. Look-ups use only these, because a real path may hold a secret."""
 
 from collections import Counter
 from collections.abc import Collection, Sequence
@@ -11,7 +11,7 @@ _NAMES_IN_A_SCAN = 500
 
 
 def safe_names(paths: Collection[str], redactor: Redactor) -> dict[str, str]:
-    """Each path's name, as `gather` gives it. A scan costs much to start, so one over many names picks the few."""
+    """Each path's redacted name. Scans are slow to start, so names are first scanned in batches."""
     names = {path: printable(path) for path in paths}
     ordered = sorted(names)
     for start in range(0, len(ordered), _NAMES_IN_A_SCAN):
@@ -23,7 +23,7 @@ def safe_names(paths: Collection[str], redactor: Redactor) -> dict[str, str]:
     return names
 
 
-def namesakes(names: Collection[str]) -> set[str]:
+def shared_names(names: Collection[str]) -> set[str]:
     """Names that redaction gave to several files."""
     return {name for name, count in Counter(names).items() if count > 1}
 
@@ -40,7 +40,7 @@ def distinct(name: str, taken: Collection[str]) -> str:
 
 
 def plain(name: str) -> str:
-    """Without what `distinct` put before it."""
+    """The name without the `./` that `distinct` put before it."""
     while name.startswith("./"):
         name = name[2:]
     return name

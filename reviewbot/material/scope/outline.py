@@ -1,4 +1,4 @@
-"""Files and folders, folded to a number of bytes."""
+"""Lists the most useful files and folders within a limit of bytes, for the map and the look-up `list`."""
 
 import json
 import posixpath
@@ -12,31 +12,31 @@ from reviewbot.material.scope.texts import Texts
 
 _LEGEND = "A row is a folder, how many files lie anywhere below it, then its own files with their lengths in lines."
 _MARKED = " * marks a file that this change touches."
-_WORTH = {Tier.SOURCE: 1.0, Tier.TEST: 0.1, Tier.DOC: 0.1, Tier.OTHER: 0.01}
-_LONG_ENOUGH = 500  # lines past these make a file no more telling
+_WEIGHTS = {Tier.SOURCE: 1.0, Tier.TEST: 0.1, Tier.DOC: 0.1, Tier.OTHER: 0.01}
+_LONG_ENOUGH = 500  # lines; a longer file ranks no higher
 _FEW_AT_THE_TOP = 40
 _ENDING_BYTES = 150
 
 
 def outline(texts: Texts, names: Collection[str], changed: Collection[str], most: int, top: str = "") -> str:
     """Changed files first, then whatever holds the most source. If `top` is a folder, what is directly in it leads."""
-    worth: defaultdict[str, float] = defaultdict(float)
+    weights: defaultdict[str, float] = defaultdict(float)
     below: Counter[str] = Counter()
     direct: defaultdict[str, list[str]] = defaultdict(list)
     for name in sorted(names):
         direct[_folder(name)].append(name)
     for folder, files in direct.items():
         weighed = sorted(
-            (-min(texts.lengths[name] + 1, _LONG_ENOUGH) * _WORTH[texts.tiers[name]], name) for name in files
+            (-min(texts.lengths[name] + 1, _LONG_ENOUGH) * _WEIGHTS[texts.tiers[name]], name) for name in files
         )
         # Each further file counts for less, or one crowded folder would fill the map.
-        worth.update((name, -weight / (1 + rank / 10)) for rank, (weight, name) in enumerate(weighed))
-        total = sum(worth[name] for _, name in weighed)
+        weights.update((name, -weight / (1 + rank / 10)) for rank, (weight, name) in enumerate(weighed))
+        total = sum(weights[name] for _, name in weighed)
         for above in _up_from(folder):
-            worth[above] += total
+            weights[above] += total
             below[above] += len(files)
-    # A folder that only leads to one other says nothing that the other's row does not.
-    passages = {_folder(folder) for folder in below if folder and below[folder] == below[_folder(folder)]}
+    # A folder that holds only one other folder needs no row of its own.
+    only_parents = {_folder(folder) for folder in below if folder and below[folder] == below[_folder(folder)]}
 
     def heading(folder: str) -> str:
         return f"{_quoted(folder) or '(top)'} ({below[folder]:,} file{'' if below[folder] == 1 else 's'})"
@@ -45,9 +45,9 @@ def outline(texts: Texts, names: Collection[str], changed: Collection[str], most
     def entry(name: str) -> str:
         return f"{_quoted(posixpath.basename(name))}{'*' if name in changed else ''} {texts.lengths[name]}"
 
-    def urgency(path: str) -> tuple[bool, float, str]:
+    def priority(path: str) -> tuple[bool, float, str]:
         is_near = _folder(path) == top and (bool(top) or path in below or len(direct[""]) <= _FEW_AT_THE_TOP)
-        return not is_near, -worth[path], path
+        return not is_near, -weights[path], path
 
     def row(folder: str, files: Collection[str]) -> str:
         more = f", +{len(direct[folder]) - len(files):,} more" if 0 < len(files) < len(direct[folder]) else ""
@@ -58,12 +58,12 @@ def outline(texts: Texts, names: Collection[str], changed: Collection[str], most
     touched = [name for name in names if name in changed]
     legend = _LEGEND + _MARKED * bool(touched)
     left = most - len(legend) - _ENDING_BYTES
-    for paths, kept in ((touched, left * 2 // 3), ([*names, *below.keys() - passages], 0)):
-        for path in sorted(paths, key=urgency):
+    for paths, kept in ((touched, left * 2 // 3), ([*names, *below.keys() - only_parents], 0)):
+        for path in sorted(paths, key=priority):
             folder = path if path in below else _folder(path)
             named = rows.get(folder, set()) | ({path} - {folder})
             if len(named) > _FEW_AT_THE_TOP and folder != top and path != folder and texts.tiers[path] != Tier.SOURCE:
-                continue  # a crowd of fixtures says nothing, however much room is left
+                continue  # a long list of tests or data files is of no use, even if there is room
             size = len(row(folder, named).encode()) + 1
             if size - sizes[folder] > left - kept:
                 break
@@ -77,7 +77,7 @@ def outline(texts: Texts, names: Collection[str], changed: Collection[str], most
 
 
 def _folder(path: str) -> str:
-    """With its slash, so that it is never also a file's name. The top folder is empty."""
+    """The folder of a path. It ends with a slash, so that it is never also a file's name. The top is empty."""
     return path[: path.rfind("/", 0, -1) + 1]
 
 

@@ -1,4 +1,7 @@
-"""The loaded texts. The raw ones never leave this module, and only ever say which files need not be redacted."""
+"""The texts of a scope's files, each redacted when it is first needed.
+
+Unredacted text is never handed out. It is searched only to skip the files that cannot match.
+"""
 
 import heapq
 import os
@@ -16,7 +19,7 @@ from reviewbot.material.scope.names import plain
 from reviewbot.material.stage import split_lines
 from reviewbot.model.disclosure import Redaction
 
-HIDDEN = "\0"  # stands for a mark where text is matched, and is in nothing that may be asked
+HIDDEN = "\0"  # replaces each redaction mark for matching; no look-up may hold it
 
 
 class RedactedFile:
@@ -31,7 +34,7 @@ class RedactedFile:
 
     @cached_property
     def masked(self) -> str:
-        """Marks match nothing. So whatever is found here is also in the raw text."""
+        """The text with its redaction marks hidden, so that whatever is found in it is also in the unredacted text."""
         return MARK.sub(HIDDEN, self.text)
 
 
@@ -50,70 +53,70 @@ class Texts:
     def __init__(self, texts: Iterable[tuple[str, str]], redactor: Redactor) -> None:
         self._redactor = redactor
         self._stored: dict[str, _Stored] = {}
-        self._pages: dict[str, RedactedFile | None] = {}
-        self.lengths: dict[str, int] = {}  # in lines, which unlike bytes say nothing of a secret's length
+        self._redacted: dict[str, RedactedFile | None] = {}
+        self.lengths: dict[str, int] = {}  # in lines, since bytes would give away a secret's length
         try:
-            # Only the folded copies stay in memory. The others wait in a file without a name.
-            self._spool = tempfile.TemporaryFile()  # noqa: SIM115
-            weakref.finalize(self, self._spool.close)
+            # Only the lower-case copies stay in memory. The originals go to an unnamed temporary file.
+            self._temporary = tempfile.TemporaryFile()  # noqa: SIM115
+            weakref.finalize(self, self._temporary.close)
             start = 0
             for name, text in texts:
-                size = self._spool.write(text.encode(errors="replace"))
+                size = self._temporary.write(text.encode(errors="replace"))
                 self._stored[name] = _Stored(fold(text), start, size)
                 self.lengths[name] = text.count("\n") + (text[-1:] not in ("", "\n"))
                 start += size
-            self._spool.flush()
+            self._temporary.flush()
         except OSError as error:
             cause = f"The scope could not be kept in the temporary folder ({error.strerror})."
             raise DebateError(cause, "Free some space there, or offer less with `--lookup GLOB`.") from None
         self.tiers = {name: tier(plain(name)) for name in self._stored}
 
     def redacted(self, name: str) -> RedactedFile | None:
-        """None if the scan for secrets failed."""
-        if name not in self._pages:
+        """The redacted file, or None if the scan for secrets failed."""
+        if name not in self._redacted:
             try:
-                self._pages[name] = RedactedFile(name, *self._redactor.redact(self._raw(name), name))
+                self._redacted[name] = RedactedFile(name, *self._redactor.redact(self._raw(name), name))
             except StoppedError:
                 raise
             except DebateError:
-                self._pages[name] = None
-        return self._pages[name]
+                self._redacted[name] = None
+        return self._redacted[name]
 
     def matches(
         self,
         names: Iterable[str],
-        needle: bytes,
+        wanted: bytes,
         weight: Callable[[str], float],
         score: Callable[[str, str], int] | None = None,
     ) -> "Matches":
-        """The files whose redacted text has a score, which by default is how often it holds the folded `needle`.
+        """The files whose redacted text has a score, which by default is how often it holds the folded `wanted`.
 
-        `score` gets the name and text of a file that holds `needle`. It must never give more to the masked text than
+        `score` gets the name and text of a file that holds `wanted`. It must never give more to the masked text than
         to the raw one.
         """
 
         def at_most(name: str) -> int:
             folded = self._stored[name].folded
-            return folded.count(needle) if score is None else needle in folded and score(name, self._raw(name))
+            return folded.count(wanted) if score is None else wanted in folded and score(name, self._raw(name))
 
         def exactly(name: str) -> int:
-            if (page := self.redacted(name)) is None:
+            if (file := self.redacted(name)) is None:
                 return 0
-            folded = fold(page.masked)
-            return folded.count(needle) if score is None else needle in folded and score(name, page.masked)
+            folded = fold(file.masked)
+            return folded.count(wanted) if score is None else wanted in folded and score(name, file.masked)
 
         return Matches(self, names, weight, at_most, exactly)
 
     def _raw(self, name: str) -> str:
         _, start, size = self._stored[name]
-        return os.pread(self._spool.fileno(), size, start).decode()
+        return os.pread(self._temporary.fileno(), size, start).decode()
 
 
 class Matches:
-    """Pages by tier, then by weighted score: just as if every file had been redacted and then sorted.
+    """Matching files by tier and then by score, in the same order as if every file had been redacted first.
 
-    A raw score is an upper bound. A file is redacted only when its bound leads, and is handed out only when its true
-    score leads, so a match inside a secret costs time and changes nothing.
+    Redaction can only lower a score. So a file is redacted once its unredacted score is the highest left, and is handed
+    out once its redacted score is. A match inside a secret therefore costs time, but never changes the answer.
     """
 
     def __init__(
@@ -139,11 +142,11 @@ class Matches:
             _, name, is_exact = heapq.heappop(self._heap)
             if not is_exact:
                 self._push(name, self._exactly(name), is_exact=True)
-            elif page := self._texts.redacted(name):
-                yield page
+            elif file := self._texts.redacted(name):
+                yield file
 
     def has_more(self) -> bool:
-        """Any one file settles it, so the shortest are tried first."""
+        """Whether another file matches. One is enough, so the shortest are tried first."""
         groups = [[name for _, name, _ in self._heap], *self._waiting]
         names = (name for group in groups for name in sorted(group, key=self._texts.lengths.__getitem__))
         return any(self._at_most(name) and self._exactly(name) for name in names)
