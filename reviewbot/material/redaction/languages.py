@@ -36,7 +36,7 @@ _TRANSLATIONS = re.compile(r"(?:^|/)(?:locales?/|i18n/|l10n/|translations?/|\w*m
 _BLOCK = re.compile(
     r"""
     \n (?: [ \t>]{0,40}+ (?:[-*]\ |\d\.\ )? (?P<fence>`{3,}+|~{3,}+) [ {.]{0,3} (?P<markdown>[\w#+-]*+) [^`\n]*+ (?=\n)
-           (?s:.*?) (?:\n[ \t>]{0,40}+(?P=fence)|\Z)
+           (?s:.*?) (?:\n[ \t>*/\#]{0,40}+(?P=fence)|\Z)
          | \[(?:source)?,\ ?(?P<asciidoc>[\w#+-]++)[^\n]*+ \n(?:\..*\n)? ---- (?s:.*?) (?:\n----|\Z)
          | (?P<indent>\ {0,40}+) \.\.\ (?:code-block|code|sourcecode)::\ (?P<rest>[\w#+-]++) .*
            (?>(?:\n(?:(?P=indent)[ \t].*|\r?(?=\n)))*) )

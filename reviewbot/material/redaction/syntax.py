@@ -130,6 +130,9 @@ _CANDIDATE = Pattern(
     """
 )
 _OTHER_JSON_FIELD = Pattern(r'"," (?!val|default|content|data|text) \w{1,30}+ ":')
+_REST_OF_JSON_FIELD = Pattern(
+    r'(?: ":"\ufffc++ | \ ([a-z]{2,20}+) ) "," (?!val|default|content|data|text) \w{1,30}+ ":'
+)
 _NEW_SUBJECT = Pattern(
     r"""
       [.!?;]\s | ,\s(?!which|that|is\b) | \b(?:in|at|since|by|from|after|before)\W{1,2}$ | 。
@@ -172,6 +175,12 @@ def values_after(text: ScannedText, name: Name) -> Iterator[ScannedValue]:
         is_stated = sentence[0].endswith((" is ", " was ")) and raw.startswith(('"', "“"), sentence.end())
         yield from _value_at(raw, sentence.end(), "quoted" if is_stated else "sentence", "sentence")
     yield from _nearby(raw, name.end)
+
+
+def has_no_value(raw: str, name: Name) -> bool:
+    """A quick answer for JSON logs: the name's field ends after a mark or one ordinary word."""
+    rest = _REST_OF_JSON_FIELD.match(raw, name.end)
+    return rest is not None and (not rest[1] or is_word(rest[1]))
 
 
 def only_looks_assigned(text: ScannedText, name: Name, value: str) -> bool:

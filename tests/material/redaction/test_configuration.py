@@ -97,6 +97,7 @@ def test_the_whole_of_a_value_with_spaces_or_quotes_goes(template, value):
         "DB_PASSWORD=/run/secrets/db_password",
         "# Set the password: anything works here",
         "MAX_TOKENS=4096",
+        "script: |\n  accessToken: grant.accessToken",
         "run: |\n  password = read_password()",
     ],
 )

@@ -67,6 +67,7 @@ STRONG = [
         'Cipher.getInstance("AES/CBC/PKCS5Padding")',
         'match(name, "^[A-Z][a-z0-9]+$")',
         'users.Find(tenant, "DisplayName")',
+        'load(lib, "%XMLAttr_6", "Runtime.VC14*.CRT")',
         'require(name, "Widget@2.1.0")',
     ],
 )

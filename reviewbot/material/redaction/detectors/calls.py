@@ -59,17 +59,17 @@ _MIXED_ARGUMENTS = [
     )
     for quote in "\"'`"
 ]
-_GENERATED_PASSWORD = Pattern(r"(?![\#$@]\w+$) (?!.*%[\dA-F]{2}.*%) (?=.*\W) [A-Za-z\d!@\#$%^&*]+")
+_GENERATED_PASSWORD = Pattern(r"(?![\#$@%]\w+$) (?!.*%[\dA-F]{2}.*%) (?=.*\W) [A-Za-z\d!@\#$%^&*]+")
 # Words with a digit and a symbol put in, as in `$uperSecret1`.
 _TYPED_PASSWORD = Pattern(r"(?!\$[A-Z_\d]+$) (?=.*[A-Z]) [A-Za-z\d]* (?:[!@\#$%^&*][A-Za-z\d]*){1,2}")
 _PASSWORD_CHARACTERS = Pattern(r"(?!.*@[\w-]+\.[a-z]{2}) (?!.*\.[a-z]{2,4}$) [\w!@\#$%^&*+=?.;()-]+")
 _IN_A_CALL = Pattern(r"\w\([^()`]*\Z")  # elsewhere a backtick is Markdown
-_SYMBOL = Pattern(r"[A-Za-z\d][!@\#$%^&*?+~] | ^[!%^~]")
+_SYMBOL = Pattern(r"[A-Za-z\d][!@\#$%^&*?+~] | ^[!%^~][^_]+$")
 # Other strings that mix such characters: formats, links, queries, patterns, markup, base64, times and references.
 _OTHER_STRING = Pattern(
     r"""
       %[-+\#.\d]*[sdvfxq](?![A-Za-z\d]) | %[YmdHMS][-:%/T] | %[23][\dA-F].*%[\dA-F]{2} | \{\w*(?::[^}]*)?\}
-    | :// | ^[/.] | ^\#[\w-]+$ | x5t\#
+    | :// | \*\.[A-Za-z]{2,4}$ | ^[/.] | ^\#[\w-]+$ | x5t\#
     | [?&;]\w{2,}= | \\[dwsnrtux.] | \[\w-\w | </?\w+> | ^[\w+/-]+=*$(?<![+]) | \d\d:\d\d
     | @[\w-]+\.(?:[a-z]{2}|\d) | @v\d+$
     | ^[A-Za-z]\w*[\#$][a-zA-Z]{4,}\d?$ | ![A-Z]{1,2}\d+(?::|$)

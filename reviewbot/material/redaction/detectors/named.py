@@ -14,6 +14,7 @@ from reviewbot.material.redaction.syntax import (
     ScannedValue,
     continuations,
     full_end,
+    has_no_value,
     only_looks_assigned,
     values_after,
 )
@@ -41,7 +42,7 @@ class NamedValueDetector(Detector):
         # Findings are cached by the text around the name, and counted from the name's end, so repeats cost little.
         seen: dict[int, list[Span]] = {}
         for name in names:
-            if name.end <= done:
+            if name.end <= done or has_no_value(text.raw, name):
                 continue
             around = text.raw[max(0, name.start - _AROUND) : name.end + _AROUND]
             surroundings = hash((min(name.start, _AROUND), text.languages.at(name.start), around))
@@ -174,6 +175,7 @@ _NO_LITERAL = Pattern(
       (?i: pass(?:word|wort|phrase)? | secret | token | api[\ _-]?key | contrase[nñ]a | senha ) $
     | ![A-Za-z:!]+\  | [|>][-+]?(?:\ |$) | [&*][a-z_-]+(?:\ |$) | [\[{](?:[\ "'\]}]|\w+[:,\]]) | \$[({]
     | [A-Za-z_.]{3,}\( (?:$|["')]|[a-z_.]+[,)]) | (?:var|local|env|secrets|vault|config|os|process)\.[\w.]+(?:$|\[)
+    | (?:[a-z]+\.)+ [A-Za-z_]+ (?:Token|Secret|Password|Key|_TOKEN|_SECRET|_PASSWORD|_KEY) $
     """
 )
 _PHRASE = Pattern(r"[a-z]{3,8}(?:\ [a-z]{3,8}){11,23}")
