@@ -335,7 +335,15 @@ def test_a_changed_deny_list_is_refused_on_resuming(project, stopped):
     assert project.run("resume", stopped.folder).code == 2
 
 
-def test_a_journal_without_saved_results_resumes_with_no_early_look_up(project, models, stopped):
+@pytest.mark.parametrize("untracked", [{}, {"src/scratch.py": "x = 1\n"}])
+def test_an_old_journal_resumes_with_its_scope_and_no_early_look_up(project, models, monkeypatch, untracked):
+    """Such a journal has no saved results, and its scope held every untracked file."""
+    project.write(untracked)
+    models.script({"red:lookup": [lookups({"define": "put"}), lookups()], "blue:lookup": [CRASH]})
+    with monkeypatch.context() as patch:
+        patch.setattr("reviewbot.material.scope.choosing._Chooser._refuse_untracked", lambda self: {})
+        stopped = look(project, "src/")
+    models.script()
     journal = stopped.folder / "journal.jsonl"
     header, *entries = map(json.loads, journal.read_text().splitlines())
     calls = [entry | {"asked": ""} for entry in entries if "route" in entry]

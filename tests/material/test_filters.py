@@ -6,7 +6,7 @@ import pytest
 
 from reviewbot.material.filters import FILTERED
 from reviewbot.material.git import GitError
-from tests.material.projects import DESIGN, DOC
+from tests.material.projects import DESIGN, DOC, sent, withheld
 from tests.material.scope.asking import ask, loaded
 
 SECRET, LARGE = "private/plan é.txt", "data/table.txt"
@@ -61,3 +61,9 @@ def test_without_git_a_file_that_may_be_filtered_is_not_read(filtered, monkeypat
         filtered.source().filtered([SECRET])
     (filtered.folder / ".gitattributes").unlink()
     assert filtered.source().filtered([DOC]) == set()
+
+
+def test_a_filtered_file_is_withheld_and_listed_when_it_is_offered(filtered):
+    filtered.write({SECRET: "no merger\n"})
+    for material in (filtered.gather(DOC, diff=()), filtered.gather(DOC, files=[SECRET])):
+        assert (list(sent(material)), withheld(material)) == ([DOC], {SECRET: FILTERED})

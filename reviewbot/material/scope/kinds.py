@@ -2,6 +2,7 @@
 
 import re
 from enum import IntEnum
+from functools import cache
 
 _BINARY_SUFFIXES = (
     "png jpg jpeg gif bmp ico icns webp avif heic tif tiff psd pdf rtf doc docx xls xlsx ppt pptx odt ods odp "
@@ -36,6 +37,7 @@ class Tier(IntEnum):
     OTHER = 3  # vendored, generated, or data
 
 
+@cache
 def tier(path: str) -> Tier:
     path = f"/{path}"
     if _OTHER.search(path):
