@@ -12,8 +12,10 @@ if TYPE_CHECKING:
     from reviewbot.material.selection import Selection
     from reviewbot.material.sources import WorkingTree
     from reviewbot.model.disclosure import Disclosure
-    from reviewbot.model.outcome import Item, Outcome, Usage
-    from reviewbot.pipeline import Setting, convene, disclose, plan, run
+    from reviewbot.model.item import Item
+    from reviewbot.model.outcome import Outcome, Usage
+    from reviewbot.pipeline import convene, plan, run
+    from reviewbot.planning import Setting, disclose
     from reviewbot.report.debate import render_report
     from reviewbot.report.links import Links
     from reviewbot.request import Request

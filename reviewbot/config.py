@@ -69,7 +69,7 @@ class _Table(BaseModel):
 
 
 class Roles(_Table):
-    """Each role's ladder of channel names. An empty one holds whatever has a key or is signed in."""
+    """The channels for each role, in order of preference. An empty list means whatever has a key or a login."""
 
     attacker: list[str] = []
     defender: list[str] = []
@@ -110,7 +110,7 @@ class Config(_Table):
     decisions: Annotated[list[Annotated[str, AfterValidator(folder_in_repository)]], BeforeValidator(_as_list)] = []
     language: str = Field("", max_length=100)
     guidance: str = Field("", max_length=10_000)
-    max_objections: int = Field(6, ge=1, le=20)
+    max_objections: int = Field(12, ge=1, le=20)
     commit_status: bool = False
     inline: bool = True
     auto: str | None = Field(None, max_length=1_000)

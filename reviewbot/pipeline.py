@@ -3,7 +3,7 @@
 import signal
 import threading
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from datetime import UTC, datetime
 
 from reviewbot.channels.host import Host
@@ -19,39 +19,37 @@ from reviewbot.errors import InputError, ReviewbotError, StoppedError
 from reviewbot.material.stage import write_stage
 from reviewbot.model.disclosure import Disclosure
 from reviewbot.model.outcome import Failure, Outcome
-from reviewbot.planning import Setting, disclose, narrower_command, redacted_command
+from reviewbot.planning import Setting, disclose
 from reviewbot.request import Request
 from reviewbot.route import Route
-
-__all__ = ["Setting", "convene", "disclose", "narrower_command", "plan", "redacted_command", "run", "stop_on_signals"]
 
 
 def plan(request: Request, setting: Setting) -> Disclosure:
     """What would be sent, and to whom. Refuses a debate that too few vendors could hold."""
     disclosure = disclose(request, setting)
-    ladders, one_vendor = _to_probe(disclosure)
-    if setting.agent_vendor and not ladders["attacker"]:
-        cause = f"Your agent's model is {disclosure.ladders['defender'][0].vendor}'s, and no other vendor is set up."
+    candidates, one_vendor = _to_probe(disclosure)
+    if setting.agent_vendor and not candidates["attacker"]:
+        cause = f"Your agent's model is {disclosure.candidates['defender'][0].vendor}'s, and no other vendor is set up."
         raise InputError(cause, "The attacker must be another vendor's; `reviewbot doctor` says what would add one.")
-    require_vendors(ladders, setting.config, setting.host, one_vendor=one_vendor)
+    require_vendors(candidates, setting.config, setting.host, one_vendor=one_vendor)
     return disclosure
 
 
 def _to_probe(disclosure: Disclosure) -> tuple[Candidates, bool]:
-    """The ladders, and whether one vendor will do. The user's agent needs no probe, and cannot judge."""
+    """The candidates, and whether one vendor will do. The user's agent needs no probe, and cannot judge."""
     if _agent(disclosure):
-        return {**disclosure.ladders, "defender": disclosure.ladders["attacker"]}, True
-    return disclosure.ladders, disclosure.terms.one_vendor
+        return {**disclosure.candidates, "defender": disclosure.candidates["attacker"]}, True
+    return disclosure.candidates, disclosure.terms.one_vendor
 
 
 def _agent(disclosure: Disclosure) -> Route | None:
-    return next((route for route in disclosure.ladders["defender"] if route.is_agent), None)
+    return next((route for route in disclosure.candidates["defender"] if route.is_agent), None)
 
 
 def convene(disclosure: Disclosure, setting: Setting) -> Cast:
     """Fill the roles from the disclosed routes alone. The probes carry no material."""
-    ladders, one_vendor = _to_probe(disclosure)
-    cast = fill_roles(ladders, setting.config, setting.host, one_vendor=one_vendor)
+    candidates, one_vendor = _to_probe(disclosure)
+    cast = fill_roles(candidates, setting.config, setting.host, one_vendor=one_vendor)
     if agent := _agent(disclosure):
         cast.channels["defender"] = OwnAgent(agent)
     return cast
@@ -70,7 +68,7 @@ def run(
     """Hold the debate. Whatever ends it early, the outcome says so and keeps the rounds that were paid for."""
     started = datetime.now(UTC).isoformat(timespec="seconds")
     outcome = Outcome(id=debate_id, started=started, disclosure=disclosure, skipped=cast.skipped)
-    context = open_context(outcome, cast.channels, setting, listener, person or Nobody(), journal)
+    context = open_context(outcome, cast.channels, setting, listener, person or Nobody(), journal or Journal())
     try:
         write_stage(disclosure.material, setting.host.stage)
         outcome.headline, outcome.stopped = argue(context, setting)
@@ -81,10 +79,22 @@ def run(
         resumable = not isinstance(error, CallLimitError | InputError)
         outcome.failure = Failure(cause=error.cause, next_step=error.next_step, resumable=resumable)
     except Exception as error:  # noqa: BLE001 - even a fault of ours must not lose a paid debate
-        cause = f"reviewbot itself failed ({type(error).__name__}: {setting.redact(str(error))[:300]})."
-        outcome.failure = Failure(cause=cause, next_step="Report this to reviewbot's maintainers.", resumable=True)
-    context.close()
+        outcome.failure = _own_fault(error, setting)
+    try:
+        context.close()
+    except Exception as error:  # noqa: BLE001 - the journal still holds every reply
+        outcome.status, outcome.failure = "incomplete", outcome.failure or _own_fault(error, setting)
     return outcome
+
+
+def _own_fault(error: Exception, setting: Setting) -> Failure:
+    if isinstance(error, ReviewbotError):
+        return Failure(cause=error.cause, next_step=error.next_step, resumable=True)
+    said = ""
+    with suppress(ReviewbotError):  # a configured pattern may be too slow on it
+        said = f": {setting.redact(str(error))[:300]}"
+    cause = f"reviewbot itself failed ({type(error).__name__}{said})."
+    return Failure(cause=cause, next_step="Report this to reviewbot's maintainers.", resumable=True)
 
 
 def open_context(
@@ -93,10 +103,10 @@ def open_context(
     setting: Setting,
     listener: Listener,
     person: Person,
-    journal: Journal | None,
+    journal: Journal,
 ) -> DebateContext:
-    scope, library = outcome.disclosure.material.scope, setting.library
-    if scope and not (library and library.scope.digest == scope.digest):
+    scope, scope_files = outcome.disclosure.material.scope, setting.scope_files
+    if scope and not (scope_files and scope_files.scope.digest == scope.digest):
         raise InputError("The scope was not planned in this setting.", "Run a debate where you planned it.")
     return DebateContext(
         outcome,
@@ -106,17 +116,17 @@ def open_context(
         listener,
         person,
         journal=journal,
-        library=library if scope else None,
-        carried=setting.carried,
+        scope_files=scope_files if scope else None,
+        history=setting.history,
         read_lines=setting.read_lines,
     )
 
 
 def argue(context: DebateContext, setting: Setting) -> Result:
-    if context.material.scope and setting.library:
-        setting.library.load()
+    if context.material.scope and setting.scope_files:
+        setting.scope_files.load()
         went = context.outcome.disclosure.material
-        left_out = (f"Left out of the scope: {n:,} ({why})." for why, n in setting.library.left_out.items() if n)
+        left_out = (f"Left out of the scope: {n:,} ({why})." for why, n in setting.scope_files.left_out.items() if n)
         went.caveats = [*went.caveats, *left_out]
     return load_mode(context.terms.mode).debate(context)
 

@@ -1,7 +1,7 @@
 """From a request to the disclosure: what would be sent, to whom, and how to ask for it again."""
 
 import shlex
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TYPE_CHECKING
@@ -13,15 +13,15 @@ from reviewbot.config import ROLES, Config
 from reviewbot.debate.asking.extraction import map_strings
 from reviewbot.debate.asking.lookups import MAX_TURNS
 from reviewbot.debate.asking.seat import CALLS_PER_ASK
-from reviewbot.debate.carryover import CarryOver, why_held_back
+from reviewbot.debate.later.told import SharedNow, all_notes, answers_file, require_room
 from reviewbot.debate.modes import load_mode
 from reviewbot.material.gather import gather
 from reviewbot.material.redaction import Redactor
 from reviewbot.material.selection import FileRange, Selection
 from reviewbot.material.sources import Source, WorkingTree
 from reviewbot.model.disclosure import Disclosure, Material, StagedFile, Terms
-from reviewbot.model.outcome import Item
-from reviewbot.model.quote import EarlierItem
+from reviewbot.model.item import EarlierItem
+from reviewbot.model.outcome import History
 from reviewbot.request import Request, comment_for
 from reviewbot.route import AGENT, Route
 
@@ -38,18 +38,13 @@ class Setting:
     host: Host
     title: str = ""
     description: str = ""
-    earlier: Sequence[EarlierItem] = ()  # the short form of `carry_over`
-    carry_over: CarryOver | None = None
+    history: History = field(default_factory=History)  # of the earlier debates on this design
     agent_vendor: str = ""  # if the user's own agent defends
-    library: "ScopeFiles | None" = field(default=None, init=False)  # the scope that `disclose` last offered
+    scope_files: "ScopeFiles | None" = field(default=None, init=False)  # the scope that `disclose` last offered
 
     @cached_property
     def redactor(self) -> Redactor:
         return Redactor(self.config.redaction, self.host.secrets(self.config))
-
-    @property
-    def carried(self) -> CarryOver:
-        return self.carry_over or CarryOver.from_earlier(self.earlier)
 
     def redact(self, text: str) -> str:
         return self.redactor.scrub(text)
@@ -57,12 +52,13 @@ class Setting:
     def read_lines(self, ranges: Sequence[tuple[str, int, int]]) -> list[StagedFile]:
         """Redacted, and without any file that is withheld."""
         wanted = tuple(FileRange(self.source.as_typed(path), (first, last)) for path, first, last in ranges)
-        material = gather(self.source, Selection(files=wanted), self.config, self.redactor, brief_optional=True)
+        material = gather(self.source, Selection(files=wanted), self.config, self.redactor, design_optional=True)
         return [file.model_copy(update={"kind": "lookup"}) for file in material.files]
 
 
 def disclose(request: Request, setting: Setting) -> Disclosure:
-    config, carried = setting.config, setting.carried
+    config, history = setting.config, setting.history
+    require_room(history)
     typed = {"topic": request.topic, "options": list(request.options), "prefer": request.prefer}
     terms = Terms(
         mode=request.mode,
@@ -72,29 +68,27 @@ def disclose(request: Request, setting: Setting) -> Disclosure:
         **map_strings(typed | {"language": config.language, "guidance": config.guidance}, setting.redact),
     )
     material = _gather(request, terms, setting)
-    in_scope = set(setting.library.paths()) if setting.library and carried.items else ()
-    told = [_told_of(item, material, in_scope) for item in carried.items]
-    held = {item.id: why for item in told if (why := why_held_back(item, material, in_scope))}
+    in_scope = set(setting.scope_files.paths()) if setting.scope_files and history.all_items else ()
+    shared = SharedNow(material, in_scope, lambda path: setting.source.find(path.removeprefix("./")) is not None)
+    told, held_back = shared.sort(history)
     mode = load_mode(terms.mode)
     lookup_calls = MAX_TURNS * (len(terms.options) or mode.ARGUERS) if material.scope else 0
     return Disclosure(
         material=material,
         terms=terms,
-        ladders=_ladders(setting),
+        candidates=_candidates(setting),
         most_calls=mode.most_asks(terms, material) * CALLS_PER_ASK + lookup_calls,
-        earlier=[EarlierItem(**map_strings(item.model_dump(), setting.redact)) for item in told if item.id not in held],
-        held_back=list(held),
-        held_because=held,
+        earlier=[_redacted(item, setting) for item in told],
+        held_back=held_back,
         flags=setting.redact(_flags(request, terms, setting.source)),
     )
 
 
-def _told_of(item: Item, material: Material, in_scope: Collection[str]) -> EarlierItem:
-    """A person's own words bind even where the model's must be held back."""
-    told = item.as_earlier()
-    if item.closed and item.closed.text and why_held_back(told, material, in_scope):
-        return EarlierItem(id=item.id, title="", decision=told.decision, category=told.category, closed=told.closed)
-    return told
+def _redacted(item: EarlierItem, setting: Setting) -> EarlierItem:
+    """Again, since the configured patterns may have changed."""
+    evidence = [quote.model_copy(update={"sentence": setting.redact(quote.sentence)}) for quote in item.evidence]
+    words = {"title": setting.redact(item.title), "decision": setting.redact(item.decision)}
+    return item.model_copy(update={**words, "evidence": evidence})
 
 
 def _flags(request: Request, terms: Terms, source: Source) -> str:
@@ -110,7 +104,7 @@ def _gather(request: Request, terms: Terms, setting: Setting) -> Material:
         flags = _flags(request._replace(selection=selection), terms, source)
         return f"{'/debate' if source.is_pull_request else 'reviewbot debate'} {flags}"
 
-    source, carried = setting.source, setting.carried
+    source, history = setting.source, setting.history
     material = gather(
         source,
         request.selection,
@@ -118,26 +112,26 @@ def _gather(request: Request, terms: Terms, setting: Setting) -> Material:
         setting.redactor,
         title=setting.title,
         description=setting.description,
-        note=carried.with_note(setting.redact(request.note) if carried.note else request.note),
-        brief_optional=bool(request.topic),
+        note=all_notes(history, setting.redact(request.note) if history.note else request.note),
+        design_optional=bool(request.topic),
         command_for=command_for,
     )
-    material.files += filter(None, [carried.answers_file(setting.redact)])
-    setting.library = None
+    material.files += filter(None, [answers_file(history, setting.redact)])
+    setting.scope_files = None
     if (globs := request.selection.lookup) is not None:
         from reviewbot.material.scope import open_scope
 
-        setting.library = open_scope(source, globs, setting.config, setting.redactor, staged=material.files)
-        material.scope, material.needs_approval = setting.library.scope, True
+        setting.scope_files = open_scope(source, globs, setting.config, setting.redactor, staged=material.files)
+        material.scope, material.needs_approval = setting.scope_files.scope, True
     return material
 
 
-def _ladders(setting: Setting) -> Candidates:
-    ladders = find_candidates(setting.config, setting.host)
+def _candidates(setting: Setting) -> Candidates:
+    candidates = find_candidates(setting.config, setting.host)
     if not setting.agent_vendor:
-        return ladders
+        return candidates
     agent = Route(name=AGENT, vendor=canonical(setting.agent_vendor), confined=False)
-    usable = {role: [route for route in ladder if route.confined] for role, ladder in ladders.items()}
+    usable = {role: [route for route in routes if route.confined] for role, routes in candidates.items()}
     rivals = ([route for route in usable[role] if route.vendor != agent.vendor] for role in ROLES)
     return {"attacker": next(filter(None, rivals), []), "defender": [agent], "judge": usable["judge"]}
 

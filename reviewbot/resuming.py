@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import NamedTuple, Self
 
 from reviewbot import pipeline
+from reviewbot.channels.kinds import with_default_model
 from reviewbot.channels.roles import Cast
 from reviewbot.config import ROLES, Role
 from reviewbot.debate.asking.budget import OutOfBudgetError
@@ -15,6 +16,7 @@ from reviewbot.debate.session import Call, Channel, Completion, OwnAgent, Waitin
 from reviewbot.errors import DebateError, InputError
 from reviewbot.model.disclosure import Disclosure, Material
 from reviewbot.model.outcome import Outcome
+from reviewbot.planning import Setting
 from reviewbot.route import Route
 
 
@@ -38,27 +40,44 @@ class _Silent:
         raise _EndOfJournalError("")
 
 
+def named_as_today(routes: Collection[Route], journal: Journal, setting: Setting) -> list[Route]:
+    """The approved routes. They and the journal's may have been stored before a default model was named."""
+    for entry in journal.entries:
+        entry.route = entry.route and with_default_model(entry.route, setting.config, setting.host)
+    return [with_default_model(route, setting.config, setting.host) for route in routes]
+
+
 def as_approved(disclosure: Disclosure, digest: str, routes: Collection[Route], journal: Journal) -> Disclosure:
     """`disclosure`, made afresh, with only the approved routes. A role that has spoken keeps the one that it had."""
     if disclosure.digest(routes) != digest:
+        disclosure = _without_change_marks(disclosure)
+    if disclosure.digest(routes) != digest:
         cause = "What would be sent has changed since this debate began, so it is not the debate that was approved."
         raise InputError(cause, "Undo the change to the doc, the files or the configuration, or start a new debate.")
-    ladders = disclosure.ladders_within(routes)
+    candidates = disclosure.limited_to(routes).candidates
     for role, route in journal.spoken.items():
         if route not in routes or route not in disclosure.routes:
             cause = f"The {role} has spoken through `{route.name}` ({route.vendor}), which is no longer set up so."
             raise InputError(cause, "Restore its key, model and address, or start a new debate.")
-        ladders[role] = [route]
-    if missing := next((role for role in ROLES[:2] if not ladders[role]), None):
+        candidates[role] = [route]
+    if missing := next((role for role in ROLES[:2] if not candidates[role]), None):
         cause = f"No model that was approved as the {missing} is still set up."
         raise InputError(cause, "Restore one, or start a new debate.")
-    return disclosure.model_copy(update={"ladders": ladders})
+    return disclosure.model_copy(update={"candidates": candidates})
 
 
-def rehearse(disclosure: Disclosure, setting: pipeline.Setting, entries: Sequence[JournalEntry]) -> Rehearsal:
+def _without_change_marks(disclosure: Disclosure) -> Disclosure:
+    """A debate that began before edits to a design were marked goes on with what it was approved for."""
+    plain = disclosure.model_copy(deep=True)
+    for file in plain.material.design:
+        file.lines, file.changed = [line._replace(mark=" ") for line in file.current_lines], []
+    return plain
+
+
+def rehearse(disclosure: Disclosure, setting: Setting, entries: Sequence[JournalEntry]) -> Rehearsal:
     """Replay with no model. Raises InputError unless every saved reply has its place."""
     journal = Journal(entries)
-    routes = {role: (disclosure.ladders[role] or disclosure.ladders["attacker"])[0] for role in ROLES}
+    routes = {role: (disclosure.candidates[role] or disclosure.candidates["attacker"])[0] for role in ROLES}
     channels: dict[Role, Channel] = {role: OwnAgent(r) if r.is_agent else _Silent(r) for role, r in routes.items()}
     outcome, turn = Outcome(id="", started="", disclosure=disclosure), None
     context = pipeline.open_context(outcome, channels, setting, lambda _: None, Nobody(), journal)
@@ -74,11 +93,11 @@ def rehearse(disclosure: Disclosure, setting: pipeline.Setting, entries: Sequenc
     return Rehearsal(outcome.disclosure.material, turn)
 
 
-def reconvene(disclosure: Disclosure, setting: pipeline.Setting, journal: Journal) -> Cast:
+def reconvene(disclosure: Disclosure, setting: Setting, journal: Journal) -> Cast:
     cast = pipeline.convene(disclosure, setting)
     for role, route in journal.spoken.items():
         if cast.channels[role].route != route:
-            why = " ".join(rung.reason for rung in cast.skipped if rung.name == route.name)
+            why = " ".join(skipped.reason for skipped in cast.skipped if skipped.name == route.name)
             cause = f"The {role} has spoken, so it must stay `{route.name}`. {why}"
             raise DebateError(cause, "Resume when it answers.")
     return cast

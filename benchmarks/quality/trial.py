@@ -8,7 +8,7 @@ from pathlib import Path
 from benchmarks.quality.cases import DOC, Copy
 from benchmarks.quality.metering import Charge, MeteredChannel
 from benchmarks.quality.scoring import Score, score
-from reviewbot import pipeline
+from reviewbot import pipeline, planning
 from reviewbot.channels.roles import Cast
 from reviewbot.debate.events import Event
 from reviewbot.material.git import Git
@@ -26,7 +26,7 @@ from reviewbot.route import Route
 class Trial:
     """Making one sends nothing. It checks the copies out under `folder`, where look-ups read them."""
 
-    def __init__(self, name: str, setting: pipeline.Setting, copies: Sequence[Copy], folder: Path) -> None:
+    def __init__(self, name: str, setting: planning.Setting, copies: Sequence[Copy], folder: Path) -> None:
         self.name, self.setting = name, setting
         self._settings = {
             copy.name: replace(setting, source=_check_out(copy, folder / str(number)))
@@ -62,7 +62,7 @@ class Trial:
         return outcome
 
 
-def _plan(copy: Copy, setting: pipeline.Setting) -> Disclosure:
+def _plan(copy: Copy, setting: planning.Setting) -> Disclosure:
     if copy.lookup is None:
         selection = Selection(DOC, diff=tuple(path for path in copy.files if path != DOC) or None)
     else:

@@ -1,16 +1,26 @@
 """What the bot puts on a pull request, in terms of debates and replies."""
 
+from collections.abc import Sequence
+from contextlib import suppress
 from typing import Any
 
-from reviewbot.action.comments.body import compose, content_of, next_step, redrawn
-from reviewbot.action.comments.state import BotReply, DebateState, LogRead
+from reviewbot.action.comments.body import (
+    MAX_COMMENT_CHARACTERS,
+    appendix_in,
+    content_of,
+    fold_away,
+    report_pages,
+    with_next_step,
+)
+from reviewbot.action.comments.markers import pack, seal_page
+from reviewbot.action.comments.next_steps import steps_for, steps_for_reply
+from reviewbot.action.comments.state import BotReply, DebateState, State
 from reviewbot.action.github import calls
 from reviewbot.action.github.client import GitHubError
-from reviewbot.action.github.conversation import PullConversation
+from reviewbot.action.github.conversation import GoneError, PullConversation
 from reviewbot.action.job import Job
-from reviewbot.action.rules.thread import RECORD, SHARE, Posted, Pull, Thread
+from reviewbot.action.rules.thread import RECORD, SHARE, Comment, Posted, Pull, Thread
 from reviewbot.report.links import Links
-from reviewbot.report.templates import render
 
 LABELS = {
     SHARE: ("d93f0b", "Send the files in reviewbot's open request to the vendors that it names"),
@@ -30,65 +40,69 @@ class Bot:
     def pull(self) -> Pull:
         return self.thread.pull
 
-    def links(self, commit: str, log: LogRead | None = None) -> Links:
-        if log:
-            return Links(self.job.repository_url, commit, log.folder, log.commit, tuple(log.staged))
+    def links(self, commit: str) -> Links:
         return Links(self.job.repository_url, commit)
-
-    def post(self, state: DebateState, content: str) -> Posted:
-        body = compose(state, content, next_step(state, self.pull))
-        return Posted(self.conversation.post(body), state)
 
     def answer(self, state: DebateState, content: str) -> Posted:
         """The first comment for a command."""
-        posted = self.post(state, content)
+        posted = self.write(None, state, [with_next_step(content, steps_for(state, self.pull))])
         if not state.automatic:
             self.conversation.mark_answered(state.command.id)
         return posted
 
-    def rewrite(self, posted: Posted, content: str | None = None, *, see: int | None = None, **changes: Any) -> Posted:
+    def rewrite(self, posted: Posted, content: str | None = None, **changes: Any) -> Posted:
         """Change those fields of the state. The content stays unless it is given; the next step follows the state."""
         state = posted.state.model_copy(update=changes)
         content = content_of(posted.comment.body) if content is None else content
-        body = compose(state, content, next_step(state, self.pull, see=see))
-        return Posted(self.conversation.edit(posted.comment.id, body), state)
+        return self.write(posted.comment, state, [with_next_step(content, steps_for(state, self.pull))])
 
-    def amend_report(self, posted: Posted, status: str = "", content: str | None = None, **changes: Any) -> Posted:
-        amended, drawn = self.draft_report(posted, status, **changes)
-        return self.rewrite(Posted(posted.comment, amended), drawn if content is None else content)
-
-    def draft_report(self, posted: Posted, status: str = "", **changes: Any) -> tuple[DebateState, str]:
-        """The state and the content that those changes to the report would give. What a person edited stays."""
+    def amend_report(self, posted: Posted, status: str = "", **changes: Any) -> Posted:
+        """Change those fields of the report, and draw it again. A text that a person has edited stays as it is."""
         report = posted.report.changed(posted_at=posted.first_posted, **changes)
         state = posted.state.model_copy(update={"status": status or posted.state.status, "report": report})
-        if report.shown is None or posted.report.folded or state.edited:
-            return state, content_of(posted.comment.body)
-        links = self.links(report.recordable.commit, state.log_read)
-        return state, redrawn(state, posted.comment.body, links, self.pull)
-
-    def reply(self, state: BotReply, content: str, next_step: str) -> None:
-        self.conversation.post(compose(state, content, next_step))
-
-    def where_things_stand(self, label: str = "", *, may_resume: bool = True) -> str:
-        """The end of a reply: what can be done next, with that label if the reply is about one."""
-        thread = self.thread
-        request, posted = thread.open_request, thread.newest_report
-        recordable = posted and not (posted.report.folded or posted.state.edited)
-
-        def if_current(debate: Posted | None) -> Posted | None:
-            offer, pull = debate.state.offer if debate and not debate.state.edited else None, thread.pull
-            return debate if offer and pull.is_open and pull.is_still_at(offer) else None
-
-        return render(
-            "action/overview",
-            pull=thread.pull,
-            label=label,
-            request=if_current(request),
-            posted=posted if recordable else None,
-            resumable=if_current(thread.resumable) if may_resume else None,
-            staged=next((p.state for p in reversed(thread.debates) if p.state.offer), None),
-            last=thread.debates[-1].state if thread.debates else None,
+        if state.edited or posted.report.folded:
+            content = content_of(posted.comment.body)
+            is_folded_now = report.folded and not posted.report.folded
+            content = fold_away(content, "An earlier debate.", "") if is_folded_now else content
+            text = with_next_step(content, steps_for(state, self.pull))
+            return Posted(self._write(posted.comment, state, text), state)
+        links = self.links(report.outcome.disclosure.material.commit)
+        return self.write(
+            posted.comment, state, report_pages(state, self.pull, links, appendix_in(posted.comment.body))
         )
+
+    def write(self, comment: Comment | None, state: DebateState, pages: Sequence[str]) -> Posted:
+        """A debate's text, in its own comment or a new one. That is written last, once all that it needs is there."""
+        existing = self.thread.pages_of(state)
+        no_longer_needed = ["*The report no longer goes on here.*"] * (max(existing, default=-1) + 2 - len(pages))
+        for number, text in enumerate([*pages[1:], *no_longer_needed]):
+            self._edit_or_post(existing.get(number), seal_page(state.command.id, number, text))
+        state = state.model_copy(update={"more_pages": len(pages) - 1})
+        return Posted(self._write(comment, state, pages[0]), state)
+
+    def reply(self, state: BotReply, content: str, label: str = "", *, instead_of: Comment | None = None) -> None:
+        """It ends with what can be done next, with that label if the reply is about one."""
+        steps = steps_for_reply(self.thread, label, may_resume=state.to != "resume")
+        self._write(instead_of, state, with_next_step(content, steps))
+
+    def _write(self, comment: Comment | None, state: State, text: str) -> Comment:
+        packed = pack(state)
+        present = {other.part[0] for other in self.thread.comments if other.part}
+        unused = [other for other in self.thread.unused_parts if other.part and other.part[0] not in packed.parts]
+        for name, part in packed.parts.items():
+            if name not in present:
+                self._edit_or_post(unused.pop(0) if unused else None, part)
+        if len(body := packed.seal(text)) > MAX_COMMENT_CHARACTERS:  # only a person's edit can have made it so long
+            body = packed.seal("*This text is too long for a comment.*")
+        return self.conversation.edit(comment.id, body) if comment else self.conversation.post(body)
+
+    def _edit_or_post(self, comment: Comment | None, body: str) -> None:
+        with suppress(GoneError):
+            if comment:
+                if comment.body.strip() != body.strip():
+                    self.conversation.edit(comment.id, body)
+                return
+        self.conversation.post(body)
 
     def create_labels(self) -> None:
         """People can also make them by hand, so a refusal is only a warning."""
@@ -108,13 +122,13 @@ class Bot:
 
     def set_commit_status(self, state: DebateState) -> None:
         """It says whether the debate finished, never what a model thinks."""
-        if not (state.has_commit_status and state.offer):
+        if not (state.has_commit_status and state.staged):
             return
         result, description = {
             "running": ("pending", "The debate is running"),
             "reported": ("success", "The debate finished"),
         }.get(state.status, ("error", "The debate did not finish"))
         try:
-            calls.create_status(self.conversation.api, state.offer.head, result, description, state.run_url)
+            calls.create_status(self.conversation.api, state.staged.head, result, description, state.run_url)
         except GitHubError as error:
             self.job.warn(f"The commit status was not set. {error}")

@@ -72,7 +72,7 @@ class Dispatcher:
             case steps.CloseDead(debate):
                 close_dead(bot, debate)
             case steps.Supersede(debate, by):
-                supersede(bot, debate, "Another comment takes its place.", see=by)
+                supersede(bot, debate, "Another comment takes its place.", by)
             case steps.Fold(report):
                 fold(bot, report)
             case steps.RefuseCommand():
@@ -85,7 +85,7 @@ class Dispatcher:
                 respond(bot, step)
             case steps.Acknowledge(command):
                 conversation.mark_answered(command.id)
-            case steps.ApplyNarrowing():
+            case steps.ApplyChoice():
                 narrow(bot, step)
             case steps.NoteRecorded():
                 note_recorded(bot, step)

@@ -3,14 +3,13 @@
 import json
 import re
 import tempfile
-from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Literal, NamedTuple, get_args
 
 from reviewbot.errors import InputError, ReviewbotError
-from reviewbot.model.outcome import CATEGORIES, Outcome
-from reviewbot.model.quote import EarlierItem
+from reviewbot.model.item import CATEGORIES
+from reviewbot.model.outcome import Outcome
 from reviewbot.report.escape import inline, plain
 
 MAX_SUMMARY_BYTES = 1024 * 1024
@@ -73,11 +72,10 @@ class Job:
         self._outputs["report-path"] = report_path
         self._counted = True
 
-    def count_unless_debated(self, items: Sequence[EarlierItem]) -> None:
+    def count_unless_debated(self, last: Outcome | None) -> None:
         """A run that held no debate counts what still stands from the last one."""
-        if not self._counted:
-            still_open = Counter(item.category for item in items if not item.closed)
-            self._outputs |= {category: str(still_open[category]) for category in CATEGORIES}
+        if last and not self._counted:
+            self.count(last, "")
 
     def finish(self) -> int:
         outputs = {"status": self.status, **self._outputs}

@@ -37,5 +37,5 @@ def run_action(phase: Literal["record", "debate"] | None, environment: Mapping[s
             dispatcher.run(due_for_record)
         if phase != "record":
             dispatcher.run(due_for_debate)
-        job.count_unless_debated(bot.thread.earlier_items)
+        job.count_unless_debated(report.report.outcome if (report := bot.thread.newest_report) else None)
     return job.finish()

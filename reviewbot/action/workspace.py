@@ -7,7 +7,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import TypeVar
 
-from reviewbot import pipeline, resuming
+from reviewbot import pipeline, planning, resuming
 from reviewbot.action.comments.state import StagedRequest
 from reviewbot.action.github import calls, client
 from reviewbot.action.github.client import Api
@@ -18,18 +18,17 @@ from reviewbot.channels.host import Host
 from reviewbot.channels.roles import Cast
 from reviewbot.config import CONFIG_PATH, Config, parse_config
 from reviewbot.debate.asking.journal import Journal
-from reviewbot.debate.carryover import CarryOver
 from reviewbot.debate.events import Listener
 from reviewbot.errors import ConfigError, UsageError
-from reviewbot.material.design.brief import changes_a_design
+from reviewbot.material.design.choosing import changes_a_design
 from reviewbot.material.git import GitError, Remote
 from reviewbot.material.log import find_logs
 from reviewbot.material.redaction import Redactor
 from reviewbot.material.sources import Commits
 from reviewbot.model.disclosure import Disclosure, Material
-from reviewbot.model.outcome import Outcome
-from reviewbot.model.quote import EarlierItem
+from reviewbot.model.outcome import History, Outcome
 from reviewbot.request import Request, parse_comment
+from reviewbot.route import Route
 
 T = TypeVar("T")
 
@@ -44,14 +43,13 @@ class Workspace:
     def config(self) -> Config:
         return parse_config(self._read_trusted(CONFIG_PATH))
 
-    def stage(self, request: Request, earlier: CarryOver | Sequence[EarlierItem]) -> tuple[Disclosure, StagedRequest]:
+    def stage(self, request: Request, history: History) -> tuple[Disclosure, StagedRequest]:
         pull = self._pull
         merge_base, source = self._merge_base, self._source
-        self._setting = pipeline.Setting(self.config, source, self.host, pull.title, pull.description)
-        self._setting.carry_over = earlier if isinstance(earlier, CarryOver) else CarryOver.from_earlier(earlier)
+        self._setting = planning.Setting(self.config, source, self.host, pull.title, pull.description, history)
         disclosure = self._patiently(lambda: pipeline.plan(request, self._setting))
         return disclosure, StagedRequest(
-            command_line=pipeline.redacted_command(request, disclosure.terms),
+            command_line=planning.redacted_command(request, disclosure.terms),
             head=pull.head,
             base_branch=pull.base_branch,
             merge_base=merge_base,
@@ -62,6 +60,9 @@ class Workspace:
             has_note=bool(request.note.strip()),
         )
 
+    def named_as_today(self, routes: Sequence[Route], journal: Journal) -> list[Route]:
+        return resuming.named_as_today(routes, journal, self._setting)
+
     def changes_a_design(self) -> bool:
         return changes_a_design(self._patiently(lambda: self._source.changes(required=True)), self.config)
 
@@ -69,7 +70,7 @@ class Workspace:
         return parse_auto(self.config.auto or "")
 
     def narrower_command(self, request: Request, disclosure: Disclosure) -> str:
-        return pipeline.narrower_command(request, disclosure)
+        return planning.narrower_command(request, disclosure)
 
     def decisions_folder(self, material: Material) -> str:
         paths = [path for path, entry in self._remote.tree(self._config_commit).items() if entry.kind != "folder"]
@@ -80,8 +81,8 @@ class Workspace:
 
     def convene(self, disclosure: Disclosure) -> Cast:
         """A scope is fetched first, so that trouble with git spends neither the label nor a probe."""
-        if library := self._setting.library:
-            self._patiently(library.load)
+        if scope_files := self._setting.scope_files:
+            self._patiently(scope_files.load)
         return pipeline.convene(disclosure, self._setting)
 
     def reconvene(self, disclosure: Disclosure, journal: Journal) -> tuple[Cast, Material]:
@@ -89,9 +90,7 @@ class Workspace:
         material = self._patiently(lambda: resuming.rehearse(disclosure, self._setting, journal.entries)).material
         return resuming.reconvene(disclosure, self._setting, journal), material
 
-    def run(
-        self, disclosure: Disclosure, cast: Cast, debate_id: str, listener: Listener, journal: Journal | None = None
-    ) -> Outcome:
+    def run(self, disclosure: Disclosure, cast: Cast, debate_id: str, listener: Listener, journal: Journal) -> Outcome:
         return pipeline.run(disclosure, cast, self._setting, debate_id=debate_id, listener=listener, journal=journal)
 
     def examine(self) -> Checkup:

@@ -21,7 +21,7 @@ from reviewbot.debate.session import BadReplyError, Call
 from reviewbot.encoding import decode
 from reviewbot.errors import InputError, UsageError, suggest
 from reviewbot.model.disclosure import Disclosure, Material, StagedFile
-from reviewbot.pipeline import Setting
+from reviewbot.planning import Setting
 from reviewbot.report.escape import fence
 
 MAX_REPLY_BYTES = 1_000_000

@@ -6,6 +6,7 @@ from reviewbot.channels.folder import read_plain_file, turn_file, write_whole
 from reviewbot.cli.display import Display
 from reviewbot.cli.terminal import Terminal
 from reviewbot.debate.events import Asked, Event, Replied
+from reviewbot.model.details import TalkTurn
 from reviewbot.report.templates import render
 
 LONG_TURN_CHARACTERS = 500
@@ -47,7 +48,7 @@ class DuetDisplay(Display):
         mark, colour = _SIDES[asked.seat]
         name = turn_file(asked.round, asked.route)
         if asked.route.confined:  # a folder guest writes its own
-            whole = render("modes/duet/_turn", side=asked.seat, turn=reply, breaches=turn.breaches, most=100_000)
+            whole = render("modes/duet/_turn", side=asked.seat, turn=TalkTurn(**reply), breaches=turn.breaches)
             write_whole(self._folder / name, whole + "\n")
 
         points = [(f"{p['title']} ({p.get('confidence', 'unrated')})", p) for p in reply.get("points", [])]

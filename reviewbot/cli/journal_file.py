@@ -7,10 +7,11 @@ from typing import Literal
 
 from reviewbot.cli.terminal import Terminal
 from reviewbot.debate.asking.journal import Journal, JournalEntry
-from reviewbot.debate.carryover import CarryOver
 from reviewbot.debate.modes import load_mode
 from reviewbot.errors import InputError
 from reviewbot.model.disclosure import Redaction
+from reviewbot.model.outcome import History
+from reviewbot.model.upgrades import DAMAGED, upgrade_journal_header
 from reviewbot.request import Request
 from reviewbot.route import Route
 from reviewbot.value import Value
@@ -34,8 +35,9 @@ class Header(Value):
     config: Path | None = None
     shared: Path | None = None
     agent_vendor: str = ""
-    carry_over: CarryOver | None = None
+    history: History = History()
     untracked: list[str] | None = None  # a file that appears later neither joins the debate nor voids it
+    changed: list[str] | None = None  # nor does a file that is first edited later
 
 
 def start_journal(folder: Path, header: Header, terminal: Terminal) -> Journal:
@@ -61,11 +63,11 @@ def read_journal(folder: Path, terminal: Terminal) -> tuple[Header, Journal]:
         stored = json.loads(lines[0])
         if stored["version"] > 1:
             raise InputError(f"`{path}` was written by a newer reviewbot.", "Upgrade, then try again.")
-        header, entries = Header.model_validate(stored), []
+        header, entries = Header.model_validate(upgrade_journal_header(stored)), []
         load_mode(header.request.mode)
         for number, line in enumerate(lines[1:], 2):  # noqa: B007  (the error names it)
             entries += [JournalEntry.model_validate(json.loads(line))] if line.strip() else []
-    except (ValueError, TypeError, LookupError, RecursionError):
+    except DAMAGED:
         advice = "Delete that line and those after it to pay for them again" if number > 1 else "Restore it"
         raise InputError(f"`{path}` is damaged at line {number}.", f"{advice}, or start a new debate.") from None
     return header, _appending(path, entries, terminal, whole=sum(map(len, lines)))

@@ -65,11 +65,11 @@ def write_record(
 
 def mark_recorded(outcome: Outcome, ids: Collection[str], again: Collection[str] = ()) -> bool:
     """Whether anything changed. One of this debate's own items that the log has lost may be recorded `again`."""
-    before, earlier = [item.recorded for item in outcome.items], {item.id for item in outcome.disclosure.earlier}
-    for item in outcome.items:
+    before, earlier = [item.recorded for item in outcome.all_items], {item.id for item in outcome.disclosure.earlier}
+    for item in outcome.all_items:
         is_lost = item.id in again and not item.carried and item.id not in earlier
         item.recorded = item.id in ids or (item.recorded and not is_lost)
-    return before != [item.recorded for item in outcome.items]
+    return before != [item.recorded for item in outcome.all_items]
 
 
 @contextmanager

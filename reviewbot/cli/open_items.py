@@ -4,7 +4,7 @@ from datetime import UTC, datetime
 
 from reviewbot.cli.terminal import Terminal
 from reviewbot.material.redaction import Redactor
-from reviewbot.model.outcome import Closure, Item
+from reviewbot.model.item import Closure, Item
 from reviewbot.report.links import Links
 from reviewbot.report.templates import render
 from reviewbot.request import MAX_TYPED_CHARACTERS
@@ -16,7 +16,7 @@ _CHOICES = {"adopt": "[a]dopt as worded", "write": "[w]rite your own", "dismiss"
 def ask_for_ruling(item: Item, by: str, redactor: Redactor, terminal: Terminal) -> Closure | None:
     """None if the item stays open. A decision is also the yes to record it."""
     terminal.offer(render("decision_open", item=item, links=Links()))
-    choices = [choice for choice in _CHOICES if choice != "adopt" or (item.decision and not item.shortened)]
+    choices = [choice for choice in _CHOICES if choice != "adopt" or item.decision]
     question = f"Your decision on {item.id}: {', '.join(_CHOICES[choice] for choice in choices)} (default)?"
     today = datetime.now(UTC).date().isoformat()
     while True:

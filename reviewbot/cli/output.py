@@ -19,7 +19,8 @@ from reviewbot.debate.modes import load_mode
 from reviewbot.encoding import decode
 from reviewbot.errors import InputError
 from reviewbot.model.outcome import Outcome
-from reviewbot.report.debate import Advice, render_report
+from reviewbot.model.upgrades import DAMAGED, upgrade_outcome
+from reviewbot.report.debate import render_report
 from reviewbot.report.links import Links
 
 MAX_STORED_BYTES = 50_000_000
@@ -86,9 +87,9 @@ def load_outcome(folder: Path) -> Outcome:
         stored = json.loads(decode(path.read_bytes()) or "")
         if stored["version"] > 1:
             raise InputError(f"`{path}` was written by a newer reviewbot.", "Upgrade, then try again.")
-        outcome = Outcome.model_validate(stored)
-        load_mode(outcome.disclosure.terms.mode).Details.model_validate(outcome.details)
-    except (ValueError, TypeError, KeyError, RecursionError):
+        outcome = Outcome.model_validate(upgrade_outcome(stored))
+        load_mode(outcome.disclosure.terms.mode)
+    except DAMAGED:
         raise InputError(f"`{path}` is not a debate that reviewbot wrote.", "Restore it, or debate again.") from None
     if outcome.status != "complete":
         cause = f"This debate is {outcome.status}, so nothing from it can be recorded, ruled on or carried over."
@@ -104,8 +105,9 @@ def stored_in(folder: Path) -> Path:
 def save_outcome(outcome: Outcome, folder: Path) -> None:
     """After a ruling or a record, so that the report shows it."""
     write_whole(folder / "debate.json", outcome.model_dump_json(indent=2) + "\n")
-    write_whole(folder / "report.md", render_report(outcome, Links(), advice=advice_for(folder)) + "\n")
+    write_whole(folder / "report.md", render_report(outcome, Links(), folder=as_typed(folder)) + "\n")
 
 
-def advice_for(folder: Path, config: Path | None = None) -> Advice:
-    return Advice(shlex.join([str(folder), *(["--config", str(config)] if config else [])]))
+def as_typed(folder: Path, config: Path | None = None) -> str:
+    """For the commands that a report suggests."""
+    return shlex.join([str(folder), *(["--config", str(config)] if config else [])])

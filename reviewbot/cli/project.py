@@ -11,13 +11,12 @@ from reviewbot.channels.host import Host
 from reviewbot.cli.output import load_outcome
 from reviewbot.cli.terminal import Terminal
 from reviewbot.config import CONFIG_PATH, MAX_CONFIG_BYTES, Config, parse_config
-from reviewbot.debate.carryover import CarryOver
 from reviewbot.errors import ConfigError, UsageError
 from reviewbot.material.branch import Branch
 from reviewbot.material.design.prose import dialect
 from reviewbot.material.git import Git, GitError
 from reviewbot.material.sources import WorkingTree
-from reviewbot.pipeline import Setting
+from reviewbot.planning import Setting
 from reviewbot.request import Request
 
 
@@ -69,7 +68,7 @@ def follow_on(after: Path | None, request: Request, setting: Setting) -> Request
             raise UsageError(f"`{last}` was taken for a part of the scope.", "Name the doc before `--lookup`.")
         return request
     earlier = load_outcome(after)
-    setting.carry_over = CarryOver.of(earlier)
+    setting.history = earlier.history()
     docs = [setting.source.as_typed(file.path) for file in earlier.disclosure.material.design if file.in_repository]
     if request.selection.doc or request.topic or not docs:
         return request

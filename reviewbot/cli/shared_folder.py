@@ -10,7 +10,7 @@ from reviewbot.cli.terminal import Terminal
 from reviewbot.errors import ChannelError, InputError
 from reviewbot.material.stage import write_stage
 from reviewbot.model.disclosure import Disclosure
-from reviewbot.pipeline import Setting
+from reviewbot.planning import Setting
 from reviewbot.route import Route
 from reviewbot.text import slug
 
@@ -73,6 +73,6 @@ class Guests:
 
 
 def _guest_routes(disclosure: Disclosure) -> list[Route]:
-    ladders = disclosure.ladders
-    others = [*ladders["defender"], *ladders["judge"]]
-    return [route for route in ladders["attacker"] if not route.confined and route not in others]
+    candidates = disclosure.candidates
+    others = [*candidates["defender"], *candidates["judge"]]
+    return [route for route in candidates["attacker"] if not route.confined and route not in others]

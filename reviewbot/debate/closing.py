@@ -13,28 +13,30 @@ from reviewbot.debate.replies import (
     Facts,
     Filled,
     Id,
+    Part,
     Position,
+    PremiseAnswers,
     Reply,
-    Sentences,
     at_most,
     require_each,
 )
-from reviewbot.model.outcome import Finding, Item
+from reviewbot.model.item import Item
+from reviewbot.model.outcome import JudgeNote
 
 MANY_ITEMS = 5
 MAX_FINDINGS = 6
 
 
-class Final(Reply):
+class Final(PremiseAnswers):
+    asked = "positions"
     positions: list[Position]
-    answers: Sentences = []
-    resolutions: Sentences = []
 
     def enforce(self, facts: Facts) -> None:
         require_each("positions", (position.id for position in self.positions), (item.id for item in facts["items"]))
 
 
-class JudgeFinding(Reply):
+class JudgeFinding(Part):
+    asked = "kind about text anchors"
     kind: Annotated[Literal["new-problem", "shared-premise", "rot"], AnyCase]
     about: Annotated[list[Id], at_most(30)] = []
     text: Filled
@@ -42,6 +44,7 @@ class JudgeFinding(Reply):
 
 
 class Judgement(Reply):
+    asked = "findings"
     findings: Annotated[list[JudgeFinding], at_most(MAX_FINDINGS)]
 
 
@@ -54,7 +57,7 @@ def take_positions(context: DebateContext, seats: Sequence[Seat], items: Sequenc
 
 
 def examine_consensus(context: DebateContext, too_easy: str | None = None) -> None:
-    """R4. `too_easy` is a mode's own sign of that; by default it is a consensus that met no dispute."""
+    """Ask a judge to recheck the consensus. `too_easy` says why it came too easily, if the mode knows."""
     items, outcome = context.sorted_items(), context.outcome
     consensus = outcome.of("consensus")
     prohibitions = sum(item.prohibits for item in consensus)
@@ -79,4 +82,4 @@ def examine_consensus(context: DebateContext, too_easy: str | None = None) -> No
         for item in concerned:
             item.cautions.append(raised.text)
         about, evidence = [item.id for item in concerned], evidence_of(raised.anchors)
-        outcome.findings.append(Finding(kind=raised.kind, about=about, text=raised.text, evidence=evidence))
+        outcome.judge_notes.append(JudgeNote(kind=raised.kind, about=about, text=raised.text, evidence=evidence))

@@ -1,4 +1,4 @@
-"""What a mode is handed: seats to ask, and a place for what they establish."""
+"""What a mode is handed. It opens sessions with models, and collects the findings."""
 
 from collections.abc import Callable, Iterable, Mapping
 from concurrent.futures import ThreadPoolExecutor
@@ -8,39 +8,34 @@ from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 from reviewbot.config import Budget, Role
 from reviewbot.debate.asking.budget import Meter
 from reviewbot.debate.asking.caller import R, SeatServices
-from reviewbot.debate.asking.journal import (
-    PARALLEL,
-    Journal,
-    JournalEntry,
-    RememberedPerson,
-    fingerprint_lines,
-)
+from reviewbot.debate.asking.journal import Journal, JournalEntry, RememberedPerson, fingerprint_lines
 from reviewbot.debate.asking.lookups import Lookups
 from reviewbot.debate.asking.prompts import render_prompt
 from reviewbot.debate.asking.seat import CALLS_PER_ASK, Seat
-from reviewbot.debate.carryover import MAX_NOTE_CHARACTERS, CarryOver
-from reviewbot.debate.earlier import EarlierItems
+from reviewbot.debate.edits import place_edits
 from reviewbot.debate.events import Listener, Notice, Person
 from reviewbot.debate.evidence import QuoteChecker
 from reviewbot.debate.items import sort
-from reviewbot.debate.numbering import Numbering
-from reviewbot.debate.premises import check_conflicts, grade_premises
-from reviewbot.debate.provenance import Provenance
+from reviewbot.debate.later.earlier import EarlierItems
+from reviewbot.debate.later.numbering import Numbering
+from reviewbot.debate.later.told import source_seen
+from reviewbot.debate.premises import check_conflicts
 from reviewbot.debate.replies import MAX_TEXT, Checks, Facts, Reply
 from reviewbot.debate.session import Channel, OwnAgent
 from reviewbot.errors import InputError
 from reviewbot.material.redaction import Redactor
+from reviewbot.model.details import Details
 from reviewbot.model.disclosure import NOTE, StagedFile
-from reviewbot.model.outcome import Item, Outcome
+from reviewbot.model.item import Item, Status
+from reviewbot.model.outcome import History, Outcome
 from reviewbot.text import cut
-from reviewbot.value import Value
 
 if TYPE_CHECKING:
     from reviewbot.material.scope import ScopeFiles
 
 T = TypeVar("T")
 U = TypeVar("U")
-V = TypeVar("V", bound=Value)
+D = TypeVar("D", bound=Details)
 ReadLines = Callable[[list[tuple[str, int, int]]], list[StagedFile]]
 
 
@@ -61,13 +56,13 @@ class DebateContext:
         listener: Listener,
         person: Person,
         *,
-        journal: Journal | None = None,
-        library: "ScopeFiles | None" = None,
-        carried: CarryOver | None = None,
-        read_lines: ReadLines = lambda ranges: [],
+        journal: Journal,
+        scope_files: "ScopeFiles | None",
+        history: History,
+        read_lines: ReadLines,
     ) -> None:
-        disclosure, journal = outcome.disclosure, journal or Journal()
-        self.outcome, self.items, self.details = outcome, outcome.items, outcome.details
+        disclosure = outcome.disclosure
+        self.outcome, self.items, self.journal = outcome, outcome.items, journal
         self.material = disclosure.material
         self.terms = disclosure.terms.model_copy(update={"prefer": ""})  # a leaning is for the report alone
         # The outcome's own copy gains what is looked up, and so becomes the record of what went.
@@ -76,12 +71,16 @@ class DebateContext:
         outcome.self_review = channels["attacker"].route.vendor == channels["defender"].route.vendor
         self._channels, self._redactor, self._read_lines = channels, redactor, read_lines
         self._person = RememberedPerson(person, journal, self._typed)
-        self._carried = carried or CarryOver.from_earlier(disclosure.earlier)
-        self._typed_details: Value | None = None
-        quotes = QuoteChecker(self.material)
-        self.earlier = EarlierItems(disclosure.earlier, quotes)
-        self.ids = Numbering(self._carried, self.earlier, self.terms, self.warn)
-        self._lookups = Lookups(library, went, quotes, listener)
+        self._history = history
+        records = (
+            {record.path: "" if record.binds else record.status or "ended" for record in scope_files.records}
+            if scope_files
+            else {}
+        )
+        quotes = QuoteChecker(self.material, records)
+        self.earlier = EarlierItems(history, disclosure.earlier, quotes)
+        self.ids = Numbering(history, self.earlier, self.terms, self.warn)
+        self._lookups = Lookups(scope_files, went, quotes, listener)
         self._services = SeatServices(
             self._render,
             cache(redactor.scrub),  # replies repeat their ids, paths and fixed values
@@ -90,11 +89,13 @@ class DebateContext:
             listener,
             journal,
             self._lookups,
+            self.earlier,
             self._doubts,
             self.ids.drop_settled,
             self._admit,
-            agent_notes=outcome.agent_notes,
+            outcome.agent_notes,
         )
+        self.premises = self._services.premises
 
     def seat(self, role: Role, name: str = "") -> Seat:
         """A new session with the model that fills `role`."""
@@ -104,9 +105,9 @@ class DebateContext:
             self.outcome.asides = [f"The judge shares its vendor, {seat.voice.vendor}, with a side in this debate."]
         return seat
 
-    def keep(self, details: V) -> V:
+    def keep(self, details: D) -> D:
         """The mode's own part of the outcome, which it goes on filling."""
-        self._typed_details = details
+        self.outcome.details = details
         return details
 
     def add(self, item: Item) -> Item:
@@ -126,7 +127,7 @@ class DebateContext:
         """Ask in parallel. If one fails, the others still finish: they are already paid for."""
         if isinstance(self._channels["defender"], OwnAgent):  # what it brings reaches the others, so order matters
             return list(map(ask, each))
-        with ThreadPoolExecutor(thread_name_prefix=PARALLEL) as pool:
+        with ThreadPoolExecutor() as pool:
             futures = [pool.submit(ask, one) for one in each]
         return [future.result() for future in futures]
 
@@ -164,45 +165,39 @@ class DebateContext:
         return self.items
 
     def close(self) -> None:
-        outcome, went = self.outcome, self.outcome.disclosure.material
-        outcome.seats, outcome.recipients = self._services.meter.seats, self._services.journal.recipients
-        if self._typed_details is not None:
-            self.details |= self._typed_details.model_dump(exclude_none=True)
-        provenance = Provenance(went, "\n".join(self._lookups.listings), outcome.disclosure.earlier)
-        for item in self.sorted_items():
-            item.saw = provenance.of(f"{item.title} {item.decision}", anchored=bool(item.evidence))
-        checks = [self._services.checks[name] for name in sorted(self._services.checks)]
-        self._carry_over(checks)
-        outcome.premises = grade_premises((check for reply in checks for check in reply.premises), went, self.items)
+        """Sorts this debate's items, and joins them to what the earlier debates left."""
+        outcome, history, went = self.outcome, self._history, self.outcome.disclosure.material
+        outcome.seats, outcome.recipients = self._services.meter.seats, self.journal.recipients
+        outcome.answers, outcome.last_number = list(history.answers), self.ids.last_number
+        outcome.note = "\n".join(line.text for file in self.material.files if file.path == NOTE for line in file.lines)
+        outcome.summary = outcome.summary or history.summary
+        argued = [item for item in self.sorted_items() if not self.ids.is_settled(item.id)]
+        saw = [*source_seen(went), *(name for told in outcome.disclosure.earlier for name in told.saw)]
+        for item in argued:
+            item.raised_in, item.saw = len(history.seen) + 1, list(dict.fromkeys(saw))
+        outcome.premises = self.premises.finish(argued)
 
-    def _carry_over(self, checks: list[Checks]) -> None:
-        outcome = self.outcome
-        self.items[:] = [item for item in self.items if not self.ids.is_settled(item.id)]
-        self.earlier.updates += [update for reply in checks for update in reply.earlier]
-        outcome.follow_ups = self.earlier.follow_up(self.items)
-        self.items += self.earlier.carry(self._carried.items, outcome.follow_ups)
-        outcome.answers, outcome.last_number = list(self._carried.answers), self.ids.last_number
-        taken_up = {self.earlier.named(update.id) for update in self.earlier.updates} | self.ids.continued
-        if outcome.status == "complete" and (ignored := [id for id in self._answered if id not in taken_up]):
+        updates = [update for _, reply in sorted(self._services.checks.items()) for update in reply.earlier]
+        carried = self.earlier.carry({item.id for item in argued}, updates)
+        outcome.fixed = [item for item in carried if item.status in (Status.FIXED, Status.REPLACED)]
+        self.items[:] = [*argued, *(item for item in carried if item not in outcome.fixed)]
+        outcome.seen = self.earlier.seen.with_files(went.files)
+        place_edits(outcome.all_items, went.design)
+        taken_up = {update.id for update in updates} | self.ids.continued
+        if outcome.status == "complete" and (ignored := [id for id in self.earlier.answered if id not in taken_up]):
             self.warn(f"No model took up the answer to {', '.join(ignored)}.")
-        note = "\n".join(line.text for file in self.material.files if file.path == NOTE for line in file.lines)
-        outcome.note = note[-MAX_NOTE_CHARACTERS:]
-        if outcome.note != note:
-            self.warn(f"Only the last {MAX_NOTE_CHARACTERS:,} characters of the notes go to later debates.")
-
-    @property
-    def _answered(self) -> list[str]:
-        return [id for id in self.earlier.open if any(id in answer.items for answer in self._carried.answers)]
 
     def _doubts(self, reply: Reply, has_checks: bool) -> list[str]:
-        library = self._lookups.library
+        scope_files = self._lookups.scope_files
         problems = check_conflicts(
-            reply, [record.path for record in library.records if record.binds] if library else []
+            reply, [record.path for record in scope_files.records if record.binds] if scope_files else []
         )
         if has_checks and isinstance(reply, Checks):
-            updated = {self.earlier.named(update.id) for update in reply.earlier}
+            updated = {update.id for update in reply.earlier}
             problems += [
-                f"{id} was answered, so `earlier` needs an entry for it" for id in self._answered if id not in updated
+                f"{id} was answered, so `earlier` needs an entry for it"
+                for id in self.earlier.answered
+                if id not in updated
             ]
         return problems
 
@@ -216,7 +211,7 @@ class DebateContext:
             self.outcome.agent_notes.append(cut(note.strip(), MAX_TEXT))
 
     def _render(self, step: str, /, **facts: Any) -> str:
-        known = {"terms": self.terms, "material": self.material, "earlier": self.earlier, "answered": self._answered}
+        known = {"terms": self.terms, "material": self.material, "earlier": self.earlier}
         return render_prompt(self.terms.mode, step, lookups=self._lookups, **known, **facts)
 
     def _typed(self, text: str) -> str:

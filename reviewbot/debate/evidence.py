@@ -1,6 +1,6 @@
 """Checking anchors against what was sent."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
 from reviewbot.debate.quotes.finder import QuoteFinder
 from reviewbot.debate.replies import Anchor
@@ -13,45 +13,67 @@ from reviewbot.text import cut
 class QuoteChecker:
     """The files that were sent. Nothing else is evidence: not a title, a topic, a draft or a turn."""
 
-    def __init__(self, material: Material) -> None:
-        self._files: dict[str, StagedFile] = {}
+    def __init__(self, material: Material, records: Mapping[str, str] | None = None) -> None:
+        """`records` has the path of each recorded decision, with its status if it binds nobody."""
+        self.files: dict[str, StagedFile] = {}
+        self._material, self._records = material, records or {}
         self._finders: dict[str, QuoteFinder] = {}
         for file in material.files:
             self.add(file)
 
     def add(self, file: StagedFile) -> None:
         """More lines of a file are read together with those that were sent before."""
-        known = self._files.get(file.path)
-        self._files[file.path] = joined(known, file) if known else file
-        self._finders[file.path] = QuoteFinder(self._files[file.path])
+        known = self.files.get(file.path)
+        self.files[file.path] = joined(known, file) if known else file
+        self._finders[file.path] = QuoteFinder(self.files[file.path])
 
-    def still_hold(self, evidence: Quote) -> bool:
+    def still_hold(self, quote: Quote) -> bool:
         """Whether a sentence that an earlier debate quoted stands anywhere in its file."""
-        return evidence.path in self._finders and self._finders[evidence.path].holds(evidence.sentence.strip("…"))
+        if quote.removed:
+            return (again := self.moved(quote)) is not None and again.removed
+        return quote.path in self._finders and self._finders[quote.path].holds(quote.sentence.strip("…"))
 
-    def has_changed(self, evidence: Quote) -> bool | None:
+    def has_changed(self, quote: Quote) -> bool | None:
         """None where only a part of its file was sent, and that part does not tell."""
-        if self.still_hold(evidence):
+        if self.still_hold(quote):
             return False
-        file = self._files.get(evidence.path)
-        in_hunk = file and file.kind == "excerpt" and any(a <= evidence.line <= b for a, b in file.ranges)
+        file = self.files.get(quote.path)
+        in_hunk = file and file.kind == "excerpt" and any(a <= quote.line <= b for a, b in file.ranges)
         covered = in_hunk or (file and file.kind in ("brief", "whole"))
         return True if covered else None
 
-    def moved(self, evidence: Quote) -> Quote | None:
+    def moved(self, quote: Quote) -> Quote | None:
         """Where that sentence stands now."""
-        finder = self._finders.get(evidence.path)
-        return finder.find(evidence.sentence.strip("…"), evidence.line) if finder else None
+        found = self._find(quote.path, quote.sentence.strip("…"), quote.line)
+        return found if found and found.removed == quote.removed else None
 
     def check(self, anchors: Iterable[Anchor]) -> list[str]:
         """Mark each anchor with what was found, and describe those that failed."""
         failed = []
         for anchor in anchors:
-            finder = self._finders.get(anchor.path) or self._finders.get(anchor.path.removeprefix("./"))
-            anchor.mark(finder.find(anchor.quote, anchor.line) if finder else None)
+            path = anchor.path if anchor.path in self._finders else anchor.path.removeprefix("./")
+            anchor.mark(self._find(path, anchor.quote, anchor.line))
             if not anchor.found:
                 failed.append(f"a quote is too short, or is not in {anchor.path!r}: {cut(anchor.quote, 200)!r}")
         return failed
+
+    def _find(self, path: str, text: str, line: int | None) -> Quote | None:
+        finder = self._finders.get(path)
+        quote = (finder.find(text, line) or finder.find_removed(text, line)) if finder else None
+        if quote is None:
+            return None
+        file = self.files[path]
+        quote.commit = file.commit or self._material.commit
+        if file.kind == "brief":
+            is_touched = quote.removed or any(a <= n <= b for a, b in file.changed for n in quote.lines)
+            quote.untouched = bool(file.changed) and not is_touched
+        elif file.kind == "note":
+            quote.role = "note"
+        elif path.removeprefix("./") in self._records:
+            quote.role, quote.status = "decision", self._records[path.removeprefix("./")]
+        else:
+            quote.role = "code"
+        return quote
 
 
 def joined(file: StagedFile, more: StagedFile) -> StagedFile:
@@ -64,7 +86,7 @@ def joined(file: StagedFile, more: StagedFile) -> StagedFile:
 def evidence_of(anchors: Iterable[Anchor], known: Iterable[Quote] = ()) -> list[Quote]:
     """What code found for `anchors`, after what is already `known`, each sentence once."""
     found = [*known, *(anchor.found for anchor in anchors if anchor.found)]
-    return list({(evidence.path, evidence.sentence): evidence for evidence in found}.values())
+    return list({(quote.path, quote.sentence): quote for quote in found}.values())
 
 
 def count_failed(anchors: Iterable[Anchor]) -> int:

@@ -1,11 +1,13 @@
-"""How claims, rulings and positions become items, and the one rule that sorts them."""
+"""Making items from replies, and the one rule that sorts them."""
 
 from collections.abc import Iterable, Sequence
 from typing import Any
 
 from reviewbot.debate.evidence import count_failed, evidence_of
-from reviewbot.debate.replies import Anchor, Claim, Point, Position, Ruling
-from reviewbot.model.outcome import Category, Grade, Item, Ruled, Stance, Voice
+from reviewbot.debate.replies import Anchor, Claim, Point, Position, Proposal, Ruling
+from reviewbot.model.item import Category, Edit, Grade, Item, Ruled, Severity, Stance, Voice
+
+SEVERITY_OF_VERDICT = {"ship": Severity.LOW, "defer": Severity.HIGH, "drop": Severity.DROP}
 
 
 def sort(item: Item) -> Category:
@@ -17,33 +19,34 @@ def sort(item: Item) -> Category:
     return "consensus" if quoted and item.agreed and seconded else "unresolved"
 
 
-def claim(by: Voice, title: str, text: str, anchors: Sequence[Anchor], **fields: Any) -> Item:
-    evidence = evidence_of(anchors)
+def raised(by: Voice, claim: Claim, text: str, **fields: Any) -> Item:
+    evidence = evidence_of(claim.anchors)
+    in_design = [quote for quote in evidence if quote.role == "design"]
     return Item(
         by=by,
-        title=title,
+        title=claim.title,
         text=text,
         evidence=evidence,
         speculative=not evidence,
-        failed_quotes=count_failed(anchors),
+        failed_quotes=count_failed(claim.anchors),
+        conflicts=claim.conflicts,
+        continues=claim.continues,
+        older=bool(in_design) and all(quote.untouched for quote in in_design),
         **fields,
     )
 
 
-def raised(by: Voice, said: Claim, text: str, **fields: Any) -> Item:
-    return claim(by, said.title, text, said.anchors, conflicts=said.conflicts, continues=said.continues, **fields)
-
-
 def conclusion(by: Voice, point: Point, decision: str = "") -> Item:
     """A claim that nobody rules on, so its own anchors grade it."""
-    return raised(
-        by,
-        point,
-        point.text,
-        decision=decision or point.title,
-        prohibits=point.prohibits,
-        grade=_checked("verified", point.anchors),
-    )
+    item = raised(by, point, point.text, decision=decision or point.title, prohibits=point.prohibits)
+    item.grade = graded("verified", point.anchors)
+    apply_proposal(item, point)
+    return item
+
+
+def apply_proposal(item: Item, proposal: Proposal) -> None:
+    item.destination = proposal.destination
+    item.edit = Edit(**proposal.edit.model_dump()) if proposal.edit else None
 
 
 def apply_rulings(items: Iterable[Item], rulings: Iterable[Ruling], by: Voice) -> None:
@@ -51,9 +54,17 @@ def apply_rulings(items: Iterable[Item], rulings: Iterable[Ruling], by: Voice) -
     by_id = {ruling.id: ruling for ruling in rulings}
     for item in items:
         ruling = by_id[item.id]
-        item.ruled = Ruled(by=by, ruling=ruling.ruling, reason=ruling.reason, needs_fact=ruling.evidence == "to-verify")
+        item.ruled = Ruled(
+            by=by,
+            ruling=ruling.ruling,
+            reason=ruling.reason,
+            needs_fact=ruling.evidence == "to-verify",
+            minor=ruling.minor,
+            severity=SEVERITY_OF_VERDICT.get(ruling.verdict),
+        )
         item.decision, item.prohibits, item.stances = ruling.decision, ruling.prohibits, []
-        item.grade = _checked(ruling.evidence, ruling.anchors)
+        apply_proposal(item, ruling)
+        item.grade = graded(ruling.evidence, ruling.anchors)
         item.evidence = evidence_of(ruling.anchors, item.evidence)
         item.failed_quotes += count_failed(ruling.anchors)
         item.check = ruling.check or item.check
@@ -62,9 +73,16 @@ def apply_rulings(items: Iterable[Item], rulings: Iterable[Ruling], by: Voice) -
 def apply_positions(items: Iterable[Item], positions: Iterable[Position], by: Voice) -> None:
     by_id = {position.id: position for position in positions}
     for item in items:
-        item.stances.append(Stance(by=by, position=by_id[item.id].position, reason=by_id[item.id].reason))
+        said = by_id[item.id]
+        stance = Stance(by=by, position=said.position, reason=said.reason, minor=said.minor)
+        # Whoever raised a fault that was accepted whole can only be disputing its fix.
+        is_accepted = by == item.by and item.ruled is not None and item.ruled.ruling == "accept"
+        stance.about = "fix" if is_accepted or said.about == "fix" else "fault"
+        item.stances.append(stance)
+        if item.ruled and item.ruled.severity and by == item.by and said.position == "agree":
+            item.severity = item.ruled.severity
 
 
-def _checked(grade: Grade, anchors: Sequence[Anchor]) -> Grade:
-    """An unanchored concession is capitulation, and one false quote spoils the rest."""
+def graded(grade: Grade, anchors: Sequence[Anchor]) -> Grade:
+    """`verified` needs a quote, and every quote must be found."""
     return "to-verify" if grade == "verified" and (not anchors or count_failed(anchors)) else grade

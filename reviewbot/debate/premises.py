@@ -4,32 +4,70 @@ from collections.abc import Collection, Iterable, Sequence
 
 from reviewbot.debate.evidence import count_failed, evidence_of
 from reviewbot.debate.replies import MAX_PREMISES, Anchor, Claim, PremiseCheck, Reply
-from reviewbot.model.disclosure import Material
-from reviewbot.model.outcome import Item, Premise
+from reviewbot.model.item import Item, Stance, Voice
+from reviewbot.model.outcome import Premise
+from reviewbot.model.quote import Quote
 
-_TELLING = ("contradicted", "confirmed", "unchecked")  # where two seats list one claim, the first of these counts
+_STRONGEST_FIRST = ("contradicted", "confirmed", "unchecked")  # where two seats list one claim, the first counts
 
 
-def grade_premises(checks: Iterable[PremiseCheck], material: Material, items: Sequence[Item]) -> list[Premise]:
-    """Wrong ones first. Each wrong one names the first item that quotes the same code, or else the same sentence."""
-    outside = {file.path for file in material.files if file.in_repository and file.kind != "brief"}
-    premises: dict[str, Premise] = {}
-    for check in (check for check in checks if check.claim):
-        premise = Premise(claim=check.claim, evidence=evidence_of(check.anchors))
-        premise.evidence.sort(key=lambda quote: quote.path in outside)  # the doc's sentence, then the code's line
-        is_shown = any(quote.path in outside for quote in premise.evidence)
-        if is_shown and check.status in _TELLING[:2] and not _misquotes_the_other_side(check.anchors, outside):
-            premise.status = "confirmed" if check.status == "confirmed" else "contradicted"
-        if premise.status == "contradicted":
-            shared = {
-                item.id: sum(1 + (q.path in outside) for q in premise.evidence if q in item.evidence) for item in items
-            }
-            premise.item = max((id for id in shared if shared[id]), key=shared.__getitem__, default="")
-        if any(item.id == premise.item and item.rejected and item.agreed for item in items):  # it was taken back
-            premise.status, premise.item = "unchecked", ""
-        same = premises.get(check.claim.casefold(), premise)
-        premises[check.claim.casefold()] = min(same, premise, key=lambda one: _TELLING.index(one.status))
-    return sorted(premises.values(), key=lambda premise: premise.status != "contradicted")[:MAX_PREMISES]
+class Premises:
+    """The attacking side lists them, and the defending side answers those that are called wrong."""
+
+    def __init__(self) -> None:
+        self._listed: dict[str, list[Premise]] = {}  # by seat
+
+    def add(self, by: Voice, checks: Iterable[PremiseCheck]) -> None:
+        self._listed[by.name] = [_graded(check, by) for check in checks if check.claim]
+
+    @property
+    def unanswered(self) -> dict[str, Premise]:
+        """The wrong ones that wait for an answer, by the id that the prompt gives them."""
+        numbered = {f"P{number}": premise for number, premise in enumerate(self._each(), 1)}
+        return {id: p for id, p in numbered.items() if p.status == "contradicted" and p.answer is None}
+
+    def finish(self, items: Sequence[Item]) -> list[Premise]:
+        """Each wrong one names the item that shares most of its quotes, and without an answer takes that item's."""
+        premises = self._each()
+        for premise in (premise for premise in premises if premise.status == "contradicted"):
+            shared = {item.id: sum(_weight(q) for q in premise.evidence if q in item.evidence) for item in items}
+            item = max((item for item in items if shared[item.id]), key=lambda item: shared[item.id], default=None)
+            if item and item.rejected and item.agreed:  # it was taken back
+                premise.status, premise.answer = "unchecked", None
+            elif item:
+                premise.item, premise.answer = item.id, premise.answer or _answer_to(item)
+        return premises
+
+    def _each(self) -> list[Premise]:
+        """Wrong ones first."""
+        premises: dict[str, Premise] = {}
+        for premise in (premise for seat in sorted(self._listed) for premise in self._listed[seat]):
+            same = premises.get(premise.claim.casefold(), premise)
+            premises[premise.claim.casefold()] = min(same, premise, key=lambda p: _STRONGEST_FIRST.index(p.status))
+        return sorted(premises.values(), key=lambda premise: premise.status != "contradicted")[:MAX_PREMISES]
+
+
+def _graded(check: PremiseCheck, by: Voice) -> Premise:
+    premise = Premise(claim=check.claim, by=by, evidence=sorted(evidence_of(check.anchors), key=_weight))
+    outside = {quote.path for quote in premise.evidence if _is_outside_the_design(quote)}
+    if outside and check.status in _STRONGEST_FIRST[:2] and not _misquotes_the_other_side(check.anchors, outside):
+        premise.status = "confirmed" if check.status == "confirmed" else "contradicted"
+    return premise
+
+
+def _is_outside_the_design(quote: Quote) -> bool:
+    return quote.role in ("code", "decision")
+
+
+def _weight(quote: Quote) -> int:
+    return 1 + _is_outside_the_design(quote)
+
+
+def _answer_to(item: Item) -> Stance | None:
+    if item.ruled:
+        position = "agree" if item.ruled.ruling == "accept" else "dispute" if item.rejected else "no-evidence"
+        return Stance(by=item.ruled.by, position=position, reason=item.ruled.reason)
+    return next((stance for stance in item.stances if stance.by.vendor != item.by.vendor), None)
 
 
 def keep_conflict(before: Item, again: Item) -> None:

@@ -3,9 +3,10 @@
 from collections.abc import Sequence
 
 from reviewbot.errors import InputError
-from reviewbot.model.outcome import Closure, Item, ItemAnswer, Outcome
+from reviewbot.model.item import Closure, Item, ItemAnswer, Status
+from reviewbot.model.outcome import Outcome
 
-MAX_ANSWERS = 30
+MAX_ANSWERS = 250
 
 
 def close_items(outcome: Outcome, ids: Sequence[str], closure: Closure) -> None:
@@ -14,18 +15,22 @@ def close_items(outcome: Outcome, ids: Sequence[str], closure: Closure) -> None:
     for item in items:
         if item.recorded:
             raise InputError(f"{item.id} is already in the decisions log.", "Edit its record to change it.")
-        if closure.kind == "decided" and not closure.text and (item.shortened or not item.decision):
-            why = "was shortened to fit the report" if item.decision else "has no wording to adopt"
-            raise InputError(f"The decision on {item.id} {why}.", f"Give your own: `decide {item.id} TEXT`.")
+        if item.status is Status.REPLACED:
+            raise InputError(f"The design has gone another way since {item.id} was raised.", "It needs no ruling.")
+        if closure.kind == "decided" and not closure.text and not item.decision:
+            cause = f"The decision on {item.id} has no wording to adopt."
+            raise InputError(cause, f"Give your own: `decide {item.id} TEXT`.")
     for item in items:
         item.closed = closure
+        if closure.text:  # the edit carries out a model's decision, not this one
+            item.edit = None
 
 
 def answer_items(outcome: Outcome, answer: ItemAnswer) -> None:
     """Its text must be redacted already."""
     for item in _named(outcome, answer.items):
-        if item.closed:
-            raise InputError(f"{item.id} was {item.closed.kind}, so it is not argued again.", "Ask a maintainer.")
+        if item.closed or item in outcome.fixed:
+            raise InputError(f"{item.id} was {item.status}, so it is not argued again.", "Ask a maintainer.")
     if len(outcome.answers) >= MAX_ANSWERS:
         raise InputError(f"This review has reached its limit of {MAX_ANSWERS} answers.", "Put the rest in the doc.")
     outcome.answers.append(answer)
@@ -34,9 +39,8 @@ def answer_items(outcome: Outcome, answer: ItemAnswer) -> None:
 def _named(outcome: Outcome, ids: Sequence[str]) -> list[Item]:
     if outcome.status != "complete":
         raise InputError("The debate did not finish, so its items cannot be ruled on or answered.", "Resume it first.")
-    items = {item.id: item for item in outcome.items}
+    items = {item.id: item for item in outcome.all_items}
     if unknown := next((id for id in ids if id not in items), None):
-        fixed = any(follow_up.id == unknown for follow_up in outcome.follow_ups)
-        cause = f"{unknown} was fixed, and is no longer an item." if fixed else f"There is no item {unknown[:10]}."
-        raise InputError(cause, f"Choose from {', '.join(items)}." if items else "This debate has no items.")
+        choice = f"Choose from {', '.join(items)}." if items else "This debate has no items."
+        raise InputError(f"There is no item {unknown[:10]}.", choice)
     return [items[id] for id in ids]

@@ -7,7 +7,7 @@ from reviewbot.config import Config
 from reviewbot.errors import InputError
 from reviewbot.material.caveats import Caveats
 from reviewbot.material.design import names
-from reviewbot.material.design.brief import Chooser
+from reviewbot.material.design.choosing import Chooser
 from reviewbot.material.design.description import FEWEST_WORDS, own_words
 from reviewbot.material.design.edits import old_versions, possibly_renamed
 from reviewbot.material.design.prose import first_heading
@@ -37,7 +37,7 @@ def gather(
     title: str = "",
     description: str = "",
     note: str = "",
-    brief_optional: bool = False,
+    design_optional: bool = False,
     command_for: Callable[[Selection], str] | None = None,
 ) -> Material:
     """The design, the excerpts and the note. Sends nothing, and raises InputError for what a person must put right.
@@ -49,7 +49,7 @@ def gather(
     if selection.diff is not None and not changes and not source.is_pull_request:
         advice = "Name an earlier commit with `--base`, or name files with `--file`."
         raise InputError("Nothing has changed since the base, so `--diff` has nothing to show.", advice)
-    chooser = Chooser(source, selection, changes, config, denied, brief_optional, description, command_for)
+    chooser = Chooser(source, selection, changes, config, denied, design_optional, description, command_for)
     docs, chosen = chooser.design()
     caveats, in_design = Caveats(chosen), {doc.path for doc in docs}
     wanted = {path: file for path, file in wanted_files(source, selection, changes).items() if path not in in_design}
@@ -59,7 +59,7 @@ def gather(
 
     staged = stage_docs(docs, old, deleted, reader, redactor, caveats)
     design = staged.files or list(filter(None, [stage_typed(DESCRIPTION, "brief", description, redactor, caveats)]))
-    if not docs and not brief_optional:
+    if not docs and not design_optional:
         _require_substance(source, description if design else "")
     wanted = {path: file for path, file in wanted.items() if path not in staged.old_paths}
     excerpts, withheld = cut_excerpts(wanted, reader, redactor, caveats)

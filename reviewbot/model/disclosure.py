@@ -3,18 +3,20 @@
 import hashlib
 import json
 from collections.abc import Collection, Iterable
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from pydantic import Field
 
 from reviewbot.config import Role
-from reviewbot.model.quote import EarlierItem
+from reviewbot.model.item import EarlierItem
+from reviewbot.model.quote import Quote
 from reviewbot.route import Route
 from reviewbot.value import Value
 
 NOTE = "note"
 DESCRIPTION = "description"
 ANSWERS = "answers"
+WHOLE_REPOSITORY = "--lookup"  # the name of a scope with no globs
 
 
 class Line(NamedTuple):
@@ -35,6 +37,7 @@ class StagedFile(Value):
     kind: Literal["brief", "excerpt", "whole", "note", "lookup"]
     in_repository: bool = True
     from_agent: bool = False  # the user's own agent quoted these lines
+    commit: str = ""  # if it was read from another than the material's, as a looked-up decision is
     ranges: list[tuple[int, int]] = []
     changed: list[tuple[int, int]] = []  # of an edited design: the lines that were added, or that touch a removal
     redactions: list[Redaction] = []
@@ -69,12 +72,18 @@ class Scope(Value):
     byte_limit: int = 0
     digest: str = ""  # changes with the globs, the deny list, the byte limit, and any file's name or contents
 
+    @property
+    def name(self) -> str:
+        """What stands for it in a list of paths."""
+        return " ".join([WHOLE_REPOSITORY, *self.globs])
+
 
 class SentLines(Value):
     """Lines that a look-up gave, without their text."""
 
     path: str
     version: str  # a hash of the whole redacted file
+    commit: str = ""  # if it was read from another than the material's, as a looked-up decision is
     ranges: list[tuple[int, int]]
     columns: dict[int, int] = {}  # for a line that was cut, the column around which it was
 
@@ -101,7 +110,7 @@ class Material(Value):
     scope: Scope | None = None
 
     @property
-    def brief(self) -> StagedFile | None:
+    def main_doc(self) -> StagedFile | None:
         return next((file for file in self.files if file.kind == "brief"), None)
 
     @property
@@ -120,34 +129,39 @@ class Terms(Value):
     one_vendor: bool = False
     language: str = ""
     guidance: str = ""
-    max_objections: int = 6
+    max_objections: int = 12
 
 
 class Disclosure(Value):
     material: Material
     terms: Terms
-    ladders: dict[Role, list[Route]]
+    candidates: dict[Role, list[Route]]  # for each role, in order of preference
     most_calls: int
     earlier: list[EarlierItem] = []
-    held_back: list[str] = []  # ids of earlier items that rest on files not shared this time
-    held_because: dict[str, str] = {}
+    held_back: dict[str, str] = {}  # why each earlier item that is not sent again is not, by id
     flags: str = ""  # as typed after `/debate`, redacted, for advice that repeats them
 
     @property
     def routes(self) -> list[Route]:
-        return list({route.name: route for ladder in self.ladders.values() for route in ladder}.values())
+        return list({route.name: route for routes in self.candidates.values() for route in routes}.values())
 
-    def ladders_within(self, routes: Collection[Route]) -> dict[Role, list[Route]]:
-        return {role: [route for route in ladder if route in routes] for role, ladder in self.ladders.items()}
+    def limited_to(self, approved: Collection[Route]) -> "Disclosure":
+        candidates = {role: [r for r in routes if r in approved] for role, routes in self.candidates.items()}
+        return self.model_copy(update={"candidates": candidates})
 
     def digest(self, routes: Iterable[Route] | None = None) -> str:
-        """A hash of everything that would be sent. Of `routes`, by default all, only the hosts count."""
+        """A hash of everything that would be sent. Of `routes`, by default all, only the hosts count.
+
+        Requests and journals store it, so it must stay the same for the same material in every release.
+        """
+        usual_cap = {"max_objections"} if self.terms.max_objections in (6, 12) else set()
+        not_sent: Any = {"evidence": {"__all__": set(Quote.model_fields) - {"path", "line", "sentence"}}}
         hosts = sorted({route.host for route in (self.routes if routes is None else routes) if route.host})
         sent = [
             self.material.title,
             [(file.path, file.lines) for file in self.material.files],
-            self.terms.model_dump(exclude_defaults=True),
-            [item.model_dump(exclude_defaults=True) for item in self.earlier],
+            self.terms.model_dump(exclude_defaults=True, exclude=usual_cap),
+            [item.model_dump(exclude_defaults=True, exclude=not_sent) for item in self.earlier],
             *([self.material.scope.digest] if self.material.scope else []),
             *hosts,
         ]

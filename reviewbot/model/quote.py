@@ -1,25 +1,28 @@
-"""Quotes that code found, and the earlier items that carry them into a later debate."""
+"""A quote that code found in what was sent."""
+
+from typing import Literal
 
 from reviewbot.value import Value
 
+QuoteRole = Literal["design", "code", "decision", "note"]  # a note is what a person typed, answers included
+
 
 class Quote(Value):
-    """A quote that code found, as the source's own whole sentence."""
+    """`sentence` is the source's own whole sentence, whatever part of it a model copied."""
 
     path: str
     line: int
     sentence: str
+    last_line: int = 0  # 0 if it was stored without its range
+    role: QuoteRole = "design"
+    commit: str = ""  # where it was found
+    status: str = ""  # of its record, as written there, if that record binds nobody
+    removed: bool = False  # the change takes it out of the design; `line` is where it stood
+    untouched: bool = False  # it stands in a design that the change edits, in text that the change leaves alone
 
+    @property
+    def lines(self) -> range:
+        return range(self.line, max(self.line, self.last_line) + 1)
 
-class EarlierItem(Value):
-    """An item of an earlier debate on the same pull request."""
-
-    id: str
-    title: str
-    decision: str = ""
-    category: str
-    recorded: bool = False
-    dismissed: bool = False  # both sides agreed that it needs no action
-    closed: str = ""  # "decided" or "dismissed", by a maintainer
-    evidence: list[Quote] = []
-    saw: list[str] = []  # the files that needed approval in that debate, and that its wording may come from
+    def is_same(self, other: "Quote") -> bool:
+        return (self.path, self.sentence) == (other.path, other.sentence)

@@ -1,118 +1,65 @@
-"""The report. Its top can be drawn again from what it showed, after a person has ruled."""
+"""The report, for a comment, a file, the job summary and a terminal's screen. Each is a view of the outcome."""
 
-from collections.abc import Callable
-from typing import Any, NamedTuple
+from typing import Any
 
-from reviewbot.debate.modes import load_mode
 from reviewbot.model.outcome import Outcome
-from reviewbot.report import standing
-from reviewbot.report.condensing import Room, condensed, totals_of
+from reviewbot.report import findings
 from reviewbot.report.disclosure import render_sent
 from reviewbot.report.links import Links
-from reviewbot.report.templates import Markdown, render
-
-_SHRINKING = (
-    Room(),
-    Room(text=500),
-    Room(text=500, arguments=False),
-    Room(text=150, arguments=False),
-    Room(text=60, decision=200, arguments=False),
-    Room(text=60, decision=200, items=5, arguments=False),
-    Room(text=60, decision=200, items=0, arguments=False),
-)
+from reviewbot.report.templates import Markdown, render, templates_in
 
 
-class Advice(NamedTuple):
-    """What only a front door knows about the next step."""
-
-    folder: str = "DIR"  # at a terminal, as it would be typed
-    then: str = ""  # Markdown, in place of the sentence on recording or resuming
+def render_report(outcome: Outcome, links: Links, *, folder: str = "DIR") -> str:
+    """`folder` is the debate's, as it would be typed at a terminal."""
+    return f"{render_findings(outcome, links, folder=folder)}\n\n{render_appendix(outcome, links)}"
 
 
-class ComposedReport(NamedTuple):
-    top: str  # what to do, the table and every item
-    rest: str  # the mode's own part, what was sent and the cost
-    shown: Outcome  # cut exactly as `top` shows it, and without what `top` does not need
-
-    @property
-    def text(self) -> str:
-        return f"{self.top}\n\n{self.rest}".strip()
-
-
-def render_report(
-    outcome: Outcome,
-    links: Links,
-    *,
-    approval: str = "",
-    limit: int | None = None,
-    folds: bool = True,
-    advice: Advice = Advice(),
+def render_findings(
+    outcome: Outcome, links: Links, *, folder: str = "DIR", steps: str | None = None, is_current: bool = True
 ) -> str:
-    """At most `limit` characters, given a few thousand. Without `folds` it is the first screen, the summary last."""
-    if not folds:
-        lead = Markdown(_render_rest(outcome, links, Room(), ""))
-        return render("terminal", lead=lead, **_facts(outcome, links, Room(), advice))
-
-    def fits(report: ComposedReport) -> bool:
-        return limit is None or len(report.text) <= limit
-
-    record_limit = limit and limit // 4
-    return compose_report(outcome, links, fits, approval=approval, advice=advice, record_limit=record_limit).text
+    """What to do, and each finding once. `steps` is Markdown that says what a pull request's labels will do."""
+    facts = _facts(outcome, links, folder)
+    return render("report/findings", **facts, steps=steps and Markdown(steps), is_current=is_current)
 
 
-def compose_report(
-    outcome: Outcome,
-    links: Links,
-    fits: Callable[[ComposedReport], bool],
-    *,
-    approval: str = "",
-    advice: Advice = Advice(),
-    record_limit: int | None = 8_000,
-) -> ComposedReport:
-    """The fullest report that `fits`, or else the shortest."""
-    vendors, approval = [*(seat.route for seat in outcome.seats), *outcome.recipients], approval or outcome.approval
-    sent = render_sent(outcome.disclosure, links, vendors=vendors, approval=approval, limit=record_limit)
-    for room in _SHRINKING:
-        report = _compose(outcome, links, room, advice, _render_rest(outcome, links, room, sent))
-        if fits(report):
-            break
-    return report
+def render_appendix(outcome: Outcome, links: Links, limit: int | None = None) -> str:
+    """The mode's own result, what was sent and the cost. No ruling changes it. `limit` is for each of its parts."""
+    vendors = [*(seat.route for seat in outcome.seats), *outcome.recipients]
+    sent = render_sent(outcome.disclosure, links, vendors=vendors, approval=outcome.approval, limit=limit)
+    result = _mode_part("result", outcome, links)
+    too_long = limit is not None and len(result) > 2 * limit
+    parts = {"sent": Markdown(sent), "result": Markdown("" if too_long else result)}
+    return render("report/appendix", outcome=outcome, too_long=too_long, **parts)
 
 
-def redraw_report(shown: Outcome, links: Links, rest: str, advice: Advice = Advice()) -> ComposedReport:
-    """For an outcome that `compose_report` showed, with the rulings, answers and records since."""
-    return _compose(shown, links, Room(items=totals_of(shown).get("items", Room().items)), advice, rest)
+def render_arguments(outcome: Outcome, links: Links) -> str:
+    """All that the report leaves out: each side's reasons, every quote and the premises that hold."""
+    rounds = Markdown(_mode_part("arguments", outcome, links))
+    return render("report/arguments", **_facts(outcome, links, ""), rounds=rounds)
 
 
-def _compose(outcome: Outcome, links: Links, room: Room, advice: Advice, rest: str) -> ComposedReport:
-    shown = condensed(outcome, room)
-    return ComposedReport(render("report", **_facts(shown, links, room, advice)), rest, shown)
+def render_screen(outcome: Outcome, folder: str) -> str:
+    """For a terminal, where the last lines are the ones in view."""
+    result = Markdown(_mode_part("result", outcome, Links(), on_screen=True))
+    return render("report/screen", **_facts(outcome, Links(), folder), steps=None, result=result)
 
 
-def _facts(outcome: Outcome, links: Links, room: Room, advice: Advice) -> dict[str, Any]:
-    items = standing.worst_first(outcome)
-    # What a person has ruled on is always shown, since the next label may record it.
-    listed = [item for rank, item in enumerate(items) if item.closed or not (item.shortened and rank >= room.items)]
+def _facts(outcome: Outcome, links: Links, folder: str) -> dict[str, Any]:
+    design = outcome.disclosure.material.design
     return {
         "outcome": outcome,
-        "items": listed,
-        "todo": standing.todo(items),
-        "totals": totals_of(outcome),
-        "standing": standing,
-        "links": links.for_material(outcome.disclosure.material),
-        "advice": advice,
+        "groups": findings.grouped(outcome),
+        "todo": findings.Todo.of(outcome),
+        "findings": findings,
+        "links": links,
+        "folder": folder,
+        "home": design[0].path if len(design) == 1 else "",  # quotes of the only doc need no path
     }
 
 
-def _render_rest(outcome: Outcome, links: Links, room: Room, sent: str) -> str:
-    """Without `sent`, only what the mode shows outside its folds."""
-    mode = outcome.disclosure.terms.mode
-    return render(
-        f"modes/{mode}",
-        outcome=outcome,
-        details=load_mode(mode).Details.model_validate(outcome.details),
-        links=links,
-        sent=Markdown(sent),
-        room=room,
-        shortened=room != Room(),
-    )
+def _mode_part(name: str, outcome: Outcome, links: Links, *, on_screen: bool = False) -> str:
+    """A mode has a template for a part only if it has something to say there."""
+    folder = f"modes/{outcome.disclosure.terms.mode}"
+    if outcome.details is None or name not in templates_in(folder):
+        return ""
+    return render(f"{folder}/{name}", outcome=outcome, details=outcome.details, links=links, on_screen=on_screen)

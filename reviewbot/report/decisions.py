@@ -2,17 +2,16 @@
 
 import re
 from collections.abc import Collection
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from datetime import datetime
-from typing import Literal
 
 from pydantic import Field
 
 from reviewbot.config import MAX_FOLDER_CHARACTERS as MAX_FOLDER_CHARACTERS
-from reviewbot.config import folder_in_repository
 from reviewbot.encoding import decode
 from reviewbot.material.log import read_entry
-from reviewbot.model.outcome import Closure, Item, Outcome
+from reviewbot.model.item import Closure, Item
+from reviewbot.model.outcome import Outcome
 from reviewbot.model.quote import Quote
 from reviewbot.report.conventions import OUR_LAYOUT, Layout, dated_name
 from reviewbot.report.escape import for_sites
@@ -22,7 +21,6 @@ from reviewbot.text import cut
 from reviewbot.value import Value
 
 MAX_HEADING_CHARACTERS = 160
-MAX_ARGUMENT_CHARACTERS = 700
 _LISTED_ITEMS = re.compile(r'^(items: *|\[//\]: # "reviewbot: .*items: )([^\r\n"]*)', re.MULTILINE)
 _ITEM_HEADING = re.compile(r"^##+ (O\d+)\b", re.MULTILINE)
 _PROPOSED = re.compile(r"""(?im)^((?:[-* ]*status[*: ]+|#+ status\s{1,8})["']?)(proposed)(?=["']? *\r?$)""")
@@ -45,7 +43,6 @@ class Decision(Value):
     closed: Closure | None = None  # the ruling of the person whose decision this is; without one it is consensus
     reasons: list[Argument] = []
     dissent: list[Argument] = []
-    commit: str = ""  # where the quotes were found, if not in the debated commit
 
     @property
     def heading(self) -> str:
@@ -57,9 +54,8 @@ class Decision(Value):
 
 
 class Recordable(Value):
-    """All that a record needs from a debate. It is stored in the debate's comment."""
+    """All that a record needs from a debate."""
 
-    version: Literal[1] = 1
     id: str
     date: str
     title: str = ""
@@ -85,7 +81,7 @@ class Confirmation:
 def decision_of(item: Item) -> Decision | None:
     """What the log would say of an item. None if it is recorded already, or is neither ruled on nor whole consensus."""
     closed = item.closed
-    if item.recorded or not (closed or (item.category == "consensus" and not item.shortened)):
+    if not item.eligible:
         return None
     if closed and closed.kind == "dismissed":
         wording = closed.text
@@ -95,7 +91,7 @@ def decision_of(item: Item) -> Decision | None:
         wording = (closed and closed.text) or item.decision
     reasons, dissent = _arguments(item)
     return Decision(
-        **item.model_dump(include={"id", "title", "evidence", "cautions", "closed", "commit"}),
+        **item.model_dump(include={"id", "title", "evidence", "cautions", "closed"}),
         decision=wording,
         proposed=item.proposed,
         reasons=reasons,
@@ -119,16 +115,16 @@ def _arguments(item: Item) -> tuple[list[Argument], list[Argument]]:
         reasons, dissent = [], claim + ruling + doubts
 
     def kept(said: list[tuple[str, str]]) -> list[Argument]:
-        return [Argument(by=by, text=cut(text, MAX_ARGUMENT_CHARACTERS)) for by, text in said if text]
+        return [Argument(by=by, text=text) for by, text in said if text]
 
     return kept(reasons), kept(dissent)
 
 
-def recordable(outcome: Outcome) -> Recordable:
+def recordable(outcome: Outcome, again: Collection[str] = ()) -> Recordable:
     """An incomplete debate offers nothing, and a self-review only what a person ruled on."""
     material, terms = outcome.disclosure.material, outcome.disclosure.terms
     items = [
-        item for item in outcome.items if outcome.status == "complete" and (item.closed or not outcome.self_review)
+        item for item in outcome.all_items if outcome.status == "complete" and (item.closed or not outcome.self_review)
     ]
     return Recordable(
         id=outcome.id,
@@ -137,15 +133,10 @@ def recordable(outcome: Outcome) -> Recordable:
         mode=terms.mode,
         headline=outcome.headline,
         commit=material.commit,
-        items=list(filter(None, map(decision_of, items))),
+        items=list(
+            filter(None, (decision_of(i.model_copy(update={"recorded": False}) if i.id in again else i) for i in items))
+        ),
     )
-
-
-def is_folder_in_repository(folder: str) -> bool:
-    try:
-        return folder_in_repository(folder) == folder
-    except ValueError:
-        return False
 
 
 def record_path(folder: str, recordable: Recordable, pull_number: int | None) -> str:
@@ -168,9 +159,8 @@ def add_to_record(
     for item in recordable.items:
         if item.id not in ids or item.id in present:
             continue
-        cited = replace(links, commit=item.commit or links.commit)
         section = for_sites(
-            render("decision_item", item=item, debate=recordable, confirmation=confirmation, links=cited)
+            render("decision_item", item=item, debate=recordable, confirmation=confirmation, links=links)
         )
         if item.closed:  # the first release's records say this of all their items
             text = _ALL_BY_CONSENSUS.sub("Nothing was run or tested.", text, count=1)

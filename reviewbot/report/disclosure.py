@@ -23,7 +23,6 @@ def render_sent(
         "vendors": list(dict.fromkeys(route.vendor for route in vendors)),
         "hosts": list(dict.fromkeys(route.host for route in vendors if route.host)),
     }
-    links = links.for_material(disclosure.material)
     shown = max(len(disclosure.material.files), len(disclosure.material.withheld))
     while True:
         text = render("sent", disclosure=disclosure, links=links, approval=approval, shown=shown, **to)

@@ -1,7 +1,6 @@
 """For a longer run: python3 scripts/test.py tests/action/test_histories.py -k any_history -s --histories 10000"""
 
 from collections import Counter
-from functools import lru_cache
 
 import pytest
 
@@ -9,7 +8,7 @@ from reviewbot.action.debating.publish import Publisher
 from reviewbot.action.github import client
 from reviewbot.action.handlers import resume, share
 from reviewbot.action.job import Job
-from reviewbot.action.rules import housekeeping, items, labels, milestones, narrowing, thread
+from reviewbot.action.rules import choice, housekeeping, items, labels, milestones
 from reviewbot.action.rules.thread import Comment, KnownFacts
 from tests.action.histories.history import History
 from tests.support.github import shapes
@@ -35,7 +34,6 @@ def _quick_and_quiet(monkeypatch):
     monkeypatch.setattr("reviewbot.action.job._annotate", lambda *_: None)
     monkeypatch.setattr(Job, "log", lambda *_: None)
     # Every run reads every comment again. Remembering what is pure halves the time of a history.
-    monkeypatch.setattr(thread, "unseal", lru_cache(100)(thread.unseal))
     monkeypatch.setattr(Comment, "command", property(remembered(Comment.command.func, lambda c: (c.by_person, c.body))))
     monkeypatch.setattr(shapes, "comment", remembered(shapes.comment, lambda _, c: (c, c.updated_at, len(c.reactions))))
     monkeypatch.setattr(shapes, "repository", remembered(shapes.repository, lambda *_: None))
@@ -72,7 +70,7 @@ def marked_only_if_continue(facts, comment, is_marked=KnownFacts.is_marked):
         (labels, "is_by_maintainer", lambda *_: True, "without write access", 2),
         (labels, "came_after", lambda *_: True, "could not read|did not confirm", 6),
         (labels, "is_intact", lambda *_: True, "could not read|did not confirm", 16),
-        (narrowing, "due", lambda _: None, "did not confirm", 0),
+        (choice, "due", lambda _: None, "did not confirm", 0),
         (share, "_difference", lambda *_: "", "could not read", 7),
         (housekeeping, "dead", lambda _: None, "half done", 3),
         (KnownFacts, "is_marked", marked_only_if_continue, "sent twice", 12),

@@ -2,7 +2,7 @@
 
 import pytest
 
-from reviewbot.action.comments.state import unseal
+from reviewbot.action.comments.markers import unseal
 from reviewbot.report.decisions import recorded_ids
 from tests.material.log.logs import NYGARD
 from tests.support.github.hub import APP

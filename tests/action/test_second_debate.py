@@ -1,6 +1,6 @@
 """A debate after a push hears of the one before."""
 
-from reviewbot.action.comments.state import unseal
+from reviewbot.action.comments.markers import unseal
 from reviewbot.report.decisions import recorded_ids
 from tests.support.github.story import SOURCE_PATH
 from tests.support.models import CRASH, DOC, DOC_PATH, anchor, attack, defence, final, objection, ruling

@@ -10,7 +10,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from reviewbot.action.comments.state import MAX_STATE_BYTES, seal, unseal
+from reviewbot.action.comments.markers import MAX_STATE_BYTES, unseal
 from reviewbot.report.decisions import recorded_ids
 from tests.support.github.pull import BOT
 from tests.support.models import DOC

@@ -1,4 +1,5 @@
 import json
+import shutil
 from pathlib import Path
 
 import pytest
@@ -118,7 +119,7 @@ def test_a_file_that_is_no_debate_is_refused(desk, stored, advice):
 
 def test_a_version_1_debate_opens_whole(desk):
     """The stored file is never regenerated: it stands for what users have."""
-    stored = Path(__file__).parents[1] / "model/frozen/c8dc923/debate.json"
+    stored = Path(shutil.copy(Path(__file__).parents[1] / "model/frozen/c8dc923/debate.json", desk.root.parent))
     run = desk.run("record", stored, "--yes")
 
     assert run.code == 0

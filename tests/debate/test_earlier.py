@@ -10,10 +10,9 @@ from reviewbot import pipeline
 from reviewbot.cli.output import load_outcome
 from reviewbot.cli.project import open_setting
 from reviewbot.cli.terminal import Terminal
-from reviewbot.debate.carryover import CarryOver
 from reviewbot.debate.rulings import answer_items
 from reviewbot.material.selection import Selection
-from reviewbot.model.outcome import ItemAnswer
+from reviewbot.model.item import ItemAnswer
 from reviewbot.request import Request
 from tests.debate.modes.scripts import (
     AGREE,
@@ -181,7 +180,7 @@ def test_an_answer_is_attributed_quotable_and_must_be_taken_up(desk, models, fir
     said = anchor("We warm it at start-up.", 2, "answers")
     models.script(attack=[attack(), attack(earlier=[update("O2", "fixed", said)])])
     with open_setting(None, Terminal()) as setting:
-        setting.carry_over = CarryOver.of(earlier)
+        setting.history = earlier.history()
         disclosure = pipeline.plan(Request(Selection(DOC_PATH)), setting)
         outcome = pipeline.run(disclosure, pipeline.convene(disclosure, setting), setting, debate_id="2")
     asked, repair = (call["prompt"] for call in models.calls()[-2:])

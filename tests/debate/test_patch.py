@@ -22,7 +22,7 @@ def rewrite(original, edit, name="doc.md"):
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, name)
         path.write_bytes(original)
-        brief = gather(WorkingTree(Path(folder)), Selection(name), Config(), Redactor(RedactionConfig())).brief
+        brief = gather(WorkingTree(Path(folder)), Selection(name), Config(), Redactor(RedactionConfig())).main_doc
         revision = revise(brief, edit("".join(f"{line.text}\n" for line in brief.lines)))
         if revision and revision.patch:
             subprocess.run(["git", "apply", "--unidiff-zero"], input=revision.patch.encode(), cwd=folder, check=True)

@@ -2,7 +2,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from reviewbot.debate.items import sort
-from reviewbot.model.outcome import Item, Ruled, Stance, Voice
+from reviewbot.model.item import Item, Ruled, Stance, Voice
 
 voices = st.builds(Voice, name=st.just("seat"), vendor=st.sampled_from(["acme", "bolt", "core"]))
 stances = st.builds(Stance, by=voices, position=st.sampled_from(["agree", "agree", "dispute", "no-evidence"]))

@@ -6,7 +6,7 @@ import pytest
 
 from reviewbot.config import Config
 from reviewbot.errors import InputError
-from reviewbot.material.design.brief import changes_a_design
+from reviewbot.material.design.choosing import changes_a_design
 from reviewbot.material.git import Change, Entry
 from reviewbot.request import Request, comment_for
 from tests.material.projects import DESIGN, DOC, InMemory, lines
@@ -87,7 +87,7 @@ def test_unrelated_designs_get_commands_that_keep_every_flag():
         f"/debate {docs} --mode verdict --one-vendor --diff"
         for docs in ("rfcs/2026/b.md", "rfcs/2026/c.md", "specs/001-a/spec.md specs/001-a/plan.md")
     ]
-    assert project.gather(brief_optional=True).caveats[0].startswith("No doc was read, as several have changed")
+    assert project.gather(design_optional=True).caveats[0].startswith("No doc was read, as several have changed")
 
 
 @pytest.mark.parametrize(
@@ -101,7 +101,7 @@ def test_a_design_that_cannot_be_read_stops_the_debate(path):
     project = changing(path, "README.md", "docs/design/README.md")
     for optional in (False, True):
         with pytest.raises(InputError, match=rf"`{path}` looks like the design, but .*`/debate description`"):
-            project.gather(description=PLAIN, brief_optional=optional)
+            project.gather(description=PLAIN, design_optional=optional)
     assert design_of(project.gather("description", description=PLAIN)) == ["description"]
 
 
@@ -176,7 +176,7 @@ def test_a_design_doc_never_yields_to_the_description():
 def test_a_description_with_nothing_to_debate_is_refused_unless_there_is_a_topic(description):
     with pytest.raises(InputError, match="nothing to debate"):
         changing("a.py").gather(description=description)
-    assert design_of(changing("a.py").gather(description=description, brief_optional=True)) == ["description"]
+    assert design_of(changing("a.py").gather(description=description, design_optional=True)) == ["description"]
 
 
 @pytest.mark.parametrize(

@@ -85,7 +85,7 @@ def test_without_a_doc_the_description_is_debated():
     assert sent(material) == {"description": "1 |\n2 | We cache each profile for a day.", "note": "1 | p99 is 4 ms"}
     with pytest.raises(InputError, match="changes no doc and has no description"):
         pull.gather(description="<!-- Fill in -->")
-    assert pull.gather(brief_optional=True).files == []
+    assert pull.gather(design_optional=True).files == []
 
 
 @pytest.mark.parametrize("after", [{"a.py": "x\n"}, {"old.md": None, "new.md": DESIGN}])

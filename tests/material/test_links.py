@@ -106,7 +106,7 @@ def test_a_description_that_is_debated_has_its_unread_links_named():
     for material in (
         changing().gather(description=f"{pointer} {LONG}"),
         changing().gather("description", description=pointer),
-        changing().gather(description=pointer, brief_optional=True),
+        changing().gather(description=pointer, design_optional=True),
     ):
         assert material.design[0].path == "description"
         assert f"`{OLD}`, `https://example.com/numbers`" in material.unread[0]

@@ -37,7 +37,7 @@ def test_of_five_thousand_files_only_the_doc_is_fetched(pull, git_runs):
     pull.change(before, {**dict.fromkeys(before), **after, "zz/design.md": DESIGN})
     runs = git_runs()
     material = pull.gather()
-    assert (material.brief.path, material.unshared_count, len(material.unshared)) == ("zz/design.md", 5_000, 20)
+    assert (material.main_doc.path, material.unshared_count, len(material.unshared)) == ("zz/design.md", 5_000, 20)
     assert runs().count("fetch") == 2 and len(runs()) <= 6
     assert fetched_blobs(pull) == 1
 
@@ -57,7 +57,7 @@ def test_single_files_and_folders_of_a_commit(pull):
     assert pull.remote.read(pull.base, "docs/adr/1.md") == b"One\n"
     assert [pull.remote.read(pull.base, path) for path in (DOC, "docs", "link")] == [None, None, None]
     assert pull.remote.folders(pull.base) == {"docs", "docs/adr"}
-    assert pull.gather().brief.path == DOC
+    assert pull.gather().main_doc.path == DOC
 
 
 def test_files_as_the_merge_base_has_them(project):

@@ -82,7 +82,7 @@ def test_nothing_outside_the_project_is_read(checkout, tmp_path):
 
 def test_a_doc_elsewhere_is_named_by_its_full_path_and_sent_under_its_own_name(checkout, tmp_path):
     (tmp_path / "draft.md").write_text(DESIGN)
-    brief = checkout.gather(str(tmp_path / "draft.md")).brief
+    brief = checkout.gather(str(tmp_path / "draft.md")).main_doc
     assert (brief.path, brief.in_repository) == ("draft.md", False)
 
 

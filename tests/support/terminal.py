@@ -14,6 +14,7 @@ import pytest
 
 from reviewbot.cli.main import main
 from tests.support.models import DOC, DOC_PATH
+from tests.support.reports import finding_in
 
 CONFIG = ".github/reviewbot.toml"
 
@@ -36,6 +37,9 @@ class Run:
     @property
     def report(self):
         return self.file("report.md")
+
+    def finding(self, id):
+        return finding_in(self.report, id)
 
     @property
     def stored(self):

@@ -1,38 +1,35 @@
-"""A bot comment: the marker, the content, and last the exact next step for this pull request."""
+"""The text of a bot comment, and the parts of it that later edits keep."""
 
-from urllib.parse import quote
-
-from reviewbot.action.comments.state import DebateState, RecordPlace, Report, State, fits, seal
+from reviewbot.action.comments.markers import MAX_MARKER_CHARACTERS, pack
+from reviewbot.action.comments.next_steps import steps_for
+from reviewbot.action.comments.state import DebateState, State
 from reviewbot.action.rules.thread import Pull
 from reviewbot.report.links import Links
+from reviewbot.report.pages import split_pages
 from reviewbot.report.templates import Markdown, render
 
 MAX_COMMENT_CHARACTERS = 65_536
-STATE_GROWTH = 3_000  # what narrowing and recording can add to a marker
-_NEXT_STEP_ROOM = 6_000
+APPENDIX_PART_CHARACTERS = 7_000
+_SPARE = 5_000  # for the next step, a fold around the text, and what later edits add to the state
 _NEXT_STEP = "\n\n<!-- reviewbot:next-step -->\n"
-_REST = "\n\n<!-- reviewbot:rest -->\n"
+_APPENDIX = "\n\n<!-- reviewbot:rest -->\n"
 _RECORD = "\n\n<!-- reviewbot:disclosure-record -->\n"
 
 
-def compose(state: State, content: str, next_step: str) -> str:
-    """Callers shorten content to `room(state)`. What still does not fit is left out whole, so no markup stays open."""
-    body = seal(state, f"{content.strip()}{_NEXT_STEP}{next_step.strip()}")
-    if len(body) > MAX_COMMENT_CHARACTERS:
-        return seal(state, f"*This text is too long for a comment.*{_NEXT_STEP}{next_step.strip()}")
-    return body
-
-
 def room(state: State) -> int:
-    """How much content can stand beside this state, now and after every later edit."""
-    if not fits(state, STATE_GROWTH):
-        return 0
-    return MAX_COMMENT_CHARACTERS - len(seal(state, "")) - STATE_GROWTH - _NEXT_STEP_ROOM
+    """How much text can stand beside this state."""
+    return MAX_COMMENT_CHARACTERS - min(len(pack(state).reference), MAX_MARKER_CHARACTERS) - _SPARE
+
+
+def with_next_step(content: str, steps: str) -> str:
+    return f"{content.strip()}{_NEXT_STEP}### Next step for a maintainer\n{steps}"
 
 
 def content_of(body: str) -> str:
+    """Without the marker and the next step."""
     text = body.replace("\r\n", "\n").partition("\n")[2]
-    return text.rpartition(_NEXT_STEP)[0] or text
+    content, found, steps = text.rpartition(_NEXT_STEP)
+    return content if found and "```" not in steps else text
 
 
 def with_record(content: str, disclosure_record: str) -> str:
@@ -45,45 +42,35 @@ def record_in(body: str) -> str:
     return record if found else ""
 
 
-def with_rest(top: str, rest: str) -> str:
-    """A report: the part that is drawn again after each ruling, and the part that stays."""
-    return f"{top.strip()}{_REST}{rest.strip()}"
+def appendix_in(body: str) -> str:
+    """It says what was sent, so it stays as it was first posted. A comment with no such part is kept whole."""
+    content, found, appendix = content_of(body).partition(_APPENDIX)
+    return appendix if found else fold_away(content, "The report as it was first posted.", "")
 
 
-def redrawn(state: DebateState, body: str, links: Links, pull: Pull) -> str:
-    """The content of a report's comment, for its state as it is now."""
-    from reviewbot.report.debate import Advice, redraw_report  # slow, and most runs change no report
+def report_pages(state: DebateState, pull: Pull, links: Links, appendix: str) -> list[str]:
+    """The text of a report's comment for its state as it is now, then that of each comment in which it goes on."""
+    from reviewbot.report.debate import render_findings  # slow to import, and most runs change no report
 
     assert state.report
-    rest = content_of(body).partition(_REST)[2]
-    return with_rest(redraw_report(state.report.outcome, links, rest, Advice(then=advice(state, pull))).top, rest)
+    outcome, steps = state.report.outcome, steps_for(state, pull)
+    findings = render_findings(
+        outcome, links, steps=None if state.report.folded else steps, is_current=not state.report.folded
+    )
+    pages = paged(findings, appendix, room(state))
+    if state.report.folded:
+        reason = f"It read commit `{outcome.disclosure.material.commit[:7]}`."
+        pages = [fold_away(page, "An earlier debate.", reason) for page in pages]
+        pages[0] = with_next_step(pages[0], steps)
+    return pages
 
 
-def advice(state: DebateState, pull: Pull) -> str:
-    """How the line "Next" at the top of a report ends."""
-    return render("action/advice", state=state, report=state.report, pull=pull).strip()
-
-
-def folded(body: str, heading: str, reason: str) -> str:
-    return fold_away(content_of(body), heading, reason)
+def paged(findings: str, appendix: str, first_room: int) -> list[str]:
+    first, *others = split_pages(findings, max(first_room - len(appendix), _SPARE), MAX_COMMENT_CHARACTERS - _SPARE)
+    goes_on = "\n\n**The report goes on in a later comment.**" if others else ""
+    later = (f"## Design debate, page {number}\n\n{page}" for number, page in enumerate(others, 2))
+    return [f"{first}{goes_on}{_APPENDIX}{appendix.strip()}", *later]
 
 
 def fold_away(content: str, heading: str, reason: str) -> str:
     return render("action/folded", heading=heading, reason=reason, content=Markdown(content))
-
-
-def next_step(state: DebateState, pull: Pull, *, see: int | None = None) -> str:
-    """`see` is the comment that took this one's place."""
-    report = state.report
-    place = _place(report.destination, report, pull) if report and report.destination else ""
-    return render("action/next_step", state=state, report=report, pull=pull, place=place, see=see)
-
-
-def _place(destination: RecordPlace, report: Report, pull: Pull) -> str:
-    """Where to look at a record, or to get it merged."""
-    home, branch = pull.url.rpartition("/pull/")[0], quote(destination.branch)
-    if destination.on_default_branch:
-        return f"{home}/blob/{branch}/{quote(report.path)}"
-    if destination.pull_number:
-        return f"{home}/pull/{destination.pull_number}"
-    return f"{home}/compare/{quote(pull.default_branch)}...{branch}?expand=1"

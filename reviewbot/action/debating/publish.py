@@ -7,8 +7,9 @@ from pathlib import Path
 from typing import TypeVar
 
 from reviewbot.action.bot import Bot
-from reviewbot.action.comments.state import DebateState
-from reviewbot.action.debating.final_comment import FinalComment
+from reviewbot.action.comments.body import APPENDIX_PART_CHARACTERS, paged, report_pages, room
+from reviewbot.action.comments.next_steps import steps_for
+from reviewbot.action.comments.state import DebateState, Report
 from reviewbot.action.debating.progress import Progress
 from reviewbot.action.github.client import GitHubError, with_retries
 from reviewbot.action.github.conversation import GoneError
@@ -19,8 +20,10 @@ from reviewbot.debate.asking.journal import JournalEntry
 from reviewbot.debate.events import Event
 from reviewbot.errors import DebateError, StoppedError
 from reviewbot.model.outcome import Outcome
-from reviewbot.report.debate import render_report
+from reviewbot.report.debate import render_appendix, render_arguments, render_findings, render_report
+from reviewbot.report.decisions import record_path, recordable
 from reviewbot.report.files import render_transcript, write_files
+from reviewbot.report.pages import split_pages
 
 T = TypeVar("T")
 _BYTES_PER_CHARACTER = 4
@@ -28,41 +31,37 @@ _BYTES_PER_CHARACTER = 4
 
 class Publisher:
     def __init__(
-        self,
-        bot: Bot,
-        posted: Posted,
-        outcome: Outcome,
-        folder: str,
-        approval: str,
-        replies: Sequence[JournalEntry] = (),
+        self, bot: Bot, posted: Posted, outcome: Outcome, folder: str, replies: Sequence[JournalEntry]
     ) -> None:
-        self._replies = replies
-        self._bot, self._posted, self._outcome = bot, posted, outcome
-        self._folder, self._approval = folder, approval
+        self._bot, self._posted, self._outcome, self._folder, self._replies = bot, posted, outcome, folder, replies
+        self._links = bot.links(outcome.disclosure.material.commit)
 
     def publish(self, progress: Progress) -> None:
         _despite_a_signal(lambda: self._tell_the_runner(progress.events))
         _despite_a_signal(progress.close)
-        state, content = _despite_a_signal(self._final_comment)
+        state, pages = _despite_a_signal(self._final_comment)
         if state.report:
             _despite_a_signal(self._make_way)
-        _despite_a_signal(lambda: self._write(state, content))
+        _despite_a_signal(lambda: self._write(state, pages))
         _despite_a_signal(lambda: self._bot.set_commit_status(state))
         if failure := self._outcome.failure:
             self._bot.job.fail(DebateError(failure.cause, failure.next_step))
         else:
             self._bot.job.did("complete")
 
-    def _render(self, limit: int | None = None) -> str:
-        links = self._bot.links(self._outcome.disclosure.material.commit, self._posted.state.log_read)
-        return render_report(self._outcome, links, approval=self._approval, limit=limit)
-
     def _tell_the_runner(self, events: Sequence[Event]) -> None:
-        job, whole = self._bot.job, self._render()
-        room = job.summary_room - 10_000  # an error may follow
-        job.summarise(whole if len(whole.encode()) <= room else self._render(room // _BYTES_PER_CHARACTER))
+        job, whole = self._bot.job, render_report(self._outcome, self._links)
+        limit = job.summary_room - 10_000  # an error may follow
+        if len(whole.encode()) <= limit:
+            job.summarise(whole)
+        else:
+            limit //= _BYTES_PER_CHARACTER
+            job.summarise(split_pages(render_findings(self._outcome, self._links), limit, limit)[0])
+            job.summarise("**This is too long for a job summary.** The output `report-path` has everything.")
         if self._outcome.failure:  # its rounds may be nowhere else once the runner is gone
             job.summarise(render_transcript(self._outcome, events))
+        else:
+            job.summarise(render_arguments(self._outcome, self._links))
         try:
             folder = Path(tempfile.mkdtemp(prefix="reviewbot-report-", dir=job.temporary))
             write_files(self._outcome, events, folder, whole)
@@ -71,9 +70,24 @@ class Publisher:
             job.warn(f"The report's files could not be written ({error.strerror}).")
             job.count(self._outcome, "")
 
-    def _final_comment(self) -> tuple[DebateState, str]:
-        final = FinalComment(self._bot, self._posted.state, self._outcome, self._approval)
-        return final.report(self._folder) if self._outcome.status == "complete" else final.incomplete(self._replies)
+    def _final_comment(self) -> tuple[DebateState, list[str]]:
+        outcome, pull = self._outcome, self._bot.pull
+        state = self._posted.state.model_copy(update={"replies": None, "last_number": outcome.last_number})
+        appendix = render_appendix(outcome, self._links, APPENDIX_PART_CHARACTERS)
+        if outcome.status != "complete":
+            replies = list(self._replies) if outcome.failure and outcome.failure.resumable else None
+            state = state.model_copy(update={"status": "incomplete", "replies": replies})
+            return state, paged(
+                render_findings(outcome, self._links, steps=steps_for(state, pull)), appendix, room(state)
+            )
+        older = newest.report if (newest := self._bot.thread.newest_report) else None
+        report = Report(
+            outcome=outcome,
+            path=record_path(self._folder, recordable(outcome), pull.number),
+            replaces=bool(older and not older.folded and (older.selected or older.choice)),
+        )
+        state = state.model_copy(update={"status": "reported", "report": report, "note": ""})
+        return state, report_pages(state, pull, self._links, appendix)
 
     def _make_way(self) -> None:
         self._bot.create_labels()
@@ -81,14 +95,14 @@ class Publisher:
             with suppress(GoneError, GitHubError):  # the rules come back to it
                 fold(self._bot, older)
 
-    def _write(self, state: DebateState, content: str) -> None:
-        with_retries(lambda: self._edit_or_post(state, content))
+    def _write(self, state: DebateState, pages: Sequence[str]) -> None:
+        def edit_or_post() -> None:
+            try:
+                self._bot.write(self._posted.comment, state, pages)
+            except GoneError:
+                self._bot.write(None, state, pages)
 
-    def _edit_or_post(self, state: DebateState, content: str) -> None:
-        try:
-            self._bot.rewrite(Posted(self._posted.comment, state), content)
-        except GoneError:
-            self._bot.post(state, content)
+        with_retries(edit_or_post)
 
 
 def _despite_a_signal(task: Callable[[], T]) -> T:

@@ -7,13 +7,12 @@ from functools import partial
 from typing import Any
 
 from reviewbot.action.bot import Bot
-from reviewbot.action.comments.body import compose, next_step, room, with_record
-from reviewbot.action.comments.state import MAX_MARKER_CHARACTERS, DebateState, fits
-from reviewbot.action.debating.carried import carry_over, log_read, notes_in
+from reviewbot.action.comments.body import room, with_record
+from reviewbot.action.comments.state import DebateState
+from reviewbot.action.debating.history import history_of, notes_in
 from reviewbot.action.debating.progress import Progress
 from reviewbot.action.debating.publish import Publisher
 from reviewbot.action.faults import OwnFaultError, naming_own_faults
-from reviewbot.action.github import calls
 from reviewbot.action.github.client import GitHubError
 from reviewbot.action.github.conversation import GoneError
 from reviewbot.action.handlers.close_debate import close_dead
@@ -33,16 +32,14 @@ class DebateRun:
         self._bot, self._workspace, self._disclosure = bot, workspace, disclosure
         self._folder = workspace.decisions_folder(disclosure.material)
         self._journal, self._editing, self._began = Journal(state.replies or ()), threading.Lock(), False
-        carried = carry_over(bot.thread)
-        self._late_answers = carried.answers[state.answers_sent :] if state.resumed else []
+        history = history_of(bot.thread)
+        self._late_answers = history.answers[state.answers_sent :] if state.resumed else []
         if state.resumed:
             self._cast, material = workspace.reconvene(disclosure, self._journal)
         else:
             self._cast, material = workspace.convene(disclosure), disclosure.material
-            so_far = {"numbered_after": carried.last_number, "answers_sent": len(carried.answers)}
-            state = state.model_copy(update={**so_far, "log_read": log_read(bot.thread, material)})
-            noted = state.model_copy(update={"note": notes_in(material)})
-            state = noted if fits(noted, MAX_MARKER_CHARACTERS // 4) else state
+            so_far = {"numbered_after": history.last_number, "answers_sent": len(history.answers)}
+            state = state.model_copy(update={**so_far, "note": notes_in(material)})
         seated = [channel.route for channel in self._cast.channels.values()]
         # A killed run may have sent to a vendor after it last saved its journal.
         named = {route.vendor for route in (*seated, *self._journal.recipients)}
@@ -72,7 +69,8 @@ class DebateRun:
             listener, id = partial(self._hear, posted, progress), str(self._state.command.id)
             outcome = self._workspace.run(self._disclosure, self._cast, id, listener, self._journal)
             outcome.answers = [*outcome.answers, *self._late_answers]  # for the next debate
-            Publisher(self._bot, posted, outcome, self._folder, self._approval, self._journal.entries).publish(progress)
+            outcome.approval = self._approval
+            Publisher(self._bot, posted, outcome, self._folder, self._journal.entries).publish(progress)
         finally:
             progress.close()
 
@@ -121,23 +119,19 @@ class DebateRun:
         """A run that is killed writes no report, so what it looked up must be in the comment already."""
         self._record = self._record_of(material)
         try:
-            self._show(posted, list(events), retry=True)
-        except GitHubError as error:
+            self._show(posted, list(events))
+        except (GitHubError, GoneError) as error:
             looked_up = "; ".join(f"{file.path} {file.ranges}" for file in material.files if file.kind == "lookup")
             self._bot.job.warn(f"The comment does not yet list what was looked up: {looked_up}. {error.cause}")
 
-    def _show(self, posted: Posted, events: Sequence[Event], *, retry: bool = False) -> None:
+    def _show(self, posted: Posted, events: Sequence[Event]) -> None:
+        """With the replies so far, so that the debate can be resumed even if its run is killed."""
         with self._editing:
+            state = self._state.model_copy(update={"replies": list(self._journal.entries)})
             content = self._content(events)
-            state = self._with_replies(content)
-            if len(content) <= room(state):
-                body = compose(state, content, next_step(state, self._bot.pull))
-                calls.edit_comment(self._bot.conversation.api, posted.comment.id, body, retry=retry)
-
-    def _with_replies(self, content: str) -> DebateState:
-        """So that a debate can be resumed even if its run is killed. They are kept whole or not at all."""
-        saved = self._state.model_copy(update={"replies": list(self._journal.entries)})
-        return saved if len(content) <= room(saved) else self._state.model_copy(update={"replies": None})
+            self._bot.rewrite(
+                Posted(posted.comment, state), content if len(content) <= room(state) else self._content([])
+            )
 
     def _say_that_it_stopped(self, error: ReviewbotError) -> bool:
         """If this fails too, the next run finds the debate dead."""
@@ -146,7 +140,7 @@ class DebateRun:
             if running := self._bot.thread.first("running"):
                 kept: dict[str, Any] = {}
                 if self._began:
-                    kept["replies"] = self._with_replies(self._record).replies
+                    kept["replies"] = list(self._journal.entries)
                 elif not self._state.resumed:  # its label may have been taken off, and that covered the note
                     kept["note"] = ""
                 running = running._replace(state=running.state.model_copy(update=kept))

@@ -2,7 +2,7 @@
 
 from reviewbot.action.bot import Bot
 from reviewbot.action.comments.state import Act, DebateState
-from reviewbot.action.debating.carried import carry_over
+from reviewbot.action.debating.history import history_of
 from reviewbot.action.faults import naming_own_faults
 from reviewbot.action.github.client import raise_if_transient
 from reviewbot.action.handlers.refuse_command import post_unstarted
@@ -25,9 +25,9 @@ def auto_request(bot: Bot, workspace: Workspace, step: AutoRequest) -> None:
     try:
         with naming_own_faults():
             request = workspace.auto_request()
-            disclosure, offer = workspace.stage(request, carry_over(bot.thread))
+            disclosure, staged = workspace.stage(request, history_of(bot.thread))
             state = DebateState(
-                status="requested", command=own_comment, automatic=True, offer=offer, replaces=step.replaces
+                status="requested", command=own_comment, automatic=True, staged=staged, replaces=step.replaces
             )
             text = request_text(bot, workspace, request, disclosure, state)
     except ReviewbotError as error:

@@ -1,14 +1,14 @@
 """What is to be recorded: `/debate record` chooses the items, and the record label confirms them."""
 
 from reviewbot.action.bot import Bot
-from reviewbot.action.comments.state import Narrowing
+from reviewbot.action.comments.state import ItemChoice
 from reviewbot.action.handlers.respond import respond
-from reviewbot.action.rules.steps import ApplyNarrowing, Confirm, NoteRecorded, Respond
+from reviewbot.action.rules.steps import ApplyChoice, Confirm, NoteRecorded, Respond
 
 
-def narrow(bot: Bot, step: ApplyNarrowing) -> None:
-    narrowing = Narrowing(command=step.command.act, items=step.items)
-    bot.amend_report(step.report, narrowing=narrowing, last_narrowing=step.command.id)
+def narrow(bot: Bot, step: ApplyChoice) -> None:
+    choice = ItemChoice(command=step.command.act, items=step.items)
+    bot.amend_report(step.report, choice=choice, last_choice=step.command.id)
     if step.error:
         respond(bot, Respond(step.command, "record", step.error))
     else:
@@ -17,12 +17,8 @@ def narrow(bot: Bot, step: ApplyNarrowing) -> None:
 
 def note_recorded(bot: Bot, step: NoteRecorded) -> None:
     report = step.report.report
-    assert report.shown
-    shown = report.shown.model_copy(deep=True)
-    for item in shown.items:
-        item.recorded |= item.id in step.items
-    narrowing = report.narrowing and report.narrowing.amended(step.items)
-    bot.amend_report(step.report, shown=shown, narrowing=narrowing)
+    choice = report.choice and report.choice.amended(step.items)
+    bot.amend_report(step.report, outcome=report.with_recorded(step.items), choice=choice)
 
 
 def confirm(bot: Bot, step: Confirm) -> None:

@@ -1,7 +1,7 @@
 """A debate's comment is closed when its run has died, its request is withdrawn, or a newer report is in."""
 
 from reviewbot.action.bot import Bot
-from reviewbot.action.comments.body import fold_away, folded, record_in, with_record
+from reviewbot.action.comments.body import content_of, fold_away, record_in, with_record
 from reviewbot.action.rules.thread import Posted
 from reviewbot.report.templates import render
 
@@ -13,12 +13,10 @@ def close_dead(bot: Bot, posted: Posted, cause: str = FOUND_DEAD) -> None:
     bot.set_commit_status(bot.rewrite(posted, content, status="incomplete").state)
 
 
-def supersede(bot: Bot, posted: Posted, cause: str, *, see: int | None = None) -> None:
-    content = folded(posted.comment.body, "This request was withdrawn.", cause)
-    bot.rewrite(posted, content, see=see, status="superseded")
+def supersede(bot: Bot, posted: Posted, cause: str, replaced_by: int | None = None) -> None:
+    content = fold_away(content_of(posted.comment.body), "This request was withdrawn.", cause)
+    bot.rewrite(posted, content, status="superseded", replaced_by=replaced_by)
 
 
 def fold(bot: Bot, posted: Posted) -> None:
-    reason = f"It read commit `{posted.report.recordable.commit[:7]}`."
-    state, content = bot.draft_report(posted, folded=True)
-    bot.rewrite(Posted(posted.comment, state), fold_away(content, "An earlier debate.", reason))
+    bot.amend_report(posted, folded=True)

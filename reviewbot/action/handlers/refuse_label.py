@@ -11,7 +11,7 @@ def refuse_label(bot: Bot, step: RefuseLabel, error: ReviewbotError | None = Non
     """The reply comes first: if the run dies here, the next one sees that this label has had its answer."""
     state = BotReply(to="label", answers=step.label.applied, warned_of=[change.id for change in step.changes])
     content = render("action/label_refused", step=step, error=error, pull=bot.pull)
-    bot.reply(state, content, bot.where_things_stand(step.label.name))
+    bot.reply(state, content, step.label.name)
     bot.conversation.remove_label(step.label.name)
     bot.job.log(f"The label {step.label.name} was refused ({step.reason}).")
     bot.job.did("refused")

@@ -1,7 +1,6 @@
 """A command that changes no debate gets a reply: help, doctor, a stranger's, or one that cannot be followed."""
 
 from reviewbot.action.bot import Bot
-from reviewbot.action.comments.body import compose
 from reviewbot.action.comments.state import BotReply
 from reviewbot.action.rules.commands import is_about_items
 from reviewbot.action.rules.steps import Respond
@@ -20,11 +19,7 @@ def respond(bot: Bot, step: Respond, checkup: Checkup | None = None) -> None:
     facts = {"step": step, "pull": bot.pull, "about_items": about_items}
     content = render("action/answer", usage=COMMENT_USAGE, checkup=found, **facts)
     state = BotReply(to=step.kind, answers=step.command.act, about_items=about_items)
-    next_step = bot.where_things_stand(may_resume=step.kind != "resume")
-    if full := _last_of_too_many(bot.thread, state):
-        bot.conversation.edit(full.id, compose(state, content, next_step))
-    else:
-        bot.reply(state, content, next_step)
+    bot.reply(state, content, instead_of=_last_of_too_many(bot.thread, state))
     if step.kind != "stranger":
         bot.conversation.mark_answered(step.command.id)
     if step.error or step.kind == "stranger":
@@ -32,12 +27,10 @@ def respond(bot: Bot, step: Respond, checkup: Checkup | None = None) -> None:
 
 
 def _last_of_too_many(thread: Thread, reply: BotReply) -> Comment | None:
-    """Anybody can be an author. So after a few refused answers, each further refusal takes the last one's place."""
+    """Anybody can be an author, so the bot posts only a few refusals of their answers, and then edits the last one."""
     earlier = [
         comment
         for comment in thread.comments
-        if isinstance(state := comment.state, BotReply)
-        and state.to == "answer"
-        and state.answers.by == reply.answers.by
+        if (state := comment.reply) and state.to == "answer" and state.answers.by == reply.answers.by
     ]
     return earlier[-1] if reply.to == "answer" and len(earlier) >= MAX_REFUSED_ANSWERS else None

@@ -2,7 +2,7 @@
 
 from reviewbot.action.bot import Bot
 from reviewbot.action.comments.state import DebateState
-from reviewbot.action.debating.carried import carry_over, request_again
+from reviewbot.action.debating.history import history_of, request_again
 from reviewbot.action.debating.run import DebateRun
 from reviewbot.action.faults import naming_own_faults
 from reviewbot.action.github.client import raise_if_transient
@@ -30,20 +30,24 @@ def resume(bot: Bot, workspace: Workspace, step: Resume) -> None:
 
 def _prepare(bot: Bot, workspace: Workspace, step: Resume) -> DebateRun:
     state = step.debate.state
-    assert state.offer and state.replies is not None
-    if not bot.pull.is_still_at(state.offer):
+    assert state.staged and state.replies is not None
+    if not bot.pull.is_still_at(state.staged):
         cause = (
             "The pull request has had a push or a new base since this debate began, which its approval does not cover."
         )
         raise InputError(cause, "Start a new debate.")
-    carried = carry_over(bot.thread, resuming=step.debate)
-    carried.last_number, carried.answers = state.numbered_after, carried.answers[: state.answers_sent]
-    disclosure, _ = workspace.stage(request_again(bot.thread, step.debate), carried)
-    if disclosure.digest(state.offer.routes) != state.offer.digest and _ruled_since(bot.thread, state):
+    history = history_of(bot.thread, resuming=step.debate)
+    history.last_number, history.answers = state.numbered_after, history.answers[: state.answers_sent]
+    disclosure, _ = workspace.stage(request_again(bot.thread, step.debate), history)
+    if disclosure.digest(state.staged.routes) != state.staged.digest and _ruled_since(bot.thread, state):
         cause = "An earlier item was ruled on or recorded after this debate began, so what would be sent has changed."
         raise InputError(cause, "Start a new debate.")
-    disclosure = as_approved(disclosure, state.offer.digest, state.offer.routes, Journal(state.replies))
-    return DebateRun(bot, workspace, disclosure, state.model_copy(update={"resumed": step.command.act}))
+    journal = Journal(entry.model_copy() for entry in state.replies)
+    routes = workspace.named_as_today(state.staged.routes, journal)
+    disclosure = as_approved(disclosure, state.staged.digest, routes, journal)
+    return DebateRun(
+        bot, workspace, disclosure, state.model_copy(update={"resumed": step.command.act, "replies": journal.entries})
+    )
 
 
 def _ruled_since(thread: Thread, debate: DebateState) -> bool:

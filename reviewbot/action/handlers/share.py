@@ -2,7 +2,7 @@
 
 from reviewbot.action.bot import Bot
 from reviewbot.action.comments.state import StagedRequest
-from reviewbot.action.debating.carried import carry_over, request_again
+from reviewbot.action.debating.history import history_of, request_again
 from reviewbot.action.debating.run import DebateRun
 from reviewbot.action.faults import naming_own_faults
 from reviewbot.action.github.client import raise_if_transient
@@ -10,26 +10,28 @@ from reviewbot.action.handlers.close_debate import supersede
 from reviewbot.action.handlers.refuse_label import refuse_label
 from reviewbot.action.rules.steps import RefuseLabel, Share
 from reviewbot.action.workspace import Workspace
+from reviewbot.debate.asking.journal import Journal
 from reviewbot.errors import InputError, ReviewbotError
 from reviewbot.model.disclosure import Disclosure
 
 
 def share(bot: Bot, workspace: Workspace, step: Share) -> None:
     request, label = step.request, step.label
-    approved = request.state.offer
+    approved = request.state.staged
     assert approved
     if approved.head != bot.pull.head:
         _void(bot, step, "The pull request has had a push since this request was made.")
         return
     try:
         with naming_own_faults():
-            disclosure, offer = workspace.stage(request_again(bot.thread, request), carry_over(bot.thread))
-            approved = _with_hosts(approved, disclosure)
-            disclosure = disclosure.model_copy(update={"ladders": disclosure.ladders_within(approved.routes)})
-            if difference := _difference(approved, offer, disclosure):
+            disclosure, staged = workspace.stage(request_again(bot.thread, request), history_of(bot.thread))
+            routes = workspace.named_as_today(approved.routes, Journal())
+            approved = _with_hosts(approved.model_copy(update={"routes": routes}), disclosure)
+            disclosure = disclosure.limited_to(approved.routes)
+            if difference := _difference(approved, staged, disclosure):
                 _void(bot, step, difference)
                 return
-            state = request.state.model_copy(update={"approval": label.applied, "offer": approved})
+            state = request.state.model_copy(update={"approval": label.applied, "staged": approved})
             running = DebateRun(bot, workspace, disclosure, state)
     except ReviewbotError as error:
         raise_if_transient(error)
@@ -48,7 +50,7 @@ def _difference(approved: StagedRequest, now: StagedRequest, disclosure: Disclos
             "What would be sent has changed since this request was made: the title, the description, the note, "
             "the configuration, the decisions log, or the earlier debate's items and answers."
         )
-    if not (disclosure.ladders["attacker"] and disclosure.ladders["defender"]):
+    if not (disclosure.candidates["attacker"] and disclosure.candidates["defender"]):
         return "The models that this request names for one side are no longer configured."
     return ""
 

@@ -6,7 +6,7 @@ from functools import partial
 from reviewbot.action.bot import Bot
 from reviewbot.action.comments.body import room
 from reviewbot.action.comments.state import DebateState
-from reviewbot.action.debating.carried import carry_over
+from reviewbot.action.debating.history import history_of
 from reviewbot.action.debating.run import DebateRun
 from reviewbot.action.faults import naming_own_faults
 from reviewbot.action.github.client import raise_if_transient
@@ -34,12 +34,10 @@ def start(bot: Bot, workspace: Workspace, step: Start) -> None:
 
 def _prepare(bot: Bot, workspace: Workspace, step: Start) -> Callable[[], None]:
     """Everything up to the first comment, so that a failure here can still be the answer."""
-    disclosure, offer = workspace.stage(step.request, carry_over(bot.thread))
-    state = DebateState(status="requested", command=step.command.act, offer=offer, replaces=step.replaces)
+    disclosure, staged = workspace.stage(step.request, history_of(bot.thread))
+    state = DebateState(status="requested", command=step.command.act, staged=staged, replaces=step.replaces)
     if disclosure.material.needs_approval:
         return partial(post_request, bot, state, request_text(bot, workspace, step.request, disclosure, state))
-    if not room(state):
-        raise InputError("The command is too long to be kept in a comment.", "Shorten it.")
     return DebateRun(bot, workspace, disclosure, state).hold
 
 

@@ -7,7 +7,7 @@ from reviewbot.action.github.client import Api, GitHubError, raise_if_transient
 from reviewbot.action.github.log_writer import LogWriter
 from reviewbot.action.rules.thread import Posted
 from reviewbot.errors import InputError, ReviewbotError
-from reviewbot.report.decisions import Confirmation, add_to_record, start_record
+from reviewbot.report.decisions import Confirmation, add_to_record, recordable, start_record
 from reviewbot.text import cut
 
 MAX_PROBLEM_CHARACTERS = 500
@@ -17,16 +17,16 @@ _GRANT_ACCESS = "Give the record job `contents: write`, or a valid `record-token
 def write_log(bot: Bot, api: Api, posted: Posted) -> None:
     report, pull = posted.report, bot.pull
     assert report.confirmation
-    debate = report.recordable
+    debate = recordable(report.outcome, again=report.recorded)
     confirmation = Confirmation(report.confirmation.by, report.confirmation.at, pull.number, pull.url, pull.merged)
-    links = bot.links(debate.commit, posted.state.log_read)
+    links = bot.links(debate.commit)
     amend = partial(add_to_record, recordable=debate, ids=report.confirmed, confirmation=confirmation, links=links)
     start = partial(start_record, debate, confirmation)
     writer = LogWriter(
         api, pull, report.path, debate.id, amend, title=debate.title, start=start, written_before=bool(report.recorded)
     )
     try:
-        destination = writer.write()
+        place = writer.write()
     except (GitHubError, InputError) as error:
         raise_if_transient(error)
         remedy = _GRANT_ACCESS if isinstance(error, GitHubError) else error.next_step
@@ -34,16 +34,17 @@ def write_log(bot: Bot, api: Api, posted: Posted) -> None:
         bot.amend_report(posted, "recorded" if report.recorded else "reported", confirmed=[], problem=problem)
         bot.job.fail(ReviewbotError(f"Nothing was recorded. {error.cause}", remedy), "refused")
         return
-    recorded = [item.id for item in report.items if item.id in (*report.recorded, *report.confirmed)]
+    recorded = [id for id in report.offered if id in (*report.recorded, *report.confirmed)]
     bot.amend_report(
         posted,
         "recorded",
         confirmed=[],
-        narrowing=None,
+        choice=None,
+        outcome=report.with_recorded(recorded),
         recorded=recorded,
         path=writer.path,
-        destination=destination,
+        place=place,
         accepted=pull.merged,
     )
-    bot.job.log(f"Recorded {', '.join(report.confirmed)} in {writer.path} on {destination.branch}.")
+    bot.job.log(f"Recorded {', '.join(report.confirmed)} in {writer.path} on {place.branch}.")
     bot.job.did("recorded")

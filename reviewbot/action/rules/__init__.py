@@ -6,7 +6,7 @@ Runs get killed, dropped and repeated, so what woke a run decides nothing: it ta
 from collections.abc import Callable
 from functools import wraps
 
-from reviewbot.action.rules import commands, housekeeping, items, labels, milestones, narrowing
+from reviewbot.action.rules import choice, commands, housekeeping, items, labels, milestones
 from reviewbot.action.rules.steps import LookUpMark, LookUpPermission, Step
 from reviewbot.action.rules.thread import RECORD, SHARE, Thread, UnknownFactError
 
@@ -34,7 +34,7 @@ def due_for_record(thread: Thread) -> Step | None:
         or housekeeping.unfinished_record(thread)
         or housekeeping.recorded_late(thread)
         or items.due(thread, recording=True)
-        or narrowing.due(thread)
+        or choice.due(thread)
         or labels.record(thread)
         or milestones.merged(thread)
     )

@@ -4,7 +4,7 @@ from datetime import timedelta
 
 from reviewbot.action.comments.state import CommandKind
 from reviewbot.action.rules.steps import Acknowledge, RefuseCommand, Respond, Resume, Start, Step, Supersede
-from reviewbot.action.rules.thread import Comment, Thread
+from reviewbot.action.rules.thread import BOT, Comment, Thread
 from reviewbot.errors import InputError, UsageError
 from reviewbot.request import ItemCommand, ItemCommandError, Keyword, KeywordError, Narrow, NarrowingError, Request
 
@@ -36,7 +36,7 @@ def kind_of(comment: Comment) -> CommandKind | None:
 def newest_unanswered(thread: Thread, kind: CommandKind) -> Comment | None:
     last, turned_away = last_answered(thread, kind), told_no(thread)
     for comment in reversed(thread.comments):
-        # A narrowing never expires, or the label after it would record everything.
+        # A choice of items never expires, or the label after it would record everything.
         if comment.id <= last or (kind != "record" and is_expired(thread, comment)):
             return None
         if kind_of(comment) == kind and comment.id not in turned_away:
@@ -114,7 +114,7 @@ def nudge(thread: Thread) -> Step | None:
     comment = newest_unanswered(thread, "continue")
     if comment is None:
         return None
-    had_effect = any(other.state and other.updated >= comment.created for other in thread.comments)
+    had_effect = any(other.author == BOT and other.updated >= comment.created for other in thread.comments)
     return Acknowledge(comment) if had_effect else Respond(comment, "continue")
 
 
@@ -134,7 +134,7 @@ def last_answered(thread: Thread, kind: CommandKind) -> int:
     if kind == "debate":
         ids += [posted.state.command.id for posted in thread.debates if not posted.state.automatic]
     if kind == "record":
-        ids += [posted.report.last_narrowing for posted in thread.reports]
+        ids += [posted.report.last_choice for posted in thread.reports]
     if kind in _VERBS.values():
         ids += [p.report.last_ruling if kind == "ruling" else p.report.last_answer for p in thread.reports]
     if kind == "resume":
@@ -144,7 +144,7 @@ def last_answered(thread: Thread, kind: CommandKind) -> int:
 
 def replaces_a_request(thread: Thread, command_id: int) -> bool:
     """Whether somebody may still have the previous offer in mind: it was never approved, or it was deleted."""
-    offers = [posted.state for posted in thread.debates if posted.state.offer]
+    offers = [posted.state for posted in thread.debates if posted.state.staged]
     last = max(offers, key=lambda state: state.command.id, default=None)
     if last and last.status == "superseded":
         return True

@@ -37,10 +37,9 @@ def unfinished_record(thread: Thread) -> WriteLog | None:
 def recorded_late(thread: Thread) -> NoteRecorded | None:
     """A report is folded only once its record is written. Until then, a newer one may offer the same items."""
     newest = thread.newest_report
-    if newest is None or newest.report.shown is None:
+    if newest is None:
         return None
-    written = {
-        id for p in foldable(thread) if p.comment != newest.comment and p.report.shown for id in p.report.recorded
-    }
-    ids = [item.id for item in newest.report.shown.items if item.id in written and item.carried and not item.recorded]
+    written = {id for posted in foldable(thread) if posted.comment != newest.comment for id in posted.report.recorded}
+    items = newest.report.outcome.all_items
+    ids = [item.id for item in items if item.id in written and item.carried and not item.recorded]
     return NoteRecorded(newest, ids) if ids else None

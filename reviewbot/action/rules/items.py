@@ -47,8 +47,6 @@ def _applied(thread: Thread, comment: Comment) -> ApplyItemCommand:
         raise InputError("There is no finished report here whose items could be meant.")
     if posted.state.edited:
         raise InputError("Somebody edited the report, so its items may no longer be as it shows them.", _DEBATE_AGAIN)
-    if posted.report.shown is None:
-        raise InputError("An earlier version of reviewbot made the report, and kept too little of it.", _DEBATE_AGAIN)
     if posted.state.status == "recording" and typed.verb != "answer":
         raise InputError("The log is still being written from this report.", "Post it again once that is done.")
     if comment.created <= posted.first_posted:
@@ -68,5 +66,4 @@ def _check_that_it_means_the_same(thread: Thread, comment: Comment, typed: ItemC
 
 
 def _wording(posted: Posted) -> dict[str, tuple[str, str]]:
-    shown = posted.report.shown
-    return {item.id: (item.title, item.decision) for item in shown.items} if shown else {}
+    return {item.id: (item.title, item.decision) for item in posted.report.outcome.all_items}

@@ -1,6 +1,6 @@
 """A label approves one bot comment, as it stood when the label was applied. One yes, one use."""
 
-from reviewbot.action.comments.state import Act, BotReply
+from reviewbot.action.comments.state import Act
 from reviewbot.action.rules.steps import AwaitHistory, Confirm, RefuseLabel, RemoveLabel, Share, Step
 from reviewbot.action.rules.thread import RECORD, SHARE, Label, Posted, Thread
 
@@ -44,7 +44,7 @@ def record(thread: Thread) -> Step | None:
     report = posted.report
     if report.folded:
         return RefuseLabel(label, "folded", posted)
-    if report.narrowing and not report.narrowing.items:
+    if report.choice and not report.choice.items:
         return RefuseLabel(label, "voided", posted)
     if follows_a_refused_ruling(thread, label):
         return RefuseLabel(label, "unruled", posted)
@@ -71,8 +71,8 @@ def came_after(label: Label, offer: Posted) -> bool:
 
 def follows_a_refused_ruling(thread: Thread, label: Label) -> bool:
     """Whoever rules and labels at once expects the ruling to hold, and has not yet been told otherwise."""
-    since = (comment.state for comment in thread.comments if comment.created >= label.applied.at)
-    return any(isinstance(reply, BotReply) and reply.to == "ruling" for reply in since)
+    since = (comment.reply for comment in thread.comments if comment.created >= label.applied.at)
+    return any(reply and reply.to == "ruling" for reply in since)
 
 
 def is_intact(offer: Posted) -> bool:
@@ -82,10 +82,8 @@ def is_intact(offer: Posted) -> bool:
 def unseen(thread: Thread, label: Label, changes: list[Act]) -> tuple[Act, ...]:
     """The changes by other people that the labeller had not been pointed to when they applied the label."""
     person = label.applied.by
-    before = (comment.state for comment in thread.comments if comment.created < label.applied.at)
-    shown = {
-        id for reply in before if isinstance(reply, BotReply) and reply.answers.by == person for id in reply.warned_of
-    }
+    before = (comment.reply for comment in thread.comments if comment.created < label.applied.at)
+    shown = {id for reply in before if reply and reply.answers.by == person for id in reply.warned_of}
     return tuple(change for change in changes if change.by != person and change.id not in shown)
 
 

@@ -11,7 +11,7 @@ def ready(thread: Thread) -> AutoRequest | None:
     if not (thread.made_ready and pull.same_repository and pull.is_open) or pull.draft or thread.open_request:
         return None
     states = [posted.state for posted in thread.debates]
-    if any(state.automatic or (state.offer and state.offer.head == pull.head) for state in states):
+    if any(state.automatic or (state.staged and state.staged.head == pull.head) for state in states):
         return None
     return AutoRequest(replaces_a_request(thread, thread.last_comment_id + 1))
 

@@ -50,7 +50,7 @@ class RemoveLabel:
 class RefuseLabel:
     label: Label
     reason: Reason
-    offer: Posted | None = None
+    posted: Posted | None = None
     changes: tuple[Act, ...] = ()
 
 
@@ -134,7 +134,7 @@ class Acknowledge:
 
 
 @dataclass(frozen=True)
-class ApplyNarrowing:
+class ApplyChoice:
     report: Posted
     command: Comment
     items: list[str]
@@ -176,7 +176,7 @@ Step = (
     | NoteRecorded
     | Respond
     | Acknowledge
-    | ApplyNarrowing
+    | ApplyChoice
     | Confirm
     | WriteLog
     | AcceptRecord

@@ -6,9 +6,9 @@ from datetime import datetime
 from functools import cached_property
 from typing import NamedTuple
 
-from reviewbot.action.comments.state import Act, BotReply, DebateState, Report, StagedRequest, State, unseal
+from reviewbot.action.comments.markers import Page, page_in, part_in, parts_listed, unseal
+from reviewbot.action.comments.state import Act, BotReply, DebateState, Report, StagedRequest
 from reviewbot.errors import UsageError
-from reviewbot.model.quote import EarlierItem
 from reviewbot.request import Command, parse_comment
 
 BOT = "github-actions[bot]"
@@ -33,8 +33,8 @@ class Pull:
     draft: bool = False
     locked: bool = False
 
-    def is_still_at(self, offer: StagedRequest) -> bool:
-        return (self.head, self.base_branch) == (offer.head, offer.base_branch)
+    def is_still_at(self, staged: StagedRequest) -> bool:
+        return (self.head, self.base_branch) == (staged.head, staged.base_branch)
 
     def link(self, comment_id: int) -> str:
         return f"{self.url}#issuecomment-{comment_id}"
@@ -59,11 +59,17 @@ class Comment:
         return self.updated != self.created
 
     @cached_property
-    def state(self) -> State | None:
+    def reply(self) -> BotReply | None:
         state = unseal(self.body) if self.author == BOT else None
-        if isinstance(state, DebateState) and state.automatic and not state.command.id:
-            return state.model_copy(update={"command": self.act})  # it could not know its own id when it was posted
-        return state
+        return state if isinstance(state, BotReply) else None
+
+    @cached_property
+    def part(self) -> tuple[str, str] | None:
+        return part_in(self.body) if self.author == BOT else None
+
+    @cached_property
+    def page(self) -> Page | None:
+        return page_in(self.body) if self.author == BOT else None
 
     @cached_property
     def command(self) -> Command | UsageError | None:
@@ -135,11 +141,29 @@ class Thread:
 
     @cached_property
     def debates(self) -> list[Posted]:
-        return [Posted(comment, comment.state) for comment in self.comments if isinstance(comment.state, DebateState)]
+        parts, debates = dict(comment.part for comment in self.comments if comment.part), []
+        for comment in (comment for comment in self.comments if comment.author == BOT):
+            if isinstance(state := unseal(comment.body, parts), DebateState):
+                if state.automatic and not state.command.id:  # it could not know its own id when it was posted
+                    state = state.model_copy(update={"command": comment.act})
+                intact = {n for n, page in self.pages_of(state).items() if page.page and not page.page.edited}
+                if not intact.issuperset(range(state.more_pages)):
+                    state = state.model_copy(update={"edited": True})
+                debates.append(Posted(comment, state))
+        return debates
 
     @cached_property
     def replies(self) -> list[BotReply]:
-        return [comment.state for comment in self.comments if isinstance(comment.state, BotReply)]
+        return [comment.reply for comment in self.comments if comment.reply]
+
+    def pages_of(self, state: DebateState) -> dict[int, Comment]:
+        """The comments in which its text goes on, by their number from 0."""
+        return {c.page.number: c for c in self.comments if c.page and c.page.debate == state.command.id}
+
+    @property
+    def unused_parts(self) -> list[Comment]:
+        used = {name for comment in self.comments if comment.author == BOT for name in parts_listed(comment.body)}
+        return [comment for comment in self.comments if comment.part and comment.part[0] not in used]
 
     @property
     def reports(self) -> list[Posted]:
@@ -151,22 +175,9 @@ class Thread:
         return max(self.reports, key=lambda posted: posted.state.command.id, default=None)
 
     @property
-    def earlier_items(self) -> list[EarlierItem]:
-        """The newest report's items in their short form, marked with what has been recorded since."""
-        posted = self.newest_report
-        if posted is None or posted.state.edited:
-            return []
-        report = posted.report
-        if report.shown:
-            return report.outcome.for_next_debate()
-        # Items that were carried over keep their old ids, so an id alone does not name one.
-        recorded = {(item.id, item.title) for item in report.items if item.id in report.recorded}
-        return [i.model_copy(update={"recorded": i.recorded or (i.id, i.title) in recorded}) for i in report.earlier]
-
-    @property
     def latest_debate(self) -> Posted | None:
         """Of those that were staged and not withdrawn."""
-        staged = (p for p in self.debates if p.state.offer and p.state.status != "superseded")
+        staged = (p for p in self.debates if p.state.staged and p.state.status != "superseded")
         return max(staged, key=lambda posted: (posted.state.command.id, posted.comment.id), default=None)
 
     @property

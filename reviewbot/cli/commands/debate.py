@@ -7,13 +7,13 @@ import shutil
 from contextlib import ExitStack, suppress
 from pathlib import Path
 
-from reviewbot import pipeline
+from reviewbot import pipeline, planning
 from reviewbot.channels.roles import Cast
 from reviewbot.cli import agent
 from reviewbot.cli.display import Display
 from reviewbot.cli.duet_display import DuetDisplay
 from reviewbot.cli.journal_file import Header, start_journal
-from reviewbot.cli.output import YOUR_TURN, advice_for, claim, make_folder, new_output, prepare_output
+from reviewbot.cli.output import YOUR_TURN, as_typed, claim, make_folder, new_output, prepare_output
 from reviewbot.cli.project import follow_on, open_setting
 from reviewbot.cli.shared_folder import Guests, open_shared_folder, shared_root
 from reviewbot.cli.terminal import Terminal, command_line
@@ -25,7 +25,7 @@ from reviewbot.material.sources import WorkingTree
 from reviewbot.model.disclosure import NOTE, Disclosure
 from reviewbot.model.outcome import Outcome
 from reviewbot.planning import redacted_request
-from reviewbot.report.debate import render_report
+from reviewbot.report.debate import render_report, render_screen
 from reviewbot.report.disclosure import render_request, render_sent
 from reviewbot.report.files import write_files
 from reviewbot.report.links import Links
@@ -44,6 +44,7 @@ def main(arguments: argparse.Namespace) -> int:
         disclosure = pipeline.plan(request, setting)
         lists_files = request.selection.doc is None or disclosure.material.needs_approval
         untracked = tree.untracked() if lists_files else None
+        changed = [change.path for change in tree.changes(required=False)] if lists_files else None
         root = shared_root(disclosure, arguments.shared, terminal)
         terminal.offer(render_request(disclosure, Links()))
         approval = approve(disclosure.material.needs_approval, arguments.yes, terminal)
@@ -73,8 +74,9 @@ def main(arguments: argparse.Namespace) -> int:
             config=arguments.config and arguments.config.absolute(),
             shared=root and root.absolute(),
             agent_vendor=setting.agent_vendor,
-            carry_over=setting.carry_over,
+            history=setting.history,
             untracked=untracked,
+            changed=changed,
         )
         debate = TerminalDebate(disclosure, setting, terminal, folder, shared, arguments.config)
         return exit_code(debate.hold(cast, debate_id, approval, start_journal(folder, header, terminal)))
@@ -86,7 +88,7 @@ class TerminalDebate:
     def __init__(
         self,
         disclosure: Disclosure,
-        setting: pipeline.Setting,
+        setting: planning.Setting,
         terminal: Terminal,
         folder: Path,
         shared: Path | None = None,
@@ -112,8 +114,8 @@ class TerminalDebate:
             disclosure, cast, setting, debate_id=debate_id, listener=hear, person=self._display, journal=journal
         )
         outcome.approval = approval
-        advice = advice_for(folder, self._config if outcome.status == "complete" else None)
-        report = render_report(outcome, Links(), advice=advice)
+        typed = as_typed(folder, self._config if outcome.status == "complete" else None)
+        report = render_report(outcome, Links(), folder=typed)
         try:
             for stale in (YOUR_TURN, "refined.md", "refined.patch"):  # of the run that this one resumes
                 (folder / stale).unlink(missing_ok=True)
@@ -126,13 +128,13 @@ class TerminalDebate:
             cause = f"The report above could not be saved in `{folder}`: {error.strerror}."
             raise DebateError(cause, f"Make room, then run: {command_line('resume', folder).strip()}") from None
         self._say_where(outcome)
-        self._terminal.page(render_report(outcome, Links(), folds=False, advice=advice))
+        self._terminal.page(render_screen(outcome, typed))
         return outcome
 
     def _say_where(self, outcome: Outcome) -> None:
         self._terminal.say(f"\nThe report, the transcript and debate.json are in {self._folder}")
         if outcome.status == "complete" and outcome.items:
-            after = advice_for(self._folder, self._config).folder
+            after = as_typed(self._folder, self._config)
             after += f" --as-defender {shlex.quote(vendor)}" if (vendor := self._setting.agent_vendor) else ""
             self._terminal.say(
                 f"After revising the design: reviewbot debate --after {after} {outcome.disclosure.flags}"
@@ -145,7 +147,7 @@ class TerminalDebate:
 def hold_debate(
     disclosure: Disclosure,
     cast: Cast,
-    setting: pipeline.Setting,
+    setting: planning.Setting,
     terminal: Terminal,
     out: Path | None,
     approval: str,

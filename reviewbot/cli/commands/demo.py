@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Self
 
-from reviewbot import pipeline
+from reviewbot import planning
 from reviewbot.channels.host import Host
 from reviewbot.channels.roles import Cast
 from reviewbot.cli.commands.debate import hold_debate
@@ -73,13 +73,13 @@ def main(arguments: argparse.Namespace) -> int:
 
     terminal.say(_REPLAY_NOTICE, "bold")
     with tempfile.TemporaryDirectory(prefix="reviewbot-") as scratch:
-        setting = pipeline.Setting(Config(), WorkingTree(root), Host({}, Path(scratch)))
+        setting = planning.Setting(Config(), WorkingTree(root), Host({}, Path(scratch)))
         request = Request(
             Selection(DOC, diff=("src/",), lookup=() if mode == "review" else None), mode, TOPICS.get(mode, "")
         )
-        disclosure = pipeline.disclose(request, setting)
+        disclosure = planning.disclose(request, setting)
         disclosure.material.title += " (demo with recorded replies)"  # the report and the record outlive this screen
-        disclosure.ladders = {role: [route] for role, route in routes.items()}
+        disclosure.candidates = {role: [route] for role, route in routes.items()}
         terminal.rule("1. The disclosure request, which the demo approves for you")
         terminal.page(render_request(disclosure, Links()))
         terminal.rule("2. The debate, from recorded replies")

@@ -12,7 +12,8 @@ from reviewbot.cli.terminal import Terminal
 from reviewbot.debate.rulings import close_items
 from reviewbot.errors import InputError
 from reviewbot.material.git import project_root
-from reviewbot.model.outcome import Item, Outcome
+from reviewbot.model.item import Item
+from reviewbot.model.outcome import Outcome
 from reviewbot.report import decisions
 from reviewbot.report.links import Links
 from reviewbot.report.templates import render
@@ -82,7 +83,7 @@ def _on_offer(outcome: Outcome, named: Sequence[str], may_rule: bool) -> tuple[l
     """The decisions to confirm, and the open items to rule on."""
     ready = {decision.id: decision for decision in decisions.recordable(outcome).items}
     still_open = {item.id: item for item in outcome.items if may_rule and not item.recorded and item.id not in ready}
-    recorded = [item.id for item in outcome.items if item.recorded]
+    recorded = [item.id for item in outcome.all_items if item.recorded]
     if outcome.self_review and not (ready or still_open or recorded):
         cause = "This debate was a self-review, so only what a person decides can be recorded from it."
         raise InputError(cause, f"Add a second vendor. {_HOW_TO_DECIDE}")

@@ -5,7 +5,7 @@ import json
 from contextlib import ExitStack, suppress
 from pathlib import Path
 
-from reviewbot import pipeline, resuming
+from reviewbot import pipeline, planning, resuming
 from reviewbot.cli import agent
 from reviewbot.cli.commands.debate import TerminalDebate, approve, exit_code
 from reviewbot.cli.journal_file import read_journal
@@ -32,20 +32,23 @@ def main(arguments: argparse.Namespace) -> int:
         header, journal = read_journal(folder, terminal)
         make_folder(folder)
         config = arguments.config or header.config
-        tree = WorkingTree(header.directory if header.directory.is_dir() else Path.cwd(), header.base, header.untracked)
+        tree = WorkingTree(
+            header.directory if header.directory.is_dir() else Path.cwd(), header.base, header.untracked, header.changed
+        )
         if tree.folder != Path.cwd().resolve():  # the commands that the report suggests are for that folder
             terminal.note(f"This debate was started in {tree.folder}, and its paths start there.")
             folder = folder.absolute()
         setting = held.enter_context(open_setting(config, terminal, tree=tree))
-        setting.carry_over, setting.agent_vendor = header.carry_over, header.agent_vendor
+        setting.history, setting.agent_vendor = header.history, header.agent_vendor
         guests = setting.host.guest = Guests(setting, terminal)
-        disclosure = pipeline.disclose(header.request, setting)
-        if setting.library and (approved := approved_files(journal)):
-            setting.library.keep_only(approved)
-        elif setting.library and disclosure.digest(header.routes) != header.digest:
+        disclosure = planning.disclose(header.request, setting)
+        if setting.scope_files and (approved := approved_files(journal)):
+            setting.scope_files.keep_only(approved)
+        elif setting.scope_files and disclosure.digest(header.routes) != header.digest:
             tree.untracked_are_approved = True  # the digest, checked next, shows whether they were
-            disclosure = pipeline.disclose(header.request, setting)
-        disclosure = resuming.as_approved(disclosure, header.digest, header.routes, journal)
+            disclosure = planning.disclose(header.request, setting)
+        routes = resuming.named_as_today(header.routes, journal, setting)
+        disclosure = resuming.as_approved(disclosure, header.digest, routes, journal)
         for note in (file for file in disclosure.material.files if file.path == NOTE):
             note.redactions = header.note_redactions
         rehearsal = resuming.rehearse(disclosure, setting, journal.entries)
@@ -78,7 +81,7 @@ def _take_reply(
     arguments: argparse.Namespace,
     rehearsal: resuming.Rehearsal,
     disclosure: Disclosure,
-    setting: pipeline.Setting,
+    setting: planning.Setting,
     journal: Journal,
     terminal: Terminal,
 ) -> None:
@@ -86,7 +89,7 @@ def _take_reply(
     if rehearsal.turn is None:
         raise InputError("This debate is not waiting for a reply.", "Resume it without `--reply`.")
     entry, quoted = agent.read_reply(arguments.reply, rehearsal.turn, rehearsal.material, setting)
-    entry.role, entry.route = "defender", disclosure.ladders["defender"][0]
+    entry.role, entry.route = "defender", disclosure.candidates["defender"][0]
     resuming.rehearse(disclosure, setting, [*journal.entries, entry])
     if quoted:
         routes = [route for route in disclosure.routes if not route.is_agent]

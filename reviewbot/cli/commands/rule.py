@@ -7,15 +7,14 @@ from itertools import takewhile
 from pathlib import Path
 
 from reviewbot.cli.local_log import log_file, mark_recorded, read_record
-from reviewbot.cli.output import advice_for, claim, load_outcome, save_outcome
+from reviewbot.cli.output import as_typed, claim, load_outcome, save_outcome
 from reviewbot.cli.project import open_setting, user_name
 from reviewbot.cli.terminal import Terminal
 from reviewbot.debate.rulings import close_items
 from reviewbot.material.git import project_root
-from reviewbot.model.outcome import Closure
-from reviewbot.report.debate import render_report
+from reviewbot.model.item import Closure
+from reviewbot.report.debate import render_screen
 from reviewbot.report.decisions import recorded_ids
-from reviewbot.report.links import Links
 from reviewbot.request import parse_item_command
 
 
@@ -40,6 +39,6 @@ def main(arguments: argparse.Namespace) -> int:
         )
         close_items(outcome, command.items, closure)
         save_outcome(outcome, folder)
-    terminal.page(render_report(outcome, Links(), folds=False, advice=advice_for(folder, arguments.config)))
+    terminal.page(render_screen(outcome, as_typed(folder, arguments.config)))
     terminal.say(f"{closure.kind.capitalize()}: {', '.join(command.items)}.")
     return 0

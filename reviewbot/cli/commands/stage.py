@@ -2,7 +2,7 @@
 
 import argparse
 
-from reviewbot import pipeline
+from reviewbot import planning
 from reviewbot.cli.output import make_folder
 from reviewbot.cli.project import follow_on, open_setting
 from reviewbot.cli.terminal import Terminal
@@ -18,9 +18,9 @@ _EARLIER_COPIES = [f"[0-9][0-9][0-9]*-{kind}.txt" for kind in ("brief", "excerpt
 def main(arguments: argparse.Namespace) -> int:
     request, terminal, folder = build_request(arguments, arguments.note), Terminal(), arguments.out
     with open_setting(arguments.config, terminal, arguments.base) as setting:
-        disclosure = pipeline.disclose(follow_on(vars(arguments).get("after"), request, setting), setting)
-        if library := setting.library:
-            library.load()
+        disclosure = planning.disclose(follow_on(vars(arguments).get("after"), request, setting), setting)
+        if scope_files := setting.scope_files:
+            scope_files.load()
     make_folder(folder)
     for earlier in [path for pattern in _EARLIER_COPIES for path in folder.glob(pattern)]:
         earlier.unlink()
@@ -41,7 +41,7 @@ def main(arguments: argparse.Namespace) -> int:
         told = (item.model_dump_json(exclude={"saw"}, exclude_defaults=True) for item in disclosure.earlier)
         (folder / _EARLIER_ITEMS).write_text("".join(f"{item}\n" for item in told), encoding="utf-8")
         terminal.say(f"  {folder / _EARLIER_ITEMS}  the earlier debate's items")
-    if library:
-        (folder / _SCOPE).write_text("".join(f"{path}\n" for path in library.paths()), encoding="utf-8")
+    if scope_files:
+        (folder / _SCOPE).write_text("".join(f"{path}\n" for path in scope_files.paths()), encoding="utf-8")
         terminal.say(f"It could also ask for any part of the files listed in {folder / _SCOPE}, redacted.")
     return 0

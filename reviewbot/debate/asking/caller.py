@@ -4,7 +4,6 @@ import json
 import time
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
-from functools import cache
 from typing import Any, Generic, NamedTuple, TypeVar
 
 from pydantic import ValidationError
@@ -12,11 +11,13 @@ from pydantic import ValidationError
 from reviewbot.config import Role
 from reviewbot.debate.asking.budget import Meter
 from reviewbot.debate.asking.extraction import extract, map_strings
-from reviewbot.debate.asking.journal import Journal, JournalEntry, fingerprint
+from reviewbot.debate.asking.journal import Journal, JournalEntry
 from reviewbot.debate.asking.lookups import Lookups
 from reviewbot.debate.events import Asked, Listener
 from reviewbot.debate.evidence import QuoteChecker
-from reviewbot.debate.replies import Checks, Facts, Reply
+from reviewbot.debate.later.earlier import EarlierItems
+from reviewbot.debate.premises import Premises
+from reviewbot.debate.replies import Checks, Facts, Reply, schema_of
 from reviewbot.debate.session import (
     Call,
     Channel,
@@ -40,13 +41,28 @@ class SeatServices:
     quotes: QuoteChecker
     meter: Meter
     tell: Listener
-    journal: Journal = field(default_factory=Journal)
-    lookups: Lookups | None = None
-    doubts: Callable[[Reply, bool], list[str]] = lambda reply, has_checks: []  # the context's own, for any mode
-    drop_settled: Callable[[Reply], None] = lambda reply: None
-    admit: Callable[[JournalEntry], None] = lambda entry: None  # takes in what the user's agent brings
+    journal: Journal
+    lookups: Lookups
+    earlier: EarlierItems
+    doubts: Callable[[Reply, bool], list[str]]  # those that hold in any mode
+    drop_settled: Callable[[Reply], None]
+    admit: Callable[[JournalEntry], None]  # takes in what the user's agent brings
+    agent_notes: list[str]
+    premises: Premises = field(default_factory=Premises)
     checks: dict[str, Checks] = field(default_factory=dict)  # each attacking seat's first argument
-    agent_notes: list[str] = field(default_factory=list)
+
+
+class Question(NamedTuple, Generic[R]):
+    """What a reply is held to."""
+
+    shape: type[R]
+    facts: Facts
+    added: str = ""  # the fields that the prompt asks for after the step's own
+    has_checks: bool = False
+
+    @property
+    def schema(self) -> dict[str, Any]:
+        return schema_of(self.shape, f"{self.shape.asked_with(self.facts)} {self.added}")
 
 
 class Attempt(NamedTuple, Generic[R]):
@@ -66,11 +82,11 @@ class Caller:
     def who(self) -> str:
         return f"{self._name} ({self.route.name})"
 
-    def attempt(self, asked: Asked, prompt: str, shape: type[R], facts: Facts, has_checks: bool) -> Attempt[R]:
+    def attempt(self, asked: Asked, prompt: str, question: Question[R]) -> Attempt[R]:
         journal = self._services.journal
-        saved = journal.replay(asked.seat, asked.step, asked.round, prompt)
-        entry = self._replay(saved, prompt, shape) if saved else self._send(asked, prompt, shape)
-        reply, problems = self._read(entry, shape, facts, has_checks)
+        saved = journal.replay(asked.seat, asked.step, asked.round)
+        entry = self._replay(saved, prompt, question.shape) if saved else self._send(asked, prompt, question)
+        reply, problems = self._read(entry, question)
         if not saved:
             entry.usable = reply is not None
             journal.write(entry)
@@ -91,13 +107,13 @@ class Caller:
         self.replayed.append((prompt, json.dumps(entry.reply, ensure_ascii=False) if entry.reply else ""))
         return entry
 
-    def _send(self, asked: Asked, prompt: str, shape: type[Reply]) -> JournalEntry:
-        services = self._services
-        entry = JournalEntry(seat=asked.seat, step=asked.step, round=asked.round, asked=fingerprint(prompt))
+    def _send(self, asked: Asked, prompt: str, question: Question[R]) -> JournalEntry:
+        services, shape = self._services, question.shape
+        entry = JournalEntry(seat=asked.seat, step=asked.step, round=asked.round)
         entry.role, entry.route = self._role, self._channel.route
         if self.replayed:
             prompt = f"{services.render('history', turns=self.replayed)}\n\n{prompt}"
-        call = Call(self._role, asked.step, prompt, _schema(shape), None, asked.seat, asked.round)
+        call = Call(self._role, asked.step, prompt, question.schema, None, asked.seat, asked.round)
         if self.is_agent:
             raise WaitingError(call)
         call, started = replace(call, seconds_left=services.meter.begin_call()), time.monotonic()
@@ -134,7 +150,8 @@ class Caller:
         scrub = self._services.scrub
         return reply and map_strings(reply, lambda text: scrub(text[: shape.longest_text]), keys=True)
 
-    def _read(self, entry: JournalEntry, shape: type[R], facts: Facts, has_checks: bool) -> tuple[R | None, list[str]]:
+    def _read(self, entry: JournalEntry, question: Question[R]) -> tuple[R | None, list[str]]:
+        shape, facts, _, has_checks = question
         if entry.reply is None:
             return None, [entry.problem or "there is no reply"]
         try:
@@ -146,8 +163,3 @@ class Caller:
             return None, [str(error)]
         failed = self._services.quotes.check(reply.every_anchor())
         return reply, [*failed, *reply.doubts(facts), *self._services.doubts(reply, has_checks)]
-
-
-@cache
-def _schema(shape: type[Reply]) -> dict[str, Any]:
-    return shape.model_json_schema()

@@ -7,7 +7,7 @@ from itertools import islice
 from typing import Any
 
 MAX_ATTEMPTS = 200
-MAX_DEPTH, MAX_ENTRIES = 8, 200
+MAX_DEPTH, MAX_ENTRIES = 8, 300
 _FIELD = re.compile(r"[A-Za-z_]{1,16}[0-9]{0,2}")
 _REASONING = "(?:think|thinking|thought|reasoning|analysis|scratchpad)"
 _LANDMARK = re.compile(rf'(?im)\{{\s*"|^[ \t]*<(?P<opens>{_REASONING})>|(?P<closes></{_REASONING}>)')

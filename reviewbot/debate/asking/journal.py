@@ -16,7 +16,6 @@ from reviewbot.value import Value
 
 PERSON = "person"  # the seat of whoever is watching
 RECIPIENT = "recipient"  # the seat of an entry that is no call, and only says what was sent, or to which route
-PARALLEL = "parallel-seat"  # what the names of their threads begin with
 
 
 class JournalEntry(Value):
@@ -28,7 +27,6 @@ class JournalEntry(Value):
     role: Role | None = None
     route: Route | None = None
     model: str = ""  # as the channel reported it
-    asked: str = ""  # a hash of the prompt
     reply: dict[str, Any] | None = None  # scrubbed
     problem: str = ""  # why there is no reply
     failed: Fault | Literal["gave-up"] | None = None
@@ -43,7 +41,7 @@ class JournalEntry(Value):
 class MismatchError(InputError):
     def __init__(self) -> None:
         super().__init__(
-            "The saved replies do not fit this debate: they were edited, or reviewbot's prompts have changed.",
+            "The saved replies do not fit this debate's steps. They may have been edited.",
             "Start a new debate.",
         )
 
@@ -57,7 +55,7 @@ class Journal:
         for entry in self.entries:
             self._waiting[entry.seat, entry.step, entry.round].append(entry)
         self._lock = threading.RLock()
-        self._failure = threading.local()
+        self._failure: JournalEntry | None = None
 
     @property
     def is_replaying(self) -> bool:
@@ -85,20 +83,28 @@ class Journal:
     def holds(self, seat: str, step: str, round: int) -> bool:
         return bool(self._waiting.get((seat, step, round)))
 
-    def replay(self, seat: str, step: str, round: int, prompt: str = "") -> JournalEntry | None:
-        """What this call brought last time, if it was made. A failure is kept only once the debate has outlived it."""
-        if outlived := vars(self._failure).pop("entry", None):
-            self._append(outlived)
+    def went_past(self, seat: str, step: str, round: int) -> bool:
+        """Whether it holds a later step and nothing more of this one, so that no call is missing here."""
+        later = (key for key, waiting in tuple(self._waiting.items()) if waiting and key[0] not in (PERSON, RECIPIENT))
+        return not self.holds(seat, step, round) and any(key[1:] != (step, round) for key in later)
+
+    def replay(self, seat: str, step: str, round: int) -> JournalEntry | None:
+        """What this call brought last time, if it was made."""
         waiting = self._waiting.get((seat, step, round))
-        if waiting and waiting[0].asked not in ("", fingerprint(prompt)):
-            raise MismatchError
         return waiting.popleft() if waiting else None
 
     def write(self, entry: JournalEntry) -> None:
-        if not entry.failed:
+        """A failed call is saved only by `keep_failure`. One that ends the debate is made again on resuming."""
+        if entry.failed:
+            self._failure = entry
+        else:
             self._append(entry)
-        elif not threading.current_thread().name.startswith(PARALLEL):  # no mode goes on after one of those
-            self._failure.entry = entry
+
+    def keep_failure(self) -> None:
+        """The debate goes on despite the last failed call, so a replay must fail there too."""
+        if self._failure:
+            self._append(self._failure)
+        self._failure = None
 
     def _append(self, entry: JournalEntry) -> None:
         with self._lock:
@@ -137,8 +143,8 @@ class RememberedPerson:
         return said
 
 
-def fingerprint(prompt: str) -> str:
-    return hashlib.sha256(prompt.encode(errors="replace")).hexdigest()[:12]
+def fingerprint(text: str) -> str:
+    return hashlib.sha256(text.encode(errors="replace")).hexdigest()[:12]
 
 
 def fingerprint_lines(files: Iterable[StagedFile]) -> str:

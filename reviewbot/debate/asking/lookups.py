@@ -43,7 +43,7 @@ class Lookups:
     """What was sent besides the staged files. Participants look things up one at a time, never in parallel."""
 
     def __init__(self, files: "ScopeFiles | None", material: Material, quotes: QuoteChecker, tell: Listener) -> None:
-        self.library = files
+        self.scope_files = files
         self.served: list[StagedFile] = []
         self.in_vain: list[tuple[Any, str]] = []  # searches that gave no line, which may show that a thing is missing
         self.listings: list[str] = []
@@ -59,7 +59,7 @@ class Lookups:
             self.sent[file.path] |= {line.number for line in file.lines if line.mark != "-"}
 
     def may_ask(self, seat: str, role: Role) -> bool:
-        return bool(self.library) and role != "judge" and seat not in self._finished
+        return bool(self.scope_files) and role != "judge" and seat not in self._finished
 
     def is_worth_a_call(self, role: Role) -> bool:
         return self.room(role) > max(_LEAST_ROOM, self._limit * _SHARE_WORTH_A_CALL)
@@ -75,24 +75,24 @@ class Lookups:
         return max(0, self._limit - self._spent.total() - kept)
 
     def map(self) -> str:
-        assert self.library
+        assert self.scope_files
         if not self._map:
-            self._map = self.library.map()
-            self.listings += [self._map, *(f"{record.path} {record.title}" for record in self.library.records)]
+            self._map = self.scope_files.map()
+            self.listings += [self._map, *(f"{record.path} {record.title}" for record in self.scope_files.records)]
         return self._map
 
     def look_up_mentions(self, saved: SavedLookups) -> None:
         """Once in a debate. A journal that began without this step goes on without it."""
-        if not self.library or self.mentions is not None:
+        if not self.scope_files or self.mentions is not None:
             return
-        self.mentions, results = "", saved.replay_mentions(self.library)
+        self.mentions, results = "", saved.replay_mentions(self.scope_files)
         if results is None and saved.has_replies:
             self._is_old_journal = True
             return
         if results is None:
             room = int(self._limit * SHARE_FOR_MENTIONS)
-            results = [self.library.look_up_mentions(self._material.design, self.sent, room)]
-            saved.save_mentions(self.library, results)
+            results = [self.scope_files.look_up_mentions(self._material.design, self.sent, room)]
+            saved.save_mentions(self.scope_files, results)
         for found in results:
             self.mentions += found.note
             self._count(None, found)
@@ -100,8 +100,8 @@ class Lookups:
 
     def answer(self, seat: str, role: Role, turn: int, asked: list[Any], saved: SavedLookups) -> list[tuple[Any, str]]:
         """Each look-up as it was asked, with a note on it. The lines go to `served`."""
-        assert self.library
-        earlier = saved.replay(self.library, seat, turn)
+        assert self.scope_files
+        earlier = saved.replay(self.scope_files, seat, turn)
         wanted = asked[:MAX_PER_TURN]
         results, notes = [], []
         for index, raw in enumerate(wanted):
@@ -113,7 +113,7 @@ class Lookups:
             if not found.files and not isinstance(lookup, str) and lookup.kind in ("search", "define"):
                 self.in_vain.append(notes[-1])
         if earlier is None and results:
-            saved.save(self.library, seat, turn, results)
+            saved.save(self.scope_files, seat, turn, results)
         if len(asked) > MAX_PER_TURN:
             notes.append(("the rest", f"Not done: a turn takes {MAX_PER_TURN} look-ups."))
         self.join([file for found in results for file in found.files])
@@ -123,7 +123,12 @@ class Lookups:
         """From now on these lines can be quoted, and the report lists them as sent."""
         self._mark_sent(files)
         record = self._material.files
+        scope, decisions = (
+            self._material.scope,
+            {entry.path for entry in self.scope_files.records} if self.scope_files else (),
+        )
         for file in files:
+            file.commit = scope.log_commit if scope and file.path in decisions else ""
             self.served.append(file)
             self._quotes.add(file)
             known = next(
@@ -146,12 +151,12 @@ class Lookups:
     def _look_up(self, role: Role, lookup: "Lookup | str", later: int) -> "Found":
         from reviewbot.material.scope import Found
 
-        assert self.library
+        assert self.scope_files
         if isinstance(lookup, str):
             return Found(lookup, [])
         if (room := self.room(role)) <= _LEAST_ROOM:
             return Found("Not done: no bytes are left.", [])
-        return self.library.answer(lookup, self.sent, room - min(room // 2, _KEPT_FOR_EACH * later))
+        return self.scope_files.answer(lookup, self.sent, room - min(room // 2, _KEPT_FOR_EACH * later))
 
     def _count(self, role: Role | None, found: "Found") -> None:
         self._spent[role] += len(found.note.encode()) + sum(file.size for file in found.files)

@@ -13,6 +13,7 @@ from pydantic import BaseModel
 from reviewbot.debate.asking.lookups import MAX_PER_TURN, MAX_TURNS
 from reviewbot.debate.replies import MAX_PREMISES, Anchor
 from reviewbot.material.stage import numbered
+from reviewbot.model.quote import Quote
 from reviewbot.templating import load_templates
 
 _PACKAGE = Path(__file__).parents[2]
@@ -29,8 +30,11 @@ def as_data(value: Any) -> Any:
     if isinstance(value, Anchor):
         line = value.found.line if value.found else value.line
         return {"path": value.path, "line": line, "quote": value.quote, "found": value.found is not None}
+    if isinstance(value, Quote):
+        return {"path": value.path, "line": value.line, "sentence": value.sentence}
     if isinstance(value, BaseModel):
-        value = {name.removesuffix("_"): part for name, part in value}
+        given = value.model_fields_set
+        value = {name.removesuffix("_"): part for name, part in value if part or name in given}
     if isinstance(value, dict):
         return {name: as_data(part) for name, part in value.items() if part not in ("", [], None)}
     return [as_data(part) for part in value] if isinstance(value, list | tuple) else value

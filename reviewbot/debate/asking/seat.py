@@ -5,19 +5,19 @@ from typing import Any
 
 from reviewbot.config import Role
 from reviewbot.debate.asking.budget import OutOfBudgetError
-from reviewbot.debate.asking.caller import Caller, R, SeatServices
-from reviewbot.debate.asking.lookups import MAX_TURNS, LookupList, Lookups
+from reviewbot.debate.asking.caller import Caller, Question, R, SeatServices
+from reviewbot.debate.asking.lookups import MAX_TURNS, LookupList
 from reviewbot.debate.asking.prompts import as_data
 from reviewbot.debate.asking.saved_lookups import SavedLookups
 from reviewbot.debate.events import Asked, Notice, Replied
-from reviewbot.debate.replies import Checks, Facts, Reply
+from reviewbot.debate.replies import Checks, Facts, PremiseAnswers, Reply
 from reviewbot.debate.session import (
     BadReplyError,
     Channel,
 )
 from reviewbot.errors import DebateError
-from reviewbot.model.disclosure import Material
-from reviewbot.model.outcome import Voice
+from reviewbot.model.item import Stance, Voice
+from reviewbot.model.outcome import Premise
 
 CALLS_PER_ASK = 2  # the question, and one repair
 MAX_PROBLEMS = 12
@@ -29,7 +29,7 @@ class Seat:
     def __init__(self, name: str, role: Role, channel: Channel, services: SeatServices) -> None:
         self.voice = Voice(name=name, vendor=channel.route.vendor)
         self._role, self._services, self._caller = role, services, Caller(name, role, channel, services)
-        self._lookups = services.lookups or Lookups(None, Material(), services.quotes, services.tell)
+        self._lookups = services.lookups
         self._briefed = False
         self._heard = (0, 0, 0)  # how many served files, searches in vain and agent's notes
         self._results: list[tuple[Any, str]] = []  # of its last look-ups
@@ -37,24 +37,29 @@ class Seat:
     def ask(self, step: str, shape: type[R], /, *, round: int = 0, **facts: Any) -> R:
         """Send the prompt for `step` and return the checked reply. `facts` go to the prompt and the reply's rules."""
         self.look_up(step, shape, round=round, **facts)
-        started, has_checks = time.monotonic(), self._has_checks(shape)
+        started, wrong = time.monotonic(), self._premises_to_answer(shape)
+        question = Question(shape, facts, " ".join(self._added_fields(shape)), self._has_checks(shape))
         prompt = self._with_news(self._task(step, shape, round, facts))
         before, reply = len(self._caller.replayed), None
         while reply is None:  # a second time only where the journal holds two useless replies
             del self._caller.replayed[before:]
             asked = self._announce(step, round)
-            reply, problems, _ = self._caller.attempt(asked, prompt, shape, facts, has_checks)
+            reply, problems, _ = self._caller.attempt(asked, prompt, question)
             try:
                 if problems:
-                    reply = self._repair(asked, reply, problems, shape, facts)
+                    reply = self._repair(asked, reply, problems, question)
             finally:  # a usable reply is paid for, and stays in the transcript even if its repair fails
                 if reply:
                     breaches = tuple(reply.breaches(facts))
                     self._services.tell(Replied(asked, as_data(reply), time.monotonic() - started, breaches))
         if self._role == "attacker":
             self._services.drop_settled(reply)
-        if has_checks and isinstance(reply, Checks):
+        if question.has_checks and isinstance(reply, Checks):
             self._services.checks[self.voice.name] = reply
+            self._services.premises.add(self.voice, reply.premises)
+        for answer in reply.premise_answers if isinstance(reply, PremiseAnswers) else ():
+            if answer.id in wrong:
+                wrong[answer.id].answer = Stance(by=self.voice, position=answer.position, reason=answer.reason)
         return reply
 
     def look_up(self, step: str, shape: type[Reply], /, *, round: int = 0, **facts: Any) -> None:
@@ -72,7 +77,7 @@ class Seat:
             started, asked = time.monotonic(), self._announce("lookup", 0)
             task, room = self._task(step, shape, round, facts), lookups.room(self._role)
             prompt = services.render("lookup", task=task, turn=turn, room=room, role=self._role)
-            reply, problems, _ = self._caller.attempt(asked, self._with_news(prompt), LookupList, {}, False)
+            reply, problems, _ = self._caller.attempt(asked, self._with_news(prompt), Question(LookupList, {}))
             if reply is None:
                 services.tell(Notice(f"The {self.voice.name}'s look-ups were not understood: {problems[0]}."))
                 self._results = [("your reply", f"Not understood: {problems[0]}.")]
@@ -87,9 +92,24 @@ class Seat:
     def _has_checks(self, shape: type[Reply]) -> bool:
         return self._role == "attacker" and issubclass(shape, Checks) and self.voice.name not in self._services.checks
 
+    def _premises_to_answer(self, shape: type[Reply]) -> dict[str, Premise]:
+        answers = self._role == "defender" and issubclass(shape, PremiseAnswers)
+        return self._services.premises.unanswered if answers else {}
+
+    def _added_fields(self, shape: type[Reply]) -> list[str]:
+        """What any mode's reply gains, on the attacking side's first argument and on the answer to it."""
+        has_checks, earlier = self._has_checks(shape), self._services.earlier
+        wanted = {
+            "premises": has_checks and any(file.kind == "brief" for file in self._services.quotes.files.values()),
+            "earlier": has_checks and bool(earlier.open or earlier.settled),
+            "premise_answers": bool(self._premises_to_answer(shape)),
+        }
+        return [field for field, is_wanted in wanted.items() if is_wanted]
+
     def _task(self, step: str, shape: type[Reply], round: int, facts: Facts) -> str:
-        task = self._services.render(step, round=round, **facts)
-        return f"{task}\n\n{self._services.render('checks')}".strip() if self._has_checks(shape) else task
+        render, fields = self._services.render, self._added_fields(shape)
+        added = render("checks", fields=fields, first=self._has_checks(shape), wrong=self._premises_to_answer(shape))
+        return f"{render(step, round=round, **facts)}\n\n{added}".strip()
 
     def _with_news(self, prompt: str) -> str:
         """Each session gets the material once, and once whatever has joined it."""
@@ -112,13 +132,15 @@ class Seat:
         self._services.tell(asked)
         return asked
 
-    def _repair(self, asked: Asked, first: R | None, problems: list[str], shape: type[R], facts: Facts) -> R | None:
+    def _repair(self, asked: Asked, first: R | None, problems: list[str], question: Question[R]) -> R | None:
+        if first and self._services.journal.went_past(asked.seat, asked.step, asked.round):
+            return first  # the run that saved it asked for no repair, and later replies build on it
         if self._caller.is_agent:
             raise BadReplyError(problems[:MAX_PROBLEMS])
         self._services.tell(Notice(f"The {self.voice.name} was asked to repair its reply: {problems[0]}."))
         request = self._services.render("repair", problems=problems[:MAX_PROBLEMS])
         try:
-            second, problems, replayed = self._caller.attempt(asked, request, shape, facts, self._has_checks(shape))
+            second, problems, replayed = self._caller.attempt(asked, request, question)
         except OutOfBudgetError:
             if first is None:
                 raise
@@ -128,6 +150,8 @@ class Seat:
             return first
         if isinstance(first, Checks) and isinstance(second, Checks):
             second.premises, second.earlier = second.premises or first.premises, second.earlier or first.earlier
+        if isinstance(first, PremiseAnswers) and isinstance(second, PremiseAnswers):
+            second.premise_answers = second.premise_answers or first.premise_answers
         if second is None and not replayed:
             cause = f"The {self._caller.who} gave no usable `{asked.step}` reply, even after a repair request"
             raise DebateError(f"{cause}: {problems[0]}.", "Try again, or give that role a stronger model.")

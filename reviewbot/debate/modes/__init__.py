@@ -8,13 +8,11 @@ from typing import Protocol, cast
 from reviewbot.config import Role
 from reviewbot.debate.context import DebateContext, Result
 from reviewbot.model.disclosure import Material, Terms
-from reviewbot.value import Value
 
 
 class Mode(Protocol):
-    SEATS: Mapping[Role, str]  # what each role's ladder is used for
+    SEATS: Mapping[Role, str]  # what the mode calls each role
     ARGUERS: int  # the most seats that may look things up
-    Details: type[Value]  # its own part of the outcome
 
     def most_asks(self, terms: Terms, material: Material) -> int:
         """How often it may ask a model, before repairs. Raises InputError for material that it cannot take."""

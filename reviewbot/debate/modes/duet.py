@@ -3,9 +3,8 @@
 import re
 from typing import Annotated, Any
 
-from pydantic import BeforeValidator
+from pydantic import BeforeValidator, WithJsonSchema
 
-from reviewbot.debate.asking.prompts import as_data
 from reviewbot.debate.asking.seat import Seat
 from reviewbot.debate.closing import examine_consensus, take_positions
 from reviewbot.debate.context import DebateContext, Result
@@ -17,8 +16,9 @@ from reviewbot.debate.replies import (
     Checks,
     Facts,
     Filled,
+    Part,
     Point,
-    Reply,
+    PremiseAnswers,
     Sentence,
     Sentences,
     Text,
@@ -26,10 +26,10 @@ from reviewbot.debate.replies import (
 )
 from reviewbot.debate.session import GaveUpWaitingError
 from reviewbot.material.selection import MAX_ROUNDS, USUAL_ROUNDS
+from reviewbot.model.details import DuetDetails, TalkSummary, TalkTurn, TurnTaken
 from reviewbot.model.disclosure import Material, Terms
-from reviewbot.model.outcome import Item, Stance, Voice
+from reviewbot.model.item import Item, Stance, Voice
 from reviewbot.text import cut
-from reviewbot.value import Value
 
 SEATS = {"defender": "host", "attacker": "guest", "judge": "judge"}
 ARGUERS = 2
@@ -39,36 +39,29 @@ _WORD = re.compile(rf"[{_CJK}]|[^\W{_CJK}][^\s{_CJK}]*")
 _SENTENCE_BREAK = re.compile(r"(?<!\.\w)(?<!\bvs)[.!?]\s+[A-Z]|[。！？]\s*\w")  # not after "e.g." or "vs."
 
 
-class TurnTaken(Value):
-    round: int
-    side: str
-    turn: dict[str, Any]  # as the transcript has it
-    disagreements: int
-    breaches: list[str]
-    interjections: list[str]
-
-
-class Details(Value):
-    turns: list[TurnTaken] = []
-    summary: dict[str, Any] | None = None  # as the transcript has it
-
-
-class QuoteReply(Reply):
+class QuoteReply(Part):
+    asked = "quote text disagrees"
     quote: Text = ""
     text: Text
     disagrees: bool = False
 
 
 class RatedPoint(Point):
+    asked = "title text anchors confidence conflicts? continues?"
     confidence: Annotated[Sentence, BeforeValidator(lambda value: str(value).lower())] = ""
 
 
-class Turn(Checks):
+class Turn(Checks, PremiseAnswers):
+    asked = "stance replies points angle"
     stance: Filled
     replies: Annotated[list[QuoteReply], at_most(MAX_LISTED)] = []
     points: Annotated[list[RatedPoint], at_most(MAX_LISTED)] = []
     angle: Text = ""
     hooks: Sentences = []
+
+    @classmethod
+    def asked_with(cls, facts: Facts) -> str:
+        return cls.asked if facts["last"] else "stance points hooks"
 
     @property
     def prose(self) -> str:
@@ -97,16 +90,19 @@ class Turn(Checks):
 
 
 class Meeting(Point):
-    round: Sentence = ""
+    asked = "title text anchors prohibits round destination? edit? conflicts?"
+    round: Annotated[Sentence, WithJsonSchema({"type": "integer"})] = ""
 
 
-class Difference(Reply):
+class Difference(Part):
+    asked = "title host guest"
     title: Sentence = ""
     host: Filled
     guest: Filled
 
 
-class Summary(Reply):
+class Summary(PremiseAnswers):
+    asked = "met differences new observation"
     met: Annotated[list[Meeting], at_most(MAX_LISTED)]
     differences: Annotated[list[Difference], at_most(MAX_LISTED)] = []
     new: Sentences = []
@@ -132,11 +128,12 @@ def debate(context: DebateContext) -> Result:
     for voice, point in talk.conflicts:
         if not any(item.conflicts == point.conflicts for item in context.items):
             context.add(conclusion(voice, point))
-    talk.details.summary = as_data(summary)
+    talk.details.summary = TalkSummary(**summary.model_dump())
     if stopped != "guest-silent":
         try:
             take_positions(context, [guest], met)
         except GaveUpWaitingError:
+            context.journal.keep_failure()
             stopped = "guest-silent"
     if stopped == "guest-silent":
         context.warn("The guest fell silent, so it has confirmed nothing in the host's summary.", first=True)
@@ -152,7 +149,7 @@ class Talk:
         self._last: Turn | None = None
         self.conflicts: list[tuple[Voice, Point]] = []
         self._unheard: dict[Seat, dict[str, Any]] = {host: {}, guest: {}}
-        self.details = context.keep(Details())
+        self.details = context.keep(DuetDetails())
 
     def run(self) -> str | None:
         """Why the talk ended early, if it did."""
@@ -167,6 +164,7 @@ class Talk:
                 try:
                     self._take_turn(seat, round, [text for text in said if text.lower() != "stop"])
                 except GaveUpWaitingError:
+                    self._context.journal.keep_failure()
                     return "guest-silent"
             if not any(turn.disagreements for turn in self.details.turns[-2:]):
                 self._context.warn(f"Round {round} had no disagreement.")
@@ -188,4 +186,6 @@ class Talk:
         self.conflicts += [(seat.voice, point) for point in turn.points if point.conflicts]
         self._unheard[other] |= {"turn": turn, "breaches": breaches}
         counted: dict[str, Any] = {"disagreements": turn.disagreements, "breaches": breaches, "interjections": said}
-        self.details.turns.append(TurnTaken(round=round, side=seat.voice.name, turn=as_data(turn), **counted))
+        self.details.turns.append(
+            TurnTaken(round=round, side=seat.voice.name, turn=TalkTurn(**turn.model_dump()), **counted)
+        )

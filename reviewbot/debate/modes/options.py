@@ -12,6 +12,7 @@ from reviewbot.debate.replies import (
     Checks,
     Facts,
     Filled,
+    Part,
     Point,
     Points,
     Reply,
@@ -20,31 +21,17 @@ from reviewbot.debate.replies import (
     at_most,
     require_citation,
 )
+from reviewbot.model.details import ChoiceMade, Concession, OptionsDetails
 from reviewbot.model.disclosure import Material, Terms
-from reviewbot.model.outcome import Item
-from reviewbot.value import Value
+from reviewbot.model.item import Item
 
 SEATS = {"defender": "advocates A and C", "attacker": "advocates B and D", "judge": "judge"}
 LETTERS = "ABCD"
 ARGUERS = len(LETTERS)
 
 
-class Concession(Value):
-    quote: str
-    why: str
-    found: bool
-
-
-class Details(Value):
-    question: str | None = None
-    options: dict[str, str] | None = None  # by letter
-    answers: dict[str, str] | None = None  # what a person said of each unknown
-    concessions: dict[str, Concession] | None = None
-    choice: dict[str, str] | None = None  # the texts of the judge's `Choice`
-    decisive: list[str] | None = None  # item ids
-
-
 class Frame(Reply):
+    asked = "question options constraints unknowns"
     question: Title
     options: Sentences = []
     constraints: Points = []
@@ -59,6 +46,7 @@ class Frame(Reply):
 
 
 class Opening(Checks):
+    asked = "for against"
     for_: Points = Field(alias="for", min_length=1)
     against: Points = []
 
@@ -66,7 +54,8 @@ class Opening(Checks):
         require_citation(self, facts)
 
 
-class Strongest(Reply):
+class Strongest(Part):
+    asked = "quote why"
     quote: Filled
     why: Filled
 
@@ -76,6 +65,7 @@ class Strongest(Reply):
 
 
 class Rebuttal(Reply):
+    asked = "answers strongest"
     answers: Points
     strongest: Strongest
 
@@ -85,6 +75,7 @@ class Rebuttal(Reply):
 
 
 class Choice(Reply):
+    asked = "winner verdict criteria decisive discounted if_wrong would_flip confidence next"
     winner: Title
     verdict: Filled
     criteria: Filled
@@ -105,7 +96,7 @@ def debate(context: DebateContext) -> Result:
     frame = framer.ask("frame", Frame, given=context.terms.options)
     options = dict(zip(LETTERS, frame.options, strict=False))
     answers = {unknown: context.consult(unknown) for unknown in frame.unknowns}
-    details = context.keep(Details(question=frame.question, options=options, answers=answers))
+    details = context.keep(OptionsDetails(question=frame.question, options=options, answers=answers))
     shared: dict[str, Any] = {"frame": frame, "options": options, "answers": answers}
 
     seats = {
@@ -126,7 +117,7 @@ def debate(context: DebateContext) -> Result:
     judge = context.seat("judge")
     choice = judge.ask("choice", Choice, openings=openings, rebuttals=rebuttals, **shared)
     winner = options.get(choice.winner.removeprefix("Option ").strip(".: "), choice.winner)
-    details.choice = choice.model_dump(exclude={"decisive"}) | {"winner": winner}
+    details.choice = ChoiceMade(**choice.model_dump(exclude={"decisive"}) | {"winner": winner})
     anchors = [anchor for point in choice.decisive for anchor in point.anchors]
     chosen = Point(title=f"Choose: {winner}", text="").model_copy(update={"anchors": anchors})
     context.items.append(context.ids.conclude(conclusion(judge.voice, chosen, choice.verdict)))

@@ -15,48 +15,33 @@ from reviewbot.debate.replies import (
     Checks,
     Decided,
     Facts,
-    Points,
+    Point,
     Position,
-    Reply,
+    PremiseAnswers,
     Ruling,
     Text,
+    at_most,
     require_each,
     require_rulings,
 )
 from reviewbot.errors import ChannelError, InputError
+from reviewbot.model.details import ChallengedRound, EditByHand, RefineDetails
 from reviewbot.model.disclosure import DESCRIPTION, Material, StagedFile, Terms
-from reviewbot.model.outcome import Item
-from reviewbot.value import Value
+from reviewbot.model.item import Item
 
 SEATS = {"defender": "writer", "attacker": "challenger", "judge": "judge"}
-MAX_ROUNDS = 10
+MAX_ROUNDS, MAX_POINTS = 10, 12
 MAX_DOC_BYTES = 200_000  # the writer returns the whole text every round
 ARGUERS = 2
 T = TypeVar("T")
-
-
-class Verdict(Value):
-    verdict: str
-    summary: str
-
-
-class EditByHand(Value):
-    line: int
-    text: str
-
-
-class Details(Value):
-    passed: bool = False
-    rounds: list[Verdict] = []
-    unchanged: bool | None = None
-    by_hand: list[EditByHand] | None = None
 
 
 class WriterRuling(Ruling):
     alternative: Decided = ""
 
 
-class Draft(Reply):
+class Draft(PremiseAnswers):
+    asked = "text rulings"
     longest_text = 2 * MAX_DOC_BYTES + 1
     text: str = Field(min_length=1, max_length=2 * MAX_DOC_BYTES)
     rulings: list[WriterRuling] = []
@@ -73,9 +58,10 @@ class Draft(Reply):
 
 
 class Challenge(Checks):
+    asked = "verdict summary points positions"
     verdict: Annotated[Literal["pass", "fail"], AnyCase]
     summary: Annotated[Text, AfterValidator(lambda text: "\n".join(text.splitlines()[:3]))]
-    points: Points = []
+    points: Annotated[list[Point], at_most(MAX_POINTS)] = []
     positions: list[Position] = []
 
     def enforce(self, facts: Facts) -> None:
@@ -105,7 +91,7 @@ class Rewrite:
         self._challenges: list[Challenge] = []
         self._open: list[Item] = []
         self._died: set[tuple[int, str]] = set()
-        self._details = context.keep(Details())
+        self._details = context.keep(RefineDetails())
         context.clear()
         if self._doc and context.material.design[1:]:
             context.warn(f"Only `{self._doc.path}` is rewritten. The design's other docs are read as they stand.")
@@ -138,7 +124,7 @@ class Rewrite:
         if not self._open:  # all that it raised was settled
             challenge.verdict = "pass"
         self._challenges.append(challenge)
-        self._details.rounds.append(Verdict(verdict=challenge.verdict, summary=challenge.summary))
+        self._details.rounds.append(ChallengedRound(verdict=challenge.verdict, summary=challenge.summary))
         return challenge
 
     def _write(self, round: int) -> None:
@@ -166,6 +152,7 @@ class Rewrite:
             self._died.add((round, seat))
             if {(round, "writer"), (round, "challenger")} <= self._died:
                 raise BothSeatsDiedError(error.fault, error.cause, error.next_step) from None
+            self._context.journal.keep_failure()
             self._context.notify(f"{error.cause} The {seat} starts a new session.")
             return step(round)
 
@@ -197,6 +184,7 @@ def debate(context: DebateContext) -> Result:
     try:
         result = Rewrite(context).run()
     except BothSeatsDiedError:
+        context.journal.keep_failure()
         context.notify("Both seats died in one round, so the loop starts again from the original.")
         result = Rewrite(context).run()
     examine_consensus(context)
@@ -205,5 +193,5 @@ def debate(context: DebateContext) -> Result:
 
 def _doc(terms: Terms, material: Material) -> StagedFile | None:
     """The first draft. Given a topic, a pull request's description is only background."""
-    brief = material.brief
+    brief = material.main_doc
     return None if brief and brief.path == DESCRIPTION and terms.topic else brief

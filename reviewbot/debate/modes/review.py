@@ -1,4 +1,4 @@
-"""Review: attack, defence, the attacker's last word and, when it is called for, a judge."""
+"""Review: the attack, the defence with what the attack missed, the attacker's last word and perhaps a judge."""
 
 from typing import Annotated, Literal
 
@@ -6,46 +6,63 @@ from pydantic import PrivateAttr
 
 from reviewbot.debate.closing import Final, examine_consensus
 from reviewbot.debate.context import DebateContext, Result
-from reviewbot.debate.items import apply_positions, apply_rulings, raised
+from reviewbot.debate.items import SEVERITY_OF_VERDICT, apply_positions, apply_proposal, apply_rulings, graded, raised
 from reviewbot.debate.replies import (
     AnyCase,
     Checks,
     Claim,
+    Decided,
     Facts,
     Filled,
-    Reply,
+    Flag,
+    PremiseAnswers,
+    Proposal,
     Ruling,
     Sentence,
     Sentences,
     Text,
     require_rulings,
+    well_formed,
 )
+from reviewbot.model.details import ReviewDetails
 from reviewbot.model.disclosure import Material, Terms
-from reviewbot.value import Value
+from reviewbot.model.item import Item, Voice
 
 SEATS = {"attacker": "attacker", "defender": "defender", "judge": "judge"}
 ARGUERS = 2
-_RATINGS = {"ship": "need not block merging", "defer": "fix before merging", "drop": "drop this part"}
-
-
-class Details(Value):
-    inaction: dict[str, str] | None = None  # what doing nothing costs, by side
-    questions: list[str] | None = None
-    contradictions: list[str] | None = None
-    answers: list[str] | None = None
-    resolutions: list[str] | None = None
+MAX_MISSED = 4
 
 
 class Objection(Claim):
+    asked = "title dimension scenario alternative verdict anchors absent check? conflicts? continues?"
     dimension: Sentence = ""
     scenario: Filled
     alternative: Filled
     verdict: Annotated[Literal["ship", "defer", "drop"], AnyCase]
-    absent: bool = False
+    absent: Flag = False
     check: Sentence = ""
+
+    def as_item(self, by: Voice) -> Item:
+        fields = self.model_dump(include={"alternative", "absent", "check"})
+        return raised(by, self, self.scenario, severity=SEVERITY_OF_VERDICT[self.verdict], **fields)
+
+
+class Missed(Objection, Proposal):
+    """A finding of the defender's. Nobody rules on it, so it brings its own decision."""
+
+    asked = "title scenario alternative verdict anchors absent decision destination edit? conflicts?"
+    decision: Decided = ""
+
+    def as_item(self, by: Voice) -> Item:
+        item = super().as_item(by)
+        item.decision = self.decision or self.alternative
+        item.grade = graded("reasoned" if self.absent else "verified", self.anchors)
+        apply_proposal(item, self)
+        return item
 
 
 class Attack(Checks):
+    asked = "objections cost_of_inaction"
     objections: list[Objection]
     cost_of_inaction: Text
     _over_the_cap: int = PrivateAttr(0)
@@ -55,18 +72,37 @@ class Attack(Checks):
         return self._over_the_cap
 
     def enforce(self, facts: Facts) -> None:
-        self._over_the_cap = len(self.objections[facts["cap"] :])
-        del self.objections[facts["cap"] :]
+        """A repeat of a settled item does not count towards the cap. It is dropped later, with a warning."""
+        counted = [objection for objection in self.objections if not facts["is_settled"](objection)]
+        over = {id(objection) for objection in counted[facts["cap"] :]}
+        self.objections, self._over_the_cap = [one for one in self.objections if id(one) not in over], len(over)
 
 
-class Defence(Reply):
-    rulings: list[Ruling]
+class ReviewRuling(Ruling):
+    asked = "id ruling evidence reason decision verdict minor destination prohibits anchors edit? check?"
+
+
+class Defence(PremiseAnswers):
+    asked = "rulings missed contradictions questions cost_of_inaction summary"
+    rulings: list[ReviewRuling]
+    missed: Annotated[list[Missed], well_formed(Missed, 50)] = []
     contradictions: Sentences = []
     questions: Sentences = []
     cost_of_inaction: Text
+    summary: Text = ""
 
     def enforce(self, facts: Facts) -> None:
         require_rulings(self.rulings, list(facts["objections"]))
+        by_title: dict[str, Missed | None] = {each.title.casefold(): None for each in facts["objections"].values()}
+        for missed in (missed for missed in self.missed if not facts["is_settled"](missed)):
+            by_title.setdefault(missed.title.casefold(), missed)
+        self.missed = list(filter(None, by_title.values()))[:MAX_MISSED]
+
+
+class LastWord(Final):
+    asked = "positions answers resolutions"
+    answers: Sentences = []
+    resolutions: Sentences = []
 
 
 def most_asks(terms: Terms, material: Material) -> int:
@@ -74,33 +110,32 @@ def most_asks(terms: Terms, material: Material) -> int:
 
 
 def debate(context: DebateContext) -> Result:
-    attacker, cap = context.seat("attacker"), context.terms.max_objections
-    attack = attacker.ask("attack", Attack, cap=cap)
-    inaction = {"attacker": attack.cost_of_inaction}
-    details = context.keep(Details(inaction=inaction))
+    attacker, cap, outcome = context.seat("attacker"), context.terms.max_objections, context.outcome
+    attack = attacker.ask("attack", Attack, cap=cap, is_settled=context.earlier.settles)
+    details = context.keep(ReviewDetails(inaction={"attacker": attack.cost_of_inaction}))
     if attack.over_the_cap:
         context.warn(f"The attacker went {attack.over_the_cap} over the cap. Its first {cap} objections were debated.")
-    objections = {}
-    for objection in attack.objections:
-        fields = objection.model_dump(include={"alternative", "absent", "check"})
-        item = raised(attacker.voice, objection, objection.scenario, rating=_RATINGS[objection.verdict], **fields)
-        objections[context.add(item).id] = objection
-    if not objections:
-        context.outcome.judged = "The judge's check was skipped: there were no objections."
-        if context.outcome.disclosure.earlier or context.outcome.disclosure.held_back:
+    objections = {context.add(each.as_item(attacker.voice)).id: each for each in attack.objections}
+    if not objections and not context.premises.unanswered:
+        outcome.judged = "The judge's check was skipped: there were no objections."
+        if outcome.disclosure.earlier or outcome.disclosure.held_back:
             return Result("The attacker raised no new objections.")
         return Result("The attacker raised no objections, so there was nothing to debate.")
 
     defender = context.seat("defender")
-    defence = defender.ask("defence", Defence, objections=objections, inaction=attack.cost_of_inaction)
+    defence = defender.ask(
+        "defence", Defence, objections=objections, inaction=attack.cost_of_inaction, is_settled=context.earlier.settles
+    )
     apply_rulings(context.items, defence.rulings, defender.voice)
-    details.inaction = inaction | {"defender": defence.cost_of_inaction}
+    missed = {context.add(each.as_item(defender.voice)).id: each for each in defence.missed}
+    outcome.summary, details.inaction["defender"] = defence.summary, defence.cost_of_inaction
     details.questions, details.contradictions = defence.questions, defence.contradictions
 
-    final = attacker.ask("final", Final, items=context.items, defence=defence)
-    apply_positions(context.items, final.positions, attacker.voice)
-    details.answers, details.resolutions = final.answers, final.resolutions
+    if context.items:
+        final = attacker.ask("final", LastWord, items=context.items, defence=defence, missed=missed)
+        apply_positions(context.items, final.positions, attacker.voice)
+        details.answers, details.resolutions = final.answers, final.resolutions
 
     rejected_any = any(item.rejected for item in context.items)
-    examine_consensus(context, too_easy="" if rejected_any else "the defender rejected nothing")
+    examine_consensus(context, too_easy="" if rejected_any or not objections else "the defender rejected nothing")
     return Result()

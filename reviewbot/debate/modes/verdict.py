@@ -14,8 +14,10 @@ from reviewbot.debate.replies import (
     Facts,
     Id,
     Level,
+    Part,
     Point,
     Points,
+    PremiseAnswers,
     Reply,
     Ruling,
     Sentence,
@@ -25,33 +27,17 @@ from reviewbot.debate.replies import (
     require_each,
     require_rulings,
 )
+from reviewbot.model.details import FailedAttack, JudgedRound, VerdictDetails
 from reviewbot.model.disclosure import Material, Terms
-from reviewbot.model.outcome import Item, Voice
-from reviewbot.value import Value
+from reviewbot.model.item import Item, Severity, Voice
 
 SEATS = {"defender": "advocate", "attacker": "critic", "judge": "judge"}
-MAX_ROUNDS, MIN_ATTACKS, MAX_ATTACKS = 4, 3, 6
+MAX_ROUNDS, MIN_ATTACKS, MAX_ATTACKS = 4, 3, 12
 ARGUERS = 2
 
 
-class Round(Value):
-    verdict: str
-    reason: str
-
-
-class Held(Value):
-    """An attack that the proposal survived."""
-
-    title: str
-    text: str
-
-
-class Details(Value):
-    rounds: list[Round] = []
-    held: list[Held] | None = None
-
-
-class Amendment(Reply):
+class Amendment(Part):
+    asked = "id text promised"
     id: Id = ""
     text: Sentence
     promised: bool = True
@@ -62,7 +48,8 @@ class Amendment(Reply):
         return {"text": data} if isinstance(data, str) else data
 
 
-class Case(Reply):
+class Case(PremiseAnswers):
+    asked = "points changes"
     points: Annotated[Points, Field(min_length=1)]
     changes: Annotated[list[Amendment], at_most(16)] = []
 
@@ -72,11 +59,13 @@ class Case(Reply):
 
 
 class RatedAttack(Point):
+    asked = "title text anchors severity lands conflicts? continues?"
     severity: Level
     lands: bool = True
 
 
 class Critique(Checks):
+    asked = "attacks"
     attacks: Annotated[list[RatedAttack], Field(min_length=MIN_ATTACKS), at_most(MAX_ATTACKS)]
 
     def enforce(self, facts: Facts) -> None:
@@ -85,6 +74,7 @@ class Critique(Checks):
 
 
 class RoundVerdict(Reply):
+    asked = "verdict reason rulings conditions changes"
     verdict: Annotated[Literal["accept", "reject", "revise"], AnyCase]
     reason: Point
     rulings: list[Ruling]
@@ -101,7 +91,7 @@ class AttacksSoFar:
     """Every attack so far. One that comes back under the same title is the same attack."""
 
     def __init__(self, context: DebateContext) -> None:
-        self._context, self.details = context, context.keep(Details())
+        self._context, self.details = context, context.keep(VerdictDetails())
         self._by_title: dict[str, Item] = {}
         self._landed: set[str] = set()
 
@@ -109,7 +99,7 @@ class AttacksSoFar:
         key = attack.title.casefold()
         if key in self._by_title and not attack.lands:  # "now answered" must not replace what the attack was
             return self._by_title[key]
-        item = raised(by, attack, attack.text, rating=f"{attack.severity} severity")
+        item = raised(by, attack, attack.text, severity=Severity(attack.severity))
         if same := self._by_title.get(key):
             item.id, item.continues = same.id, same.continues
             keep_conflict(same, item)
@@ -124,11 +114,9 @@ class AttacksSoFar:
         tried = self._by_title.values()
         self._landed |= {item.id for item in tried if item.ruled and item.ruled.ruling != "reject"}
         self._context.items[:] = [item for item in tried if item.id in self._landed]
-        self.details.held = [Held(title=item.title, text=item.text) for item in tried if item.id not in self._landed]
-
-    @property
-    def next_id(self) -> str:
-        return f"O{self._context.ids.last_number + 1}"
+        self.details.held = [
+            FailedAttack(title=item.title, text=item.text) for item in tried if item.id not in self._landed
+        ]
 
 
 def most_asks(terms: Terms, material: Material) -> int:
@@ -153,7 +141,7 @@ def debate(context: DebateContext) -> Result:
         last = judge.ask("decision", RoundVerdict, case=case, attacks=attacks, **so_far)
         apply_rulings(items, last.rulings, judge.voice)
         tried.publish()
-        tried.details.rounds.append(Round(verdict=last.verdict, reason=last.reason.text))
+        tried.details.rounds.append(JudgedRound(verdict=last.verdict, reason=last.reason.text))
         requested = {f"C{n}": text for n, text in enumerate(last.changes, 1)} if last.verdict == "revise" else {}
         if last.verdict == "reject" or (last.verdict == "accept" and round > 1):
             break

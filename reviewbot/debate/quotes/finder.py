@@ -78,7 +78,7 @@ class QuoteFinder:
         if not found:
             return None
         at, place = min(found, key=lambda pair: abs(pair[0] - (line or 0)))
-        return old._evidence(place).model_copy(update={"line": at})
+        return old._evidence(place).model_copy(update={"line": at, "last_line": at, "removed": True})
 
     def holds(self, quote: str) -> bool:
         """Whether the quote stands anywhere, however often."""
@@ -135,7 +135,8 @@ class QuoteFinder:
             opening = with_lead_in(plain, self._rendered.prefixed, first)
             keeps_prefixes = opening < first or "|" in self._source[first:last] or "\n" in plain[start:end]
             sentence = shown(self._rendered.prefixed if keeps_prefixes else plain, opening, start, end, last)
-        return Quote(path=self._file.path, line=self._line_at(start), sentence=sentence.replace(_GAP, "…"))
+        line, last_line = self._line_at(start), self._line_at(end - 1)
+        return Quote(path=self._file.path, line=line, last_line=last_line, sentence=sentence.replace(_GAP, "…"))
 
     def _row_at(self, position: int) -> int:
         return bisect_right(self._starts, position) - 1

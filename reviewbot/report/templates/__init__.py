@@ -13,7 +13,6 @@ from markupsafe import Markup
 from reviewbot.material import limits
 from reviewbot.material.design.prose import dialect
 from reviewbot.material.stage import numbered
-from reviewbot.model.disclosure import ANSWERS
 from reviewbot.model.quote import Quote
 from reviewbot.report import escape
 from reviewbot.report.links import Links
@@ -21,8 +20,8 @@ from reviewbot.templating import load_templates
 from reviewbot.text import cut
 
 Markdown = Markup
-MAX_CITED = 1_000
-_inline = lru_cache(maxsize=512)(escape.inline)  # a report is drawn several times, until it fits
+MAX_LISTED = 20
+_inline = lru_cache(maxsize=512)(escape.inline)
 
 
 def render(name: str, /, **facts: Any) -> str:
@@ -44,15 +43,22 @@ def count(amount: int | Sized, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
-def cite(evidence: Quote, links: Links, home: str = "", limit: int = MAX_CITED) -> str:
+def some(words: Iterable[Any]) -> str:
+    """`listed`, for what may be hundreds of ids."""
+    words = list(words)
+    return listed(words if len(words) <= MAX_LISTED else [*words[:MAX_LISTED], f"{len(words) - MAX_LISTED} more"])
+
+
+def cite(quote: Quote, links: Links, home: str = "") -> str:
     """The sentence and where it stands. The path is left out for the file `home`."""
-    sentence = cut(evidence.sentence, limit)
-    quoted = (
-        f'"{escape.inline(sentence)}"' if dialect(evidence.path) or evidence.path == ANSWERS else escape.code(sentence)
+    is_prose = quote.role != "code" or dialect(quote.path)
+    quoted = f'"{escape.inline(quote.sentence)}"' if is_prose else escape.code(quote.sentence)
+    place = f"{'' if quote.path == home else escape.code(cut(quote.path, 300)) + ' '}line {quote.line}"
+    url = links.file(quote.path, quote.lines, quote.commit)
+    remark = (
+        ", which this change removes" if quote.removed else f", status: {_inline(quote.status)}" if quote.status else ""
     )
-    place = f"{'' if evidence.path == home else escape.code(cut(evidence.path, limit)) + ' '}line {evidence.line}"
-    url = links.file(evidence.path, evidence.line)
-    return Markdown(f"{quoted} ([{place}]({url}))" if url else f"{quoted} ({place})")
+    return Markdown(f"{quoted} ([{place}]({url}){remark})" if url else f"{quoted} ({place}{remark})")
 
 
 def _escaped(value: Any) -> str:
@@ -70,6 +76,6 @@ def _environment() -> Environment:
     environment.filters |= {"code": _marked(escape.code), "cell": _marked(escape.cell), "fence": _marked(escape.fence)}
     environment.filters |= {"cut": cut, "plain": escape.plain, "listed": listed, "count": count, "size": limits.amount}
     environment.filters["json"] = lambda value: json.dumps(value, ensure_ascii=False, indent=2)
-    environment.filters["numbered"] = numbered
+    environment.filters |= {"numbered": numbered, "some": some}
     environment.globals["cite"] = cite
     return environment

@@ -7,7 +7,8 @@ import re
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 
-from reviewbot.action.comments.state import DebateState, unseal
+from reviewbot.action.comments.markers import unseal
+from reviewbot.action.comments.state import DebateState
 from tests.support.github.pull import BOT, Comment
 
 MAINTAINERS = ("maintainer", "co-maintainer")

@@ -14,9 +14,11 @@ from reviewbot.channels.roles import Cast
 from reviewbot.config import ROLES, Config
 from reviewbot.debate.asking.journal import JournalEntry
 from reviewbot.debate.events import Served
+from reviewbot.debate.later.told import answers_file
 from reviewbot.errors import ReviewbotError
 from reviewbot.model.disclosure import Disclosure, Line, Material, Scope, StagedFile, Terms
-from reviewbot.model.outcome import Failure, Item, Outcome, Ruled, Voice
+from reviewbot.model.item import Item, Ruled, Voice
+from reviewbot.model.outcome import Failure, Outcome
 from reviewbot.request import comment_for, parse_comment
 from reviewbot.route import Route
 from tests.support.github.hub import Hub
@@ -84,6 +86,7 @@ class DirectApi(Api):
 
     def __init__(self, history):
         self._history, self.owner = history, "acme"
+        self.name = "widgets"
 
     @property
     def now(self):
@@ -97,7 +100,8 @@ class DirectApi(Api):
                 reply = route.answer(self._history.hub, call, *parts)
             except Refusal as refusal:
                 raise GitHubError(str(call), refusal.status, refusal.reply["message"]) from None
-        return {"link": 'rel="next"' if call.next_page else ""}, reply[1] if isinstance(reply, tuple) else reply
+        link = f'<{path}?page={call.next_page}&per_page=100>; rel="next"' if call.next_page else ""
+        return {"link": link}, reply[1] if isinstance(reply, tuple) else reply
 
 
 class QuietJob(Job):
@@ -133,10 +137,10 @@ class StandInWorkspace:
         scope = globs and Scope(globs=globs, folders=dict.fromkeys(globs, 1), digest=f"{globs} {pull.head}")
         material = Material(title=pull.title, commit=pull.head, files=files, scope=scope)
         material.needs_approval = bool(files[1:] or scope)
-        material.files += filter(None, [carried.answers_file(str)])
-        ladders = {role: [route] for role, route in ROUTES.items()}
+        material.files += filter(None, [answers_file(carried, str)])
+        candidates = {role: [route] for role, route in ROUTES.items()}
         earlier, self._carried = [item.as_earlier() for item in carried.items], carried
-        disclosure = Disclosure(material=material, terms=Terms(), ladders=ladders, most_calls=8, earlier=earlier)
+        disclosure = Disclosure(material=material, terms=Terms(), candidates=candidates, most_calls=8, earlier=earlier)
         commits = {"head": pull.head, "merge_base": pull.base, "config_commit": pull.base}
         return disclosure, StagedRequest(
             command_line=comment_for(request),
@@ -146,6 +150,9 @@ class StandInWorkspace:
             names_hosts=True,
             **commits,
         )
+
+    def named_as_today(self, routes, journal):
+        return routes
 
     def narrower_command(self, request, disclosure):
         return ""

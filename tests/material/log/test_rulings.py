@@ -5,7 +5,8 @@ from pathlib import Path
 
 import pytest
 
-from reviewbot.model.outcome import Closure, Item, Outcome, Ruled, Stance, Voice
+from reviewbot.model.item import Closure, Item, Ruled, Stance, Voice
+from reviewbot.model.outcome import Outcome
 from reviewbot.model.quote import Quote
 from reviewbot.report.decisions import Confirmation, Recordable, add_to_record, decision_of, recordable
 from reviewbot.report.links import Links

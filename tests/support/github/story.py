@@ -16,10 +16,11 @@ from copy import deepcopy
 from dataclasses import dataclass
 from pathlib import Path
 
-from reviewbot.action.comments.state import unseal
+from reviewbot.action.comments.markers import part_in, unseal
 from reviewbot.action.main import run_action
 from reviewbot.config import CONFIG_PATH
 from tests.support.models import DOC, DOC_PATH
+from tests.support.reports import finding_in, next_step_in
 
 ROOT = Path(__file__).parents[3]
 SOURCE_PATH = "src/cache.py"
@@ -103,7 +104,22 @@ class Story:
     @property
     def stored(self):
         """What the markers of the bot's comments hold."""
-        return "".join(unseal(comment.body).model_dump_json() for comment in self.pr.bot_comments)
+        return "".join(state.model_dump_json() for state in self.states)
+
+    @property
+    def states(self):
+        bodies = [comment.body for comment in self.pr.bot_comments]
+        parts = dict(filter(None, map(part_in, bodies)))
+        return [state for body in bodies if (state := unseal(body, parts))]
+
+    @property
+    def outcome(self):
+        """The newest report's."""
+        return [state.report.outcome for state in self.states if getattr(state, "report", None)][-1]
+
+    def finding(self, id):
+        """As the last comment shows it."""
+        return finding_in(self.last, id)
 
     @property
     def said(self):
@@ -116,7 +132,7 @@ class Story:
 
     @property
     def next_step(self):
-        return self.last.rpartition("### Next step for a maintainer\n")[2]
+        return next_step_in(self.last)
 
     def records(self, branch=None):
         """This pull request's decision records, by path."""

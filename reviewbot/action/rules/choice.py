@@ -1,0 +1,48 @@
+"""`/debate record O1`. One that cannot be followed selects nothing: it never means every item."""
+
+from reviewbot.action.comments.state import Report
+from reviewbot.action.rules.commands import newest_unanswered
+from reviewbot.action.rules.steps import ApplyChoice, Respond, Step
+from reviewbot.action.rules.thread import Comment, Posted, Thread
+from reviewbot.errors import InputError, UsageError
+from reviewbot.request import Narrow
+
+
+def due(thread: Thread) -> Step | None:
+    comment, posted = newest_unanswered(thread, "record"), thread.newest_report
+    if comment is None:
+        return None
+    if posted is None or posted.report.folded or posted.state.edited or not posted.report.offered:
+        return Respond(comment, "record", InputError("No report here has an item that can be recorded."))
+    try:
+        return ApplyChoice(posted, comment, chosen_items(comment, posted))
+    except InputError as error:
+        return ApplyChoice(posted, comment, [], InputError(error.cause, error.next_step))
+
+
+def chosen_items(comment: Comment, posted: Posted) -> list[str]:
+    report = posted.report
+    if isinstance(comment.command, UsageError):
+        raise comment.command
+    if comment.edited:
+        raise InputError("The command was edited after it was posted.")
+    if comment.created <= posted.first_posted:
+        raise InputError("The command is older than the newest report, where its items may be worded differently.")
+    assert isinstance(comment.command, Narrow)
+    known = report.offered
+    if unknown := [id for id in comment.command.items if id not in known]:
+        raise _not_on_offer(unknown[0], report)
+    chosen = [id for id in known if id in (comment.command.items or report.proposed or report.recorded)]
+    if not chosen:
+        raise InputError("No item is proposed for the log, so the ones to record must be named.")
+    return chosen
+
+
+def _not_on_offer(id: str, report: Report) -> InputError:
+    cause = f"{id} is not verified consensus or a ruling that the newest report offers for the log."
+    item = report.outcome.item(id)
+    if item is None:
+        return InputError(f"The newest report has no item {id}.")
+    if item.recorded:
+        return InputError(f"{id} is already in the decisions log.")
+    return InputError(cause, f"It needs `/debate decide {id}` first.")
