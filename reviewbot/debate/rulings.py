@@ -17,6 +17,9 @@ def close_items(outcome: Outcome, ids: Sequence[str], closure: Closure) -> None:
             raise InputError(f"{item.id} is already in the decisions log.", "Edit its record to change it.")
         if item.status is Status.REPLACED:
             raise InputError(f"The design has gone another way since {item.id} was raised.", "It needs no ruling.")
+        if closure.kind == "decided" and not closure.text and item.breach:
+            cause = f"{item.id} says that the code goes against an earlier decision, so there is no wording to adopt."
+            raise InputError(cause, f"If the code is right, say what is decided now: `decide {item.id} TEXT`.")
         if closure.kind == "decided" and not closure.text and not item.decision:
             cause = f"The decision on {item.id} has no wording to adopt."
             raise InputError(cause, f"Give your own: `decide {item.id} TEXT`.")
@@ -24,6 +27,8 @@ def close_items(outcome: Outcome, ids: Sequence[str], closure: Closure) -> None:
         item.closed = closure
         if closure.text:  # the edit carries out a model's decision, not this one
             item.edit = None
+        if item.breach and closure.kind == "decided":
+            item.destination = "log"
 
 
 def answer_items(outcome: Outcome, answer: ItemAnswer) -> None:

@@ -137,6 +137,7 @@ class Item(Value):
     grade: Grade = "to-verify"
     conflicts: str = ""  # the path of a binding record that the design is said to go against
     concludes: str = ""  # a hash of the question, if this is a mode's own answer to it: a verdict or a choice
+    breach: bool = False  # found by a check: the code goes against the design or record that `conflicts` names
     older: bool = False  # the fault lies in text that the change leaves alone
 
     ruled: Ruled | None = None
@@ -205,6 +206,8 @@ class Item(Value):
     def stands(self) -> bool:
         """Whether it still asks for a change. A person's own words uphold it; `dismiss` is how they say no."""
         if self.status is Status.DECIDED:
+            if self.breach:  # the code is right, and it is the earlier decision that changes
+                return False
             return bool(self.closed and self.closed.text) or not self.rejected
         return self.status not in (Status.FIXED, Status.REPLACED, Status.DISMISSED, Status.WITHDRAWN)
 
@@ -241,8 +244,11 @@ class Item(Value):
 
     @property
     def eligible(self) -> bool:
-        """Only consensus and a person's ruling can be recorded."""
-        is_settled = self.closed is not None or self.category == "consensus"
+        """Only consensus and a person's ruling can be recorded. Of a breach, only a decision in a person's own words."""
+        if self.breach:
+            is_settled = bool(self.closed and self.closed.kind == "decided" and self.closed.text)
+        else:
+            is_settled = self.closed is not None or self.category == "consensus"
         return is_settled and not self.recorded and self.status is not Status.REPLACED
 
     @property
