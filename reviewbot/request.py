@@ -6,6 +6,7 @@ import shlex
 from collections.abc import Iterable, Sequence
 from typing import Any, Literal, NamedTuple, NoReturn
 
+from reviewbot.comment_text import command_lines, first_paragraph
 from reviewbot.errors import UsageError, suggest
 from reviewbot.material.selection import MAX_ROUNDS, USUAL_ROUNDS, FileRange, Selection
 
@@ -20,11 +21,12 @@ _MODES_BY_FLAG = {
 }
 
 KEYWORDS = ("continue", "resume", "doctor", "help")
-Verb = Literal["answer", "decide", "dismiss"]
-VERBS: tuple[Verb, ...] = ("answer", "decide", "dismiss")
+Verb = Literal["answer", "decide", "dismiss", "track"]
+VERBS: tuple[Verb, ...] = ("answer", "decide", "dismiss", "track")
 
 _ITEM = re.compile(r"(?im)^\W*O\d+\b")
 _LEADING_IDS = re.compile(r"(?i)(?:[ \t]*(?:(?:[,&]|(?:, *)?and\b)[ \t]*)?[`*]*O[0-9]+[`*]*(?![^\s,&:;.]|\.\w))*")
+_PLACEHOLDER = re.compile(r"(?i)<your [\w ]+>|^\W*(?:your (?:ruling|text|words)|(?-i:TEXT))\W*$|^[`*]*<[\w ]+>\W*$")
 
 COMMENT_USAGE = """\
 /debate [DOC...]                 debate the design alone; text on the lines below is a quotable note
@@ -37,6 +39,7 @@ COMMENT_USAGE = """\
 /debate answer O1 TEXT           give the next debate an answer; the pull request's author may too
 /debate decide O3 [TEXT]         adopt an item's decision, as worded or in your words
 /debate dismiss O2 [TEXT]        close an item with no action
+/debate track O4 [TEXT]          send an item to a follow-up issue
 /debate record [ITEM...]         choose what the label debate:record writes, such as O1 O3
 /debate resume                   go on with a debate that broke off
 /debate continue                 act on a label that started no run
@@ -68,7 +71,7 @@ class Keyword(NamedTuple):
 
 
 class ItemCommand(NamedTuple):
-    """`/debate answer O1 TEXT`, `decide` or `dismiss`."""
+    """`/debate answer O1 TEXT`, `decide`, `dismiss` or `track`."""
 
     verb: Verb
     items: tuple[str, ...]
@@ -87,7 +90,7 @@ class KeywordError(UsageError):
 
 
 class ItemCommandError(KeywordError):
-    """An `answer`, `decide` or `dismiss` that cannot be followed."""
+    """An answer or a ruling that cannot be followed."""
 
     def __init__(self, verb: Verb, cause: str, next_step: str) -> None:
         super().__init__(cause, next_step)
@@ -202,17 +205,38 @@ def parse_item_command(verb: Verb, words: str) -> ItemCommand:
         raise ItemCommandError(verb, cause, "Shorten it, or put it in the doc.")
     if verb == "answer" and not text:
         raise ItemCommandError(verb, "The answer has no text.", example)
-    if verb == "decide" and text and len(ids) > 1:
+    if _PLACEHOLDER.search(text):
+        raise ItemCommandError(verb, f"`{text[:40]}` is only a placeholder.", "Put your own words in its place.")
+    if verb != "answer" and re.search(r"(?i)(?<![\w./])/debate\b", text):
+        raise ItemCommandError(verb, "The text holds another command.", "Start each command on a line of its own.")
+    if text and len(ids) > 1 and not re.match(r"[ \t]*(?:[:\n]|[-–—]\s)", words[leading.end() :]):
+        one, both = f"`{verb} {ids[0]}: {ids[1]} ...`", f"`{verb} {' '.join(ids)}: ...`"
+        advice = f"If it is about {ids[0]} alone, write {one}."
+        advice += f" For each of them, write {both if verb in ('answer', 'dismiss') else 'a command of its own'}."
+        raise ItemCommandError(verb, f"It is not clear whether {ids[1]} is an item or the start of the text.", advice)
+    if verb in ("decide", "track") and text and len(ids) > 1:
         raise ItemCommandError(verb, "A decision in your own words is for one item.", "Decide each on its own.")
     return ItemCommand(verb, ids, text)
 
 
 def parse_comment(body: str) -> Command | None:
-    """The command in a comment, or None if it holds none."""
-    found = _command_line(body)
-    if found is None:
-        return None
-    line, note = found
+    """The first command in a text, or None if it holds none."""
+    return next((_parse_line(line, below) for line, below in command_lines(body)), None)
+
+
+def parse_commands(body: str) -> list[Command | UsageError]:
+    """Each command line of a comment is its own command, or its own mistake."""
+    commands: list[Command | UsageError] = []
+    for line, below in command_lines(body):
+        try:
+            commands.append(_parse_line(line, below))
+        except UsageError as error:
+            commands.append(error)
+    return commands
+
+
+def _parse_line(line: str, below: str) -> Command:
+    note = below.strip()
     first, *rest = line.split() or [""]
     keyword = first.lower()
     if keyword == "record" and not _ITEM.search(note):
@@ -224,7 +248,9 @@ def parse_comment(body: str) -> Command | None:
     if keyword in KEYWORDS:
         return Keyword(keyword)
     if verb := next((verb for verb in VERBS if verb == keyword.rstrip(":")), None):
-        return parse_item_command(verb, f"{line.removeprefix(first)}\n{note}")
+        text = below if verb == "answer" else first_paragraph(below)
+        return parse_item_command(verb, f"{line.strip().removeprefix(first)}\n{text}")
+    _refuse_a_sentence(line)
     # A bare word can also name a folder, and `docs` is not far from `doctor`.
     if keyword.isalpha() and (advice := suggest(keyword, ("record", *KEYWORDS, *VERBS), likeness=0.65)):
         error = NarrowingError if "record" in advice else KeywordError
@@ -236,20 +262,19 @@ def parse_comment(body: str) -> Command | None:
     return build_request(parser.parse_args(_words(line)), note)
 
 
-def _command_line(body: str) -> tuple[str, str] | None:
-    """The rest of the first line that starts with `/debate`, outside fences and HTML comments, and the text below."""
-    lines = re.split(r"\r\n|\r|\n", body.removeprefix("\ufeff"))
-    closer: str | None = None
-    for index, line in enumerate(lines):
-        if closer:
-            closer = None if re.search(closer, line) else closer
-        elif opened := re.match(r" {0,3}(`{3,}(?!.*`)|~{3,})", line):
-            closer = rf"^ {{0,3}}{opened[1]}+\s*$"
-        elif re.match(r" {0,3}<!--(?!.*-->)", line):
-            closer = "-->"
-        elif command := re.match(r" {0,3}/debate(?:\s+|$)", line, re.IGNORECASE):
-            return line[command.end() :], "\n".join(lines[index + 1 :]).strip()
-    return None
+def _refuse_a_sentence(line: str) -> None:
+    """People ask the bot questions. Their words must not be taken for the names of docs."""
+    words = re.split(r"(?:^|\s)[-—–]", line, maxsplit=1)[0].split()
+    plain = [word for word in words if not re.search(r"/|\.\w", word)]
+    ids = [found[0].upper() for word in plain[1:] if (found := re.match(r"(?i)O\d+\b", word))]
+    if ids or any(word.endswith("?") for word in plain) or (len(plain) > 2 and not re.match(r"[\"'`“‘]", line)):
+        cause = f"`{words[0][:40]}` is not a command, and reviewbot cannot answer questions."
+        advice = suggest(words[0].lower(), ("record", *KEYWORDS, *VERBS), likeness=0.65)
+        if ids and not advice:
+            advice = f"To respond to {ids[0]}, comment `/debate answer {ids[0]} <your reasons>`."
+            raise ItemCommandError("answer", cause, advice)
+        if not advice:
+            raise KeywordError(cause, "To debate several folders, end each name with a slash.")
 
 
 def _words(line: str) -> Sequence[str]:

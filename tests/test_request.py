@@ -6,7 +6,17 @@ from hypothesis import strategies as st
 
 from reviewbot.errors import UsageError
 from reviewbot.material.selection import FileRange, Selection
-from reviewbot.request import Command, ItemCommand, Keyword, Narrow, NarrowingError, Request, comment_for, parse_comment
+from reviewbot.request import (
+    Command,
+    ItemCommand,
+    Keyword,
+    Narrow,
+    NarrowingError,
+    Request,
+    comment_for,
+    parse_commands,
+    parse_comment,
+)
 
 
 @pytest.mark.parametrize(
@@ -43,6 +53,15 @@ def test_these_are_not_commands(body):
             ItemCommand("decide", ("O3",), "Retry a 404 -- don't drop it"),
         ),
         ("/debate answer O1\nO2 is the cause.\n\n- 97%", ItemCommand("answer", ("O1",), "O2 is the cause.\n\n- 97%")),
+        ("/debate decide O2\n\nThanks all, merging tomorrow.", ItemCommand("decide", ("O2",))),
+        ("/debate decide O2\nWarm it\nfirst.\n \nThanks", ItemCommand("decide", ("O2",), "Warm it\nfirst.")),
+        ("/debate decide O2 Use `Map<Key>`.\n> quoted", ItemCommand("decide", ("O2",), "Use `Map<Key>`.")),
+        ("/debate dismiss O2 O1: both are stale", ItemCommand("dismiss", ("O2", "O1"), "both are stale")),
+        ("/debate dismiss O2: O1 covers it", ItemCommand("dismiss", ("O2",), "O1 covers it")),
+        ("/debate track O4 Add a metric", ItemCommand("track", ("O4",), "Add a metric")),
+        ("/debate\nIt is 97%.\n\nOn 2 May 2026, Bot wrote:\n> `secret_code()`", Request(note="It is 97%.")),
+        ("/debate\n```\n--\n```\nDone.", Request(note="```\n--\n```\nDone.")),
+        ("/debate --topic 'Why does O1 matter?'", Request(topic="Why does O1 matter?")),
         ("/debate dismiss O2 O3's fix covers it", ItemCommand("dismiss", ("O2",), "O3's fix covers it")),
     ],
 )
@@ -68,7 +87,18 @@ def test_these_are_understood(body, command):
         ("decide", "an item's number first"),
         ("decide 03", "an item's number first"),
         ("decide O3 04", "neither an item's id nor a text"),
-        ("decide O3 O4 Keep both", "for one item"),
+        ("decide O3 O4: Keep both", "for one item"),
+        ("dismiss O2 O1 already covers this", "`dismiss O2: O1 ...`"),
+        ("answer O2, O1 is the cause", "`answer O2 O1: ...`"),
+        ("decide O3 <your ruling>", "placeholder"),
+        ("decide O3 `<your ruling>`", "placeholder"),
+        ("decide O3 [TEXT]", "placeholder"),
+        ("answer O1 <why>", "placeholder"),
+        ("decide O2 /debate dismiss O3", "another command"),
+        ("decide O2\n- `/debate dismiss O3`", "another command"),
+        ("why does O1 matter?", "`/debate answer O1"),
+        ("what's the point of o2", "`/debate answer O2"),
+        ("can you look again", "not a command"),
         ("answer O1", "no text"),
         ("answer O1 " + "x" * 2_001, "over the limit of 2,000"),
         ("dimiss O1", "Did you mean `dismiss`?"),
@@ -88,6 +118,44 @@ def test_a_mistake_gets_its_cause_and_the_nearest_match(words, advice):
 def test_a_mistyped_narrowing_never_means_every_item(words):
     with pytest.raises(NarrowingError):
         parse_comment(f"/debate {words}")
+
+
+def test_each_command_line_is_its_own_command():
+    body = "/debate decide O2\n/debate dismiss O3\n/debate answer O1 One.\n\nTwo.\n/debate\nA note."
+
+    assert parse_commands(body) == [
+        ItemCommand("decide", ("O2",)),
+        ItemCommand("dismiss", ("O3",)),
+        ItemCommand("answer", ("O1",), "One.\n\nTwo."),
+        Request(note="A note."),
+    ]
+
+
+TRAILERS = [
+    "-- \nTRAILER",
+    "—\nTRAILER",
+    "Sent from my TRAILER",
+    "Get Outlook for TRAILER",
+    "On Tue, 5 May 2026 at 10:00, TRAILER <bot@example.com>\nwrote:\n> /debate dismiss O9",
+    "Am 05.05.2026 um 10:00 schrieb TRAILER <bot@example.com>:\n/debate dismiss O9",
+    "-----Original Message-----\nTRAILER",
+    "________________________________\nFrom: TRAILER",
+    "Von: TRAILER <bot@example.com>\nGesendet: Dienstag",
+    "> TRAILER",
+]
+ruling_lines = st.lists(
+    st.sampled_from(
+        ["/debate decide O1", "/debate dismiss O2", "  /debate track O3", "/debate", "\t/debate help", ""]
+    ).flatmap(lambda start: st.sampled_from([start, f"{start} Keep the cache.", f"{start} /debate dismiss O4"]))
+)
+
+
+@given(ruling_lines, st.sampled_from(TRAILERS), st.sampled_from(["\n", "\r\n", "\n\n"]))
+def test_no_ruling_holds_another_command_or_a_mails_trailer(lines, trailer, line_end):
+    for command in parse_commands(line_end.join(["/debate decide O5", *lines, trailer])):
+        if isinstance(command, ItemCommand):
+            assert "/debate" not in command.text and "TRAILER" not in command.text and "O9" not in command.items
+            assert set(command.text.split()) <= {"Keep", "the", "cache."}
 
 
 words = st.text("ab缓 '\"`\\$*", min_size=1).map(lambda text: f"x{text}.md")

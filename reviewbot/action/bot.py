@@ -50,6 +50,11 @@ class Bot:
             self.conversation.mark_answered(state.command.id)
         return posted
 
+    def mark_answered(self, command: Comment) -> None:
+        """Unless the same comment also asks for a debate, which would then never start."""
+        if command.may_get_mark:
+            self.conversation.mark_answered(command.id)
+
     def rewrite(self, posted: Posted, content: str | None = None, **changes: Any) -> Posted:
         """Change those fields of the state. The content stays unless it is given; the next step follows the state."""
         state = posted.state.model_copy(update=changes)

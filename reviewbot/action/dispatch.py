@@ -84,7 +84,7 @@ class Dispatcher:
             case steps.Respond():
                 respond(bot, step)
             case steps.Acknowledge(command):
-                conversation.mark_answered(command.id)
+                bot.mark_answered(command)
             case steps.ApplyChoice():
                 narrow(bot, step)
             case steps.NoteRecorded():

@@ -63,6 +63,8 @@ def build_parser() -> Parser:
     resume = command("resume", "go on with a debate that broke off, or that waits for your agent")
     decide = command("decide", "adopt items' decisions, as worded or in your own words")
     dismiss = command("dismiss", "close items with no action")
+    track = command("track", "send items to the follow-ups, as worded or in your own words")
+    apply = command("apply", "show the edits that both models agreed on, and make them in the design")
     record = command("record", "confirm a debate's decisions item by item, and write them to the decisions log")
     decisions = command("decisions", "list the decisions log: our records and hand-written ones")
     demo = command("demo", "take a bundled example through the real pipeline, with recorded replies and no key")
@@ -75,11 +77,11 @@ def build_parser() -> Parser:
         selecting.add_argument("--base", metavar="REF", help="what --diff compares with (default: the default branch)")
         selecting.add_argument("--note", default="", metavar="TEXT", help="measurements or constraints, to be quoted")
         selecting.add_argument("--after", type=Path, metavar="DIR", help="go on from the items of the debate in DIR")
-    for later in (resume, decide, dismiss, record):
+    for later in (resume, decide, dismiss, track, apply, record):
         later.add_argument("folder", type=Path, metavar="DIR", help="the folder that the debate left")
-    for ruling in (decide, dismiss):
+    for ruling in (decide, dismiss, track):
         ruling.add_argument("words", nargs="+", metavar="ITEM", help="ids such as O3, then any text of your own")
-    for configured in (debate, stage, resume, decide, dismiss, record, decisions, doctor):
+    for configured in (debate, stage, resume, decide, dismiss, track, record, decisions, doctor):
         configured.add_argument("--config", type=Path, metavar="FILE", help="instead of .github/reviewbot.toml")
     debate.add_argument("--shared", type=Path, metavar="DIR", help="duet: hold the talk in DIR/debates/<topic>/")
     debate.add_argument("--as-defender", metavar="VENDOR", help="your own agent defends; name its model's maker")
@@ -87,9 +89,11 @@ def build_parser() -> Parser:
     debate.add_argument("--out", type=Path, metavar="DIR", help="where the report goes (default: a new folder here)")
     stage.add_argument("--out", type=Path, metavar="DIR", required=True, help="where the redacted copies go")
     resume.add_argument("--reply", type=Path, metavar="FILE", help="your agent's answer to DIR/your-turn.md")
-    resume.add_argument("--yes", action="store_true", help="approve sending the lines that the reply quotes")
+    resume.add_argument("--yes", action="store_true", help="approve sending the reply and the lines it quotes")
     record.add_argument("items", nargs="*", default=[], metavar="ITEM", help="such as O1 (default: all proposed)")
     record.add_argument("--yes", action="store_true", help="confirm every item without being asked")
+    apply.add_argument("items", nargs="*", default=[], metavar="ITEM", help="such as O1 (default: every agreed edit)")
+    apply.add_argument("--yes", action="store_true", help="make the edits without being asked")
     decisions.add_argument("query", nargs="?", default="", metavar="QUERY", help="list only the records that hold this")
     decisions.add_argument(
         "--for",

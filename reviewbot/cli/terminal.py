@@ -14,6 +14,8 @@ from rich.text import Text
 
 from reviewbot.report.escape import plain
 
+PIPE_SECONDS = 5
+
 
 class _Table(TableElement):
     """Rich would cut a long path short, and a person must see all that they approve."""
@@ -100,6 +102,17 @@ class Terminal:
             self._typed_ahead.append(line)
             self._err.print(Text("Type y or n: ", "bold"), end="")
         return line.lower().startswith("y")
+
+    def piped_no(self) -> bool:
+        """Whether input that is no terminal says anything but yes. So does a pipe that stays open and silent."""
+        try:
+            handle = sys.stdin.fileno()
+            if not select.select([handle], [], [], PIPE_SECONDS)[0]:
+                return True
+            typed = os.read(handle, 100)
+        except (AttributeError, OSError):  # there is no input at all
+            return False
+        return bool(typed) and typed.splitlines()[0].strip().lower() not in (b"y", b"yes")
 
     def interjections(self) -> list[str]:
         lines, self._typed_ahead = [*self._typed_ahead, *self._waiting_lines()], []

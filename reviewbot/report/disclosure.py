@@ -9,10 +9,10 @@ from reviewbot.report.templates import render
 from reviewbot.route import Route
 
 
-def render_request(disclosure: Disclosure, links: Links, *, narrower: str = "") -> str:
+def render_request(disclosure: Disclosure, links: Links, *, narrower: str = "", warnings: Sequence[str] = ()) -> str:
     """Never shortened: a person must see all that they approve."""
     seats = load_mode(disclosure.terms.mode).SEATS
-    return render("request", disclosure=disclosure, links=links, seats=seats, narrower=narrower)
+    return render("request", disclosure=disclosure, links=links, seats=seats, narrower=narrower, warnings=warnings)
 
 
 def render_sent(

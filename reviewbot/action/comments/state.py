@@ -150,6 +150,8 @@ class DebateState(Value):
     status: Status
     command: Act
     automatic: bool = False  # the setting `auto` asked for it, so the bot's own comment stands for the command
+    note_from: int | None = None  # if the pull request's author asked: the comment whose note is sent, or 0
+    warning: str = ""  # about an earlier comment that was deleted
     staged: StagedRequest | None = None
     replaces: bool = False  # it took the place of a request that nobody had approved
     replaced_by: int | None = None  # the comment that took this request's place
@@ -168,9 +170,18 @@ class DebateState(Value):
     edited: bool = False  # by a person; our own next edit must not hide that
 
     @property
+    def by_author(self) -> bool:
+        """Whether it was asked for by the pull request's author, who is no maintainer."""
+        return self.note_from is not None
+
+    @property
+    def note_comment(self) -> int:
+        return self.command.id if self.note_from is None else self.note_from
+
+    @property
     def asked_by(self) -> Act:
-        """The command. For an automatic debate, its own comment in the name of whoever approved it."""
-        if self.automatic and self.approval:
+        """The command. If no maintainer gave it, it counts as that of whoever approved it."""
+        if (self.automatic or self.by_author) and self.approval:
             return self.command.model_copy(update={"by": self.approval.by})
         return self.command
 

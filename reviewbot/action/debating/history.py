@@ -30,5 +30,5 @@ def request_again(thread: Thread, posted: Posted) -> Request:
     request = parse_comment(posted.state.staged.command_line)
     if not isinstance(request, Request):
         raise InputError("The stored command cannot be read.", "Post the `/debate` command again.")
-    original = thread.comment(posted.state.command.id)
+    original = thread.comment(posted.state.note_comment)
     return request._replace(note=original.command.note if original and isinstance(original.command, Request) else "")

@@ -38,7 +38,10 @@ class DebateRun:
             self._cast, material = workspace.reconvene(disclosure, self._journal)
         else:
             self._cast, material = workspace.convene(disclosure), disclosure.material
-            so_far = {"numbered_after": history.last_number, "answers_sent": len(history.answers)}
+            so_far = {
+                "numbered_after": max(history.last_number, state.last_number),
+                "answers_sent": len(history.answers),
+            }
             state = state.model_copy(update={**so_far, "note": notes_in(material)})
         seated = [channel.route for channel in self._cast.channels.values()]
         # A killed run may have sent to a vendor after it last saved its journal.
@@ -70,6 +73,7 @@ class DebateRun:
             outcome = self._workspace.run(self._disclosure, self._cast, id, listener, self._journal)
             outcome.answers = [*outcome.answers, *self._late_answers]  # for the next debate
             outcome.approval = self._approval
+            outcome.warnings[:0] = filter(None, [self._state.warning])
             Publisher(self._bot, posted, outcome, self._folder, self._journal.entries).publish(progress)
         finally:
             progress.close()

@@ -119,7 +119,7 @@ class PullConversation:
         listed = {raw["id"]: raw for raw in calls.list_comments(self.api, self._number)}
         found = {id: _comment(listed[id]) for id in sorted(listed)}
         # GitHub can stamp a new comment as updated a second later, and a script can edit one that fast.
-        edited = [c for c in found.values() if c.edited and c.command]
+        edited = [c for c in found.values() if c.edited and c.by_kind]
         unclear = [c for c in edited if c.updated - c.created <= _TIMESTAMP_TOLERANCE]
         for comment in self._never_edited({listed[c.id]["node_id"]: c for c in unclear[-100:]}):
             found[comment.id] = replace(comment, updated=comment.created)

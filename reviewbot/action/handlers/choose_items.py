@@ -12,7 +12,7 @@ def narrow(bot: Bot, step: ApplyChoice) -> None:
     if step.error:
         respond(bot, Respond(step.command, "record", step.error))
     else:
-        bot.conversation.mark_answered(step.command.id)
+        bot.mark_answered(step.command)
 
 
 def note_recorded(bot: Bot, step: NoteRecorded) -> None:

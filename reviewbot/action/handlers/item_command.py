@@ -3,34 +3,42 @@
 from typing import Any
 
 from reviewbot.action.bot import Bot
+from reviewbot.action.comments.state import Report
 from reviewbot.action.handlers.respond import respond
 from reviewbot.action.rules.steps import ApplyItemCommand, Respond
+from reviewbot.action.rules.thread import Comment
 from reviewbot.action.workspace import Workspace
 from reviewbot.debate.rulings import answer_items, close_items
 from reviewbot.errors import InputError
 from reviewbot.model.item import Closure, ItemAnswer
+from reviewbot.request import ItemCommand
 
 
 def apply(bot: Bot, workspace: Workspace, step: ApplyItemCommand) -> None:
-    posted, typed = step.report, step.typed
+    report, command = step.report.report, step.command
+    changes: dict[str, Any] = {}
     try:
-        text = workspace.redact(typed.text) if typed.text else ""
-        changes = _changes(step, text)
+        for typed in step.typed:
+            changes |= _changes(
+                report.changed(**changes), command, typed, workspace.redact(typed.text) if typed.text else ""
+            )
     except InputError as error:
-        respond(bot, Respond(step.command, "answer" if typed.verb == "answer" else "ruling", error))
+        assert command.kind
+        respond(bot, Respond(command, command.kind, error))
         return
-    bot.amend_report(posted, **changes)
-    bot.conversation.mark_answered(step.command.id)
-    bot.job.log(f"Followed `{typed.verb} {' '.join(typed.items)}` by {step.command.author}.")
+    bot.amend_report(step.report, **changes)
+    bot.mark_answered(command)
+    for typed in step.typed:
+        bot.job.log(f"Followed `{typed.verb} {' '.join(typed.items)}` by {command.author}.")
 
 
-def _changes(step: ApplyItemCommand, text: str) -> dict[str, Any]:
-    report, command, ids = step.report.report, step.command, list(step.typed.items)
+def _changes(report: Report, command: Comment, typed: ItemCommand, text: str) -> dict[str, Any]:
+    ids = list(typed.items)
     outcome, said = report.outcome.model_copy(deep=True), {"by": command.author, "on": f"{command.created:%Y-%m-%d}"}
-    if step.typed.verb == "answer":
+    if typed.verb == "answer":
         answer_items(outcome, ItemAnswer(items=ids, text=text, **said))
         return {"outcome": outcome, "last_answer": command.id}
-    decided = step.typed.verb == "decide"
+    decided = typed.verb == "decide"
     close_items(outcome, ids, Closure(kind="decided" if decided else "dismissed", text=text, **said))
     choice = report.choice and report.choice.amended(ids, adding=ids if decided else [])
     rulings = report.rulings | dict.fromkeys(ids, command.act)

@@ -10,7 +10,7 @@ from reviewbot.report.status import render_checkup
 from reviewbot.report.templates import Markdown, render
 from reviewbot.request import COMMENT_USAGE
 
-MAX_REFUSED_ANSWERS = 3
+MAX_REFUSALS = 3
 
 
 def respond(bot: Bot, step: Respond, checkup: Checkup | None = None) -> None:
@@ -21,16 +21,16 @@ def respond(bot: Bot, step: Respond, checkup: Checkup | None = None) -> None:
     state = BotReply(to=step.kind, answers=step.command.act, about_items=about_items)
     bot.reply(state, content, instead_of=_last_of_too_many(bot.thread, state))
     if step.kind != "stranger":
-        bot.conversation.mark_answered(step.command.id)
+        bot.mark_answered(step.command)
     if step.error or step.kind == "stranger":
         bot.job.did("refused")
 
 
 def _last_of_too_many(thread: Thread, reply: BotReply) -> Comment | None:
-    """Anybody can be an author, so the bot posts only a few refusals of their answers, and then edits the last one."""
+    """Anybody can be an author, so the bot posts only a few refusals of their commands, and then edits the last one."""
     earlier = [
         comment
         for comment in thread.comments
-        if (state := comment.reply) and state.to == "answer" and state.answers.by == reply.answers.by
+        if (state := comment.reply) and state.to == reply.to and state.answers.by == reply.answers.by
     ]
-    return earlier[-1] if reply.to == "answer" and len(earlier) >= MAX_REFUSED_ANSWERS else None
+    return earlier[-1] if reply.to in ("answer", "debate") and len(earlier) >= MAX_REFUSALS else None

@@ -3,10 +3,11 @@
 from datetime import timedelta
 
 from reviewbot.action.comments.state import CommandKind
+from reviewbot.action.rules import deleted
 from reviewbot.action.rules.steps import Acknowledge, RefuseCommand, Respond, Resume, Start, Step, Supersede
 from reviewbot.action.rules.thread import BOT, Comment, Thread
 from reviewbot.errors import InputError, UsageError
-from reviewbot.request import ItemCommand, ItemCommandError, Keyword, KeywordError, Narrow, NarrowingError, Request
+from reviewbot.request import Request, parse_comment
 
 MAX_AGE = timedelta(hours=24)
 EDITED = (
@@ -14,37 +15,26 @@ EDITED = (
     "Post it again as a new comment.",
 )
 _CLOSED = "This pull request is closed.", "Reopen it, or debate the design on a new one."
-_KEYWORDS: dict[str, CommandKind] = {"continue": "continue", "resume": "resume", "doctor": "doctor", "help": "help"}
-_VERBS: dict[str, CommandKind] = {"answer": "answer", "decide": "ruling", "dismiss": "ruling"}
-
-
-def kind_of(comment: Comment) -> CommandKind | None:
-    match comment.command:
-        case None:
-            return None
-        case Narrow() | NarrowingError():
-            return "record"
-        case Keyword(word):
-            return _KEYWORDS[word]
-        case ItemCommand(verb) | ItemCommandError(verb=verb):
-            return _VERBS[verb]
-        case KeywordError(next_step=suggestion):
-            return next((kind for verb, kind in _VERBS.items() if f"`{verb}`" in suggestion), "help")
-    return "debate"
 
 
 def newest_unanswered(thread: Thread, kind: CommandKind) -> Comment | None:
-    last, turned_away = last_answered(thread, kind), told_no(thread)
-    for comment in reversed(thread.comments):
+    """A maintainer's."""
+    last, turned_away = thread.last_answered(kind), told_no(thread)
+    for comment in reversed(thread.commands):
         # A choice of items never expires, or the label after it would record everything.
         if comment.id <= last or (kind != "record" and is_expired(thread, comment)):
             return None
-        if kind_of(comment) == kind and comment.id not in turned_away:
-            if thread.is_marked(comment):
+        if comment.kind == kind and comment.id not in turned_away:
+            if is_done(thread, comment):
                 return None
             if thread.is_maintainer(comment.author):
                 return comment
     return None
+
+
+def is_done(thread: Thread, comment: Comment) -> bool:
+    """Whether the bot's reaction shows that it was answered, even if the answer has been deleted."""
+    return comment.owns_mark and thread.is_marked(comment)
 
 
 def told_no(thread: Thread) -> set[int]:
@@ -52,13 +42,16 @@ def told_no(thread: Thread) -> set[int]:
     return {reply.answers.id for reply in thread.replies if reply.to == "stranger"}
 
 
+def is_authors_right(thread: Thread, comment: Comment) -> bool:
+    return comment.kind in ("answer", "debate") and comment.author == thread.pull.author
+
+
 def may_give(thread: Thread, comment: Comment) -> bool:
-    is_authors_answer = kind_of(comment) == "answer" and comment.author == thread.pull.author
-    return is_authors_answer or thread.is_maintainer(comment.author)
+    return is_authors_right(thread, comment) or thread.is_maintainer(comment.author)
 
 
 def is_about_items(comment: Comment) -> bool:
-    return kind_of(comment) in _VERBS.values()
+    return comment.kind in ("answer", "ruling")
 
 
 def is_expired(thread: Thread, comment: Comment) -> bool:
@@ -66,19 +59,48 @@ def is_expired(thread: Thread, comment: Comment) -> bool:
 
 
 def debate(thread: Thread) -> Step | None:
+    """A maintainer's command comes first, so that the author's can never hide it."""
     comment = newest_unanswered(thread, "debate")
     if comment is None:
-        return None
+        return _authors_request(thread)
+    request = _requested(thread, comment)
     if thread.open_request:
         return Supersede(thread.open_request, comment.id)
+    return RefuseCommand(comment, request) if isinstance(request, InputError) else _start(thread, comment, request)
+
+
+def _authors_request(thread: Thread) -> Step | None:
+    """It sends nothing, and a mistake in it leaves an open request as it is."""
+    own = [c for c in thread.commands if c.kind == "debate" and c.author == thread.pull.author]
+    comment = own[-1] if own else None
+    if comment is None or comment.id <= thread.last_answered("debate") or is_expired(thread, comment):
+        return None
+    if is_done(thread, comment):
+        return None
+    request = _requested(thread, comment)
+    if isinstance(request, InputError):
+        return Respond(comment, "debate", request)
+    return _start(thread, comment, request, by_author=True)
+
+
+def _requested(thread: Thread, comment: Comment) -> Request | InputError:
     if comment.edited:
-        return RefuseCommand(comment, InputError(*EDITED))
-    if isinstance(comment.command, UsageError):
-        return RefuseCommand(comment, comment.command)
-    if not thread.pull.is_open:
-        return RefuseCommand(comment, InputError(*_CLOSED))
-    assert isinstance(comment.command, Request)
-    return Start(comment, comment.command, replaces_a_request(thread, comment.id))
+        return InputError(*EDITED)
+    if isinstance(command := comment.command, UsageError):
+        return command
+    assert isinstance(command, Request)
+    return command if thread.pull.is_open else InputError(*_CLOSED)
+
+
+def _start(thread: Thread, comment: Comment, request: Request, *, by_author: bool = False) -> Start:
+    """A bare `/debate` repeats the flags of the last debate if that needed a label, or of the request that waits."""
+    deleted.unaccounted_for(thread, comment.id)  # so that the facts which the handler needs are looked up
+    last, repeats = thread.latest_debate, False
+    if last and last.state.staged and request == Request(note=request.note):
+        again = parse_comment(last.state.staged.command_line)
+        if isinstance(again, Request) and (last.state.approval or last == thread.open_request):
+            request, repeats = again._replace(note=request.note), again != Request()
+    return Start(comment, request, replaces_a_request(thread, comment.id), by_author, repeats)
 
 
 def resume(thread: Thread) -> Step | None:
@@ -120,26 +142,15 @@ def nudge(thread: Thread) -> Step | None:
 
 def _stranger(thread: Thread) -> Respond | None:
     """Told once, and only by the run that they woke, so that nobody can make the bot flood a pull request."""
-    comment = thread.comment(thread.woken_by) if thread.woken_by else None
-    kind = kind_of(comment) if comment else None
-    if comment is None or kind is None or is_expired(thread, comment) or comment.id <= last_answered(thread, kind):
-        return None
-    earlier = (reply for reply in thread.replies if reply.to == "stranger" and reply.answers.by == comment.author)
-    told = any(reply.about_items == is_about_items(comment) for reply in earlier)
-    return None if told or may_give(thread, comment) else Respond(comment, "stranger")
-
-
-def last_answered(thread: Thread, kind: CommandKind) -> int:
-    ids = [reply.answers.id for reply in thread.replies if reply.to == kind]
-    if kind == "debate":
-        ids += [posted.state.command.id for posted in thread.debates if not posted.state.automatic]
-    if kind == "record":
-        ids += [posted.report.last_choice for posted in thread.reports]
-    if kind in _VERBS.values():
-        ids += [p.report.last_ruling if kind == "ruling" else p.report.last_answer for p in thread.reports]
-    if kind == "resume":
-        ids += [posted.state.resumed.id for posted in thread.debates if posted.state.resumed]
-    return max(ids, default=0)
+    for comment in (command for command in thread.commands if command.id == thread.woken_by):
+        assert comment.kind
+        if is_expired(thread, comment) or comment.id <= thread.last_answered(comment.kind):
+            continue
+        earlier = (reply for reply in thread.replies if reply.to == "stranger" and reply.answers.by == comment.author)
+        told = any(reply.about_items == is_about_items(comment) for reply in earlier)
+        if not (told or may_give(thread, comment)):
+            return Respond(comment, "stranger")
+    return None
 
 
 def replaces_a_request(thread: Thread, command_id: int) -> bool:
@@ -148,6 +159,6 @@ def replaces_a_request(thread: Thread, command_id: int) -> bool:
     last = max(offers, key=lambda state: state.command.id, default=None)
     if last and last.status == "superseded":
         return True
-    answered = {posted.state.command.id for posted in thread.debates}
-    between = (c for c in thread.comments if (last.command.id if last else 0) < c.id < command_id)
-    return any(kind_of(c) == "debate" and c.id not in answered and thread.is_marked(c) for c in between)
+    answered = {posted.state.command.id for posted in thread.debates} | {reply.answers.id for reply in thread.replies}
+    between = (c for c in thread.commands if (last.command.id if last else 0) < c.id < command_id)
+    return any(c.kind == "debate" and c.id not in answered and thread.is_marked(c) for c in between)

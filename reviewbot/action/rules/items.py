@@ -1,6 +1,6 @@
-"""`/debate answer`, `decide` and `dismiss`. Every one counts, in order, and none expires."""
+"""Answers and rulings. Each counts, in order, and none expires. A comment's rulings hold all or none."""
 
-from reviewbot.action.rules.commands import EDITED, kind_of, last_answered, may_give, newest_unanswered, told_no
+from reviewbot.action.rules.commands import EDITED, is_authors_right, is_done, may_give, newest_unanswered, told_no
 from reviewbot.action.rules.steps import ApplyItemCommand, Respond, Step
 from reviewbot.action.rules.thread import RECORD, Comment, Posted, Thread
 from reviewbot.errors import InputError, UsageError
@@ -16,7 +16,7 @@ def due(thread: Thread, *, recording: bool) -> Step | None:
     try:
         return _applied(thread, comment)
     except InputError as error:
-        return Respond(comment, "answer" if kind_of(comment) == "answer" else "ruling", error)
+        return Respond(comment, "answer" if comment.kind == "answer" else "ruling", error)
 
 
 def _oldest_unanswered(thread: Thread, recording: bool) -> Comment | None:
@@ -24,33 +24,36 @@ def _oldest_unanswered(thread: Thread, recording: bool) -> Comment | None:
 
     An answer changes the comment but not what it offers, so it must not make that label come too early.
     """
-    last = {"ruling": last_answered(thread, "ruling"), "answer": last_answered(thread, "answer")}
+    last = {"ruling": thread.last_answered("ruling"), "answer": thread.last_answered("answer")}
     if recording and RECORD in thread.labels:
         del last["answer"]
     turned_away = told_no(thread)
-    for comment in thread.comments:
-        is_new = comment.id > last.get(kind_of(comment) or "", comment.id) and comment.id not in turned_away
-        if is_new and may_give(thread, comment) and not thread.is_marked(comment):
+    for comment in thread.commands:
+        is_new = comment.id > last.get(comment.kind or "", comment.id)
+        is_heard = comment.id not in turned_away or is_authors_right(thread, comment)
+        if is_new and is_heard and may_give(thread, comment) and not is_done(thread, comment):
             choice = newest_unanswered(thread, "record") if recording else None
-            return None if choice and choice.id < comment.id else comment
+            return None if choice and thread.commands.index(choice) < thread.commands.index(comment) else comment
     return None
 
 
 def _applied(thread: Thread, comment: Comment) -> ApplyItemCommand:
-    typed, posted = comment.command, thread.newest_report
+    assert comment.kind
+    given, posted = comment.by_kind[comment.kind], thread.newest_report
     if comment.edited:
         raise InputError(*EDITED)
-    if isinstance(typed, UsageError):
-        raise InputError(typed.cause, typed.next_step)
-    assert isinstance(typed, ItemCommand)
+    if mistake := next((command for command in given if isinstance(command, UsageError)), None):
+        raise InputError(mistake.cause, mistake.next_step)
+    typed = tuple(command for command in given if isinstance(command, ItemCommand))
     if posted is None or posted.report.folded:
         raise InputError("There is no finished report here whose items could be meant.")
     if posted.state.edited:
         raise InputError("Somebody edited the report, so its items may no longer be as it shows them.", _DEBATE_AGAIN)
-    if posted.state.status == "recording" and typed.verb != "answer":
+    if posted.state.status == "recording" and comment.kind != "answer":
         raise InputError("The log is still being written from this report.", "Post it again once that is done.")
     if comment.created <= posted.first_posted:
-        _check_that_it_means_the_same(thread, comment, typed, posted)
+        for command in typed:
+            _check_that_it_means_the_same(thread, comment, command, posted)
     return ApplyItemCommand(posted, comment, typed)
 
 

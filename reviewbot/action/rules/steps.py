@@ -75,6 +75,8 @@ class Start:
     command: Comment
     request: Request
     replaces: bool
+    by_author: bool = False  # who is no maintainer, so that it always waits for a label
+    repeats: bool = False  # it is a bare `/debate`, which took its flags from a debate that needed a label
 
 
 @dataclass(frozen=True)
@@ -108,7 +110,7 @@ class ApplyItemCommand:
 
     report: Posted
     command: Comment
-    typed: ItemCommand
+    typed: tuple[ItemCommand, ...]  # all of one comment's rulings, or all of its answers
 
 
 @dataclass(frozen=True)

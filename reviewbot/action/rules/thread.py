@@ -1,18 +1,30 @@
 """A pull request's comments and labels at one moment: all that the rules look at."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 from functools import cached_property
 from typing import NamedTuple
 
 from reviewbot.action.comments.markers import Page, page_in, part_in, parts_listed, unseal
-from reviewbot.action.comments.state import Act, BotReply, DebateState, Report, StagedRequest
+from reviewbot.action.comments.state import Act, BotReply, CommandKind, DebateState, Report, StagedRequest
 from reviewbot.errors import UsageError
-from reviewbot.request import Command, parse_comment
+from reviewbot.request import (
+    Command,
+    ItemCommand,
+    ItemCommandError,
+    Keyword,
+    KeywordError,
+    Narrow,
+    NarrowingError,
+    parse_commands,
+)
 
 BOT = "github-actions[bot]"
 SHARE, RECORD = "debate:share", "debate:record"
+_KEYWORDS: dict[str, CommandKind] = {"continue": "continue", "resume": "resume", "doctor": "doctor", "help": "help"}
+_VERBS: dict[str, CommandKind] = {"answer": "answer", "decide": "ruling", "dismiss": "ruling", "track": "ruling"}
+_SPENDING = ("debate", "resume")
 
 
 @dataclass(frozen=True)
@@ -49,6 +61,7 @@ class Comment:
     created: datetime
     updated: datetime
     may_be_marked: bool = False  # somebody gave the reaction with which the bot marks a command as answered
+    kind: CommandKind | None = None  # in `Thread.commands`, where it stands for its commands of that kind
 
     @property
     def act(self) -> Act:
@@ -72,11 +85,51 @@ class Comment:
         return page_in(self.body) if self.author == BOT else None
 
     @cached_property
+    def by_kind(self) -> dict[CommandKind, list[Command | UsageError]]:
+        """Its commands, in the order in which each kind first appears."""
+        commands: dict[CommandKind, list[Command | UsageError]] = {}
+        for command in parse_commands(self.body) if self.by_person else ():
+            commands.setdefault(_kind_of(command), []).append(command)
+        return commands
+
+    @cached_property
+    def split(self) -> list["Comment"]:
+        return [replace(self, kind=kind) for kind in self.by_kind]
+
+    @property
     def command(self) -> Command | UsageError | None:
-        try:
-            return parse_comment(self.body) if self.by_person else None
-        except UsageError as error:
-            return error
+        """The one of its `kind`, or else its debate command. Two that cannot both hold are a mistake."""
+        kind = self.kind or "debate"
+        first, *others = self.by_kind.get(kind, [None])
+        if kind == "record" and others:
+            return NarrowingError("The comment chooses items twice.", "Put them on one line: `/debate record O1 O3`.")
+        if kind == "debate" and first and (others or "resume" in self.by_kind):
+            return UsageError("The comment asks for more than one debate.", "Ask for one at a time.")
+        return first
+
+    @property
+    def owns_mark(self) -> bool:
+        """A comment has one reaction for all its commands. It belongs to the one that must never run twice."""
+        spending = next((kind for kind in _SPENDING if kind in self.by_kind), None)
+        return self.kind == spending if spending else len(self.by_kind) == 1
+
+    @property
+    def may_get_mark(self) -> bool:
+        """Whether the reaction may be given once this command is answered."""
+        return self.owns_mark or not any(kind in self.by_kind for kind in _SPENDING)
+
+
+def _kind_of(command: Command | UsageError) -> CommandKind:
+    match command:
+        case Narrow() | NarrowingError():
+            return "record"
+        case Keyword(word):
+            return _KEYWORDS[word]
+        case ItemCommand(verb) | ItemCommandError(verb=verb):
+            return _VERBS[verb]
+        case KeywordError(next_step=suggestion):
+            return next((kind for verb, kind in _VERBS.items() if f"`{verb}`" in suggestion), "help")
+    return "debate"
 
 
 class Label(NamedTuple):
@@ -155,6 +208,25 @@ class Thread:
     @cached_property
     def replies(self) -> list[BotReply]:
         return [comment.reply for comment in self.comments if comment.reply]
+
+    @cached_property
+    def commands(self) -> list[Comment]:
+        """People's comments, each once for every kind of command that it holds. Oldest first."""
+        return [command for comment in self.comments for command in comment.split]
+
+    def last_answered(self, kind: CommandKind) -> int:
+        """The newest comment whose command of that kind has had its effect or its reply."""
+        ids = [reply.answers.id for reply in self.replies if reply.to == kind]
+        reports = [posted.report for posted in self.reports]
+        if kind == "debate":
+            ids += [posted.state.command.id for posted in self.debates if not posted.state.automatic]
+        if kind == "resume":
+            ids += [posted.state.resumed.id for posted in self.debates if posted.state.resumed]
+        for report in reports:
+            ids.append(
+                {"record": report.last_choice, "ruling": report.last_ruling, "answer": report.last_answer}.get(kind, 0)
+            )
+        return max(ids, default=0)
 
     def pages_of(self, state: DebateState) -> dict[int, Comment]:
         """The comments in which its text goes on, by their number from 0."""

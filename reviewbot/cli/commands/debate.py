@@ -22,7 +22,7 @@ from reviewbot.debate.events import Event, Served
 from reviewbot.debate.session import WaitingError
 from reviewbot.errors import DebateError, InputError
 from reviewbot.material.sources import WorkingTree
-from reviewbot.model.disclosure import NOTE, Disclosure
+from reviewbot.model.disclosure import NOTE, Disclosure, Material
 from reviewbot.model.outcome import Outcome
 from reviewbot.planning import redacted_request
 from reviewbot.report.debate import render_report, render_screen
@@ -47,7 +47,7 @@ def main(arguments: argparse.Namespace) -> int:
         changed = [change.path for change in tree.changes(required=False)] if lists_files else None
         root = shared_root(disclosure, arguments.shared, terminal)
         terminal.offer(render_request(disclosure, Links()))
-        approval = approve(disclosure.material.needs_approval, arguments.yes, terminal)
+        approval = approve(_why_a_yes_is_needed(disclosure.material), arguments.yes, terminal)
         if arguments.out:
             held.enter_context(claim(new_output(arguments.out, debate_id)))
         else:
@@ -167,8 +167,12 @@ def exit_code(outcome: Outcome) -> int:
     return WaitingError.exit_code if outcome.status == "waiting" else 0
 
 
-def approve(needs_approval: bool, yes: bool, terminal: Terminal) -> str:
-    """How the request on the screen was approved, for the disclosure record."""
+def _why_a_yes_is_needed(material: Material) -> str:
+    return "Source" if material.needs_approval else "A doc that you did not name" if material.design_was_chosen else ""
+
+
+def approve(needs_a_yes: str, yes: bool, terminal: Terminal) -> str:
+    """How the request on the screen was approved. `needs_a_yes` names what in it may not go unasked, if anything."""
     if yes:
         terminal.note("The command line approves this request.")
         return "approved with --yes"
@@ -176,9 +180,12 @@ def approve(needs_approval: bool, yes: bool, terminal: Terminal) -> str:
         if not terminal.agrees("Send this?"):
             raise DebateError("Nothing was sent.", "`reviewbot stage` writes the exact text for you to read first.")
         return "approved at the terminal"
-    if needs_approval:
+    if needs_a_yes:
         raise InputError(
-            "Source needs a person's yes, and there is no terminal to ask at. Nothing was sent.",
+            f"{needs_a_yes} needs a person's yes, and there is no terminal to ask at. Nothing was sent.",
             "Read the request above, then run this again with `--yes`.",
         )
+    if terminal.piped_no():
+        cause = "The piped input did not say yes, so nothing was sent."
+        raise DebateError(cause, "To send the request above, run this again with `--yes`.")
     return "as asked on the command line"

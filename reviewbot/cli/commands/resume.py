@@ -65,7 +65,7 @@ def main(arguments: argparse.Namespace) -> int:
         terminal.note("Probing the models...")
         cast = resuming.reconvene(disclosure, setting, journal)
         debate = TerminalDebate(disclosure, setting, terminal, folder, shared, config)
-        further = ", and the lines that the agent quoted by a further yes" * any(e.shared for e in journal.entries)
+        further = ", and the agent's replies by a further yes" if header.agent_vendor else ""
         return exit_code(debate.hold(cast, header.id, header.approval + further, journal.rewound()))
 
 
@@ -85,14 +85,13 @@ def _take_reply(
     journal: Journal,
     terminal: Terminal,
 ) -> None:
-    """It is checked first, so that nobody is asked to approve the quotes of a bad reply."""
+    """It is checked first, so that nobody is asked to approve a bad reply."""
     if rehearsal.turn is None:
         raise InputError("This debate is not waiting for a reply.", "Resume it without `--reply`.")
     entry, quoted = agent.read_reply(arguments.reply, rehearsal.turn, rehearsal.material, setting)
     entry.role, entry.route = "defender", disclosure.candidates["defender"][0]
     resuming.rehearse(disclosure, setting, [*journal.entries, entry])
-    if quoted:
-        routes = [route for route in disclosure.routes if not route.is_agent]
-        terminal.offer(render("further_request", files=quoted, routes=routes, links=Links()))
-        approve(True, arguments.yes, terminal)
+    routes = [route for route in disclosure.routes if not route.is_agent]
+    terminal.offer(render("further_request", reply=entry.reply, files=quoted, routes=routes, links=Links()))
+    approve("Your agent's reply", arguments.yes, terminal)
     journal.write(entry)

@@ -21,7 +21,9 @@ from reviewbot.request import parse_item_command
 def main(arguments: argparse.Namespace) -> int:
     # Quoted text is text, even where it begins with an id.
     ids = list(takewhile(re.compile(r"(?i)(O\d+,?)+|and").fullmatch, arguments.words))
-    command = parse_item_command(arguments.command, f"{' '.join(ids)}\n{' '.join(arguments.words[len(ids) :])}")
+    words = arguments.words[len(ids) :]
+    separator = "\n" if len(words) == 1 or len(ids) == 1 else " "
+    command = parse_item_command(arguments.command, f"{' '.join(ids)}{separator}{' '.join(words)}")
     terminal, folder = (
         Terminal(),
         arguments.folder.parent if arguments.folder.name == "debate.json" else arguments.folder,
