@@ -75,7 +75,9 @@ def examine_consensus(context: DebateContext, too_easy: str | None = None) -> No
         outcome.judged = f"The judge's check was skipped: {why}."
         return
 
-    judgement = context.seat("judge").ask("judge", Judgement, items=items)
+    judge = context.seat("judge")
+    judge.only_near = [quote for item in items for quote in item.evidence]
+    judgement = judge.ask("judge", Judgement, items=items)
     outcome.judged = f"A judge checked the consensus in a new session, because {' and '.join(filter(None, reasons))}."
     for raised in judgement.findings:
         concerned = [item for item in items if item.id in raised.about]

@@ -9,6 +9,8 @@ from reviewbot.model.disclosure import Material, StagedFile
 from reviewbot.model.quote import Quote
 from reviewbot.text import cut
 
+NEAR = 6  # lines
+
 
 class QuoteChecker:
     """The files that were sent. Nothing else is evidence: not a title, a topic, a draft or a turn."""
@@ -81,6 +83,13 @@ def joined(file: StagedFile, more: StagedFile) -> StagedFile:
     lines = {line.number: line for line in (*more.lines, *file.lines) if line.mark != "-"}
     both = file.model_copy(update={"redactions": [*file.redactions, *more.redactions]})
     return measured(both, [lines[number] for number in sorted(lines)])
+
+
+def near(files: Iterable[StagedFile], quotes: Iterable[Quote]) -> list[StagedFile]:
+    """Only the lines around those quotes."""
+    wanted = {(quote.path, number) for quote in quotes for number in range(quote.line - NEAR, quote.lines.stop + NEAR)}
+    kept = (measured(file, [line for line in file.lines if (file.path, line.number) in wanted]) for file in files)
+    return [file for file in kept if file.lines]
 
 
 def evidence_of(anchors: Iterable[Anchor], known: Iterable[Quote] = ()) -> list[Quote]:

@@ -60,6 +60,7 @@ def apply_rulings(items: Iterable[Item], rulings: Iterable[Ruling], by: Voice) -
             reason=ruling.reason,
             needs_fact=ruling.evidence == "to-verify",
             minor=ruling.minor,
+            scenario=ruling.scenario if ruling.ruling == "partial" else "",
             severity=SEVERITY_OF_VERDICT.get(ruling.verdict),
         )
         item.decision, item.prohibits, item.stances = ruling.decision, ruling.prohibits, []
@@ -79,8 +80,8 @@ def apply_positions(items: Iterable[Item], positions: Iterable[Position], by: Vo
         is_accepted = by == item.by and item.ruled is not None and item.ruled.ruling == "accept"
         stance.about = "fix" if is_accepted or said.about == "fix" else "fault"
         item.stances.append(stance)
-        if item.ruled and item.ruled.severity and by == item.by and said.position == "agree":
-            item.severity = item.ruled.severity
+        if item.ruled and by == item.by and said.position == "agree":
+            item.severity, item.text = item.ruled.severity or item.severity, item.ruled.scenario or item.text
 
 
 def graded(grade: Grade, anchors: Sequence[Anchor]) -> Grade:

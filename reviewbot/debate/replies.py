@@ -242,6 +242,7 @@ class Ruling(Proposal):
     anchors: Anchors = []
     check: Sentence = ""
     minor: Flag = False
+    scenario: Text = ""  # the finding's, without what a `partial` ruling does not accept
     verdict: Word = one_of("ship", "defer", "drop")
 
 

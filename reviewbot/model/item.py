@@ -56,6 +56,7 @@ class Ruled(Value):
     needs_fact: bool = False  # it turns on something that is not in the material
     minor: bool = False
     severity: Severity | None = None  # it replaces the item's if the other side agrees
+    scenario: str = ""  # so does this
 
 
 class Stance(Value):

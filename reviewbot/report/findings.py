@@ -28,13 +28,21 @@ def grouped(outcome: Outcome) -> dict[Group, list[Item]]:
 
 
 def shown_quotes(item: Item) -> list[Quote]:
-    """The passage at fault, and the one that shows it: a record's sentence, a line of code or a second passage."""
+    """The passage at fault. A second is shown where it proves the fault: a record's sentence, code or a passage."""
     in_design = [quote for quote in item.evidence if quote.role == "design"]
     outside = [quote for quote in item.evidence if quote.role != "design"]
     outside.sort(key=lambda quote: quote.path != item.conflicts)
-    if in_design and outside:
-        return [in_design[0], outside[0]]
-    return (in_design or outside)[: 1 if item.absent else 2]
+    is_proof = item.grade == "verified" or item.conflicts or not item.absent
+    return ([in_design[0], outside[0]] if in_design and outside else in_design or outside)[: 2 if is_proof else 1]
+
+
+def judge_warnings(outcome: Outcome) -> dict[str, list[str]]:
+    """Each warning once, with the ids of the items that it is about."""
+    warnings: dict[str, list[str]] = {note.text: [] for note in outcome.judge_notes}
+    for item in outcome.all_items:
+        for caution in item.cautions if item.stands or item.eligible else ():
+            warnings.setdefault(caution, []).append(item.id)
+    return warnings
 
 
 def wrong_premise(outcome: Outcome, item: Item) -> Premise | None:

@@ -3,6 +3,7 @@
 import hashlib
 import json
 import sys
+from collections.abc import Collection
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -40,6 +41,11 @@ def as_data(value: Any) -> Any:
     return [as_data(part) for part in value] if isinstance(value, list | tuple) else value
 
 
+def _json(value: Any, without: Collection[str] = ()) -> str:
+    data = as_data(value)
+    return json.dumps({key: data[key] for key in data if key not in without} if without else data, ensure_ascii=False)
+
+
 def _enclosed(text: str) -> str:
     """Between two lines that the text cannot hold, since they carry its hash."""
     mark = hashlib.sha256(text.encode()).hexdigest()[:8]
@@ -52,7 +58,7 @@ def _environment() -> Environment:
     folder = _PACKAGE / "prompts" if (_PACKAGE / "prompts").is_dir() else _PACKAGE.parent / "prompts"
     environment = load_templates(folder)
     environment.filters |= {
-        "json": lambda value: json.dumps(as_data(value), ensure_ascii=False),
+        "json": _json,
         "numbered": numbered,
         "enclosed": _enclosed,
     }

@@ -1,6 +1,7 @@
 """The only way to a model: its look-ups, what it has yet to hear, the question and one repair."""
 
 import time
+from collections.abc import Sequence
 from typing import Any
 
 from reviewbot.config import Role
@@ -10,6 +11,7 @@ from reviewbot.debate.asking.lookups import MAX_TURNS, LookupList
 from reviewbot.debate.asking.prompts import as_data
 from reviewbot.debate.asking.saved_lookups import SavedLookups
 from reviewbot.debate.events import Asked, Notice, Replied
+from reviewbot.debate.evidence import near
 from reviewbot.debate.replies import Checks, Facts, PremiseAnswers, Reply
 from reviewbot.debate.session import (
     BadReplyError,
@@ -18,6 +20,7 @@ from reviewbot.debate.session import (
 from reviewbot.errors import DebateError
 from reviewbot.model.item import Stance, Voice
 from reviewbot.model.outcome import Premise
+from reviewbot.model.quote import Quote
 
 CALLS_PER_ASK = 2  # the question, and one repair
 MAX_PROBLEMS = 12
@@ -31,6 +34,7 @@ class Seat:
         self._role, self._services, self._caller = role, services, Caller(name, role, channel, services)
         self._lookups = services.lookups
         self._briefed = False
+        self.only_near: Sequence[Quote] | None = None  # if set, looked-up lines far from these are not sent to it
         self._heard = (0, 0, 0)  # how many served files, searches in vain and agent's notes
         self._results: list[tuple[Any, str]] = []  # of its last look-ups
 
@@ -75,7 +79,7 @@ class Seat:
             if self._caller.is_agent or not (is_due or journal.holds(self.voice.name, "lookup", 0)):
                 break
             started, asked = time.monotonic(), self._announce("lookup", 0)
-            task, room = self._task(step, shape, round, facts), lookups.room(self._role)
+            task, room = self._task(step, shape, round, facts, looking_up=True), lookups.room(self._role)
             prompt = services.render("lookup", task=task, turn=turn, room=room, role=self._role)
             reply, problems, _ = self._caller.attempt(asked, self._with_news(prompt), Question(LookupList, {}))
             if reply is None:
@@ -106,10 +110,10 @@ class Seat:
         }
         return [field for field, is_wanted in wanted.items() if is_wanted]
 
-    def _task(self, step: str, shape: type[Reply], round: int, facts: Facts) -> str:
+    def _task(self, step: str, shape: type[Reply], round: int, facts: Facts, *, looking_up: bool = False) -> str:
         render, fields = self._services.render, self._added_fields(shape)
         added = render("checks", fields=fields, first=self._has_checks(shape), wrong=self._premises_to_answer(shape))
-        return f"{render(step, round=round, **facts)}\n\n{added}".strip()
+        return f"{render(step, round=round, looking_up=looking_up, **facts)}\n\n{added}".strip()
 
     def _with_news(self, prompt: str) -> str:
         """Each session gets the material once, and once whatever has joined it."""
@@ -117,7 +121,7 @@ class Seat:
         news = {
             "results": self._results,
             "in_vain": [search for search in lookups.in_vain[searches:] if search not in self._results],
-            "files": lookups.since(files),
+            "files": lookups.since(files) if self.only_near is None else near(lookups.since(files), self.only_near),
             "notes": services.agent_notes[notes:],
         }
         parts = [] if self._briefed else [services.render("briefing", agent=self._caller.is_agent)]

@@ -79,7 +79,7 @@ class Attack(Checks):
 
 
 class ReviewRuling(Ruling):
-    asked = "id ruling evidence reason decision verdict minor destination prohibits anchors edit? check?"
+    asked = "id ruling evidence reason scenario? decision verdict minor destination prohibits anchors edit? check?"
 
 
 class Defence(PremiseAnswers):
@@ -100,9 +100,13 @@ class Defence(PremiseAnswers):
 
 
 class LastWord(Final):
-    asked = "positions answers resolutions"
     answers: Sentences = []
     resolutions: Sentences = []
+
+    @classmethod
+    def asked_with(cls, facts: Facts) -> str:
+        defence: Defence = facts["defence"]
+        return f"positions {'answers' if defence.questions else ''} {'resolutions' if defence.contradictions else ''}"
 
 
 def most_asks(terms: Terms, material: Material) -> int:

@@ -67,7 +67,8 @@ def look_up_mentions(
                 given.add((file, first, last))
     answer.is_full = False  # the rows say what was not shown
     rows = [
-        f"{label}, lines {key[1]}-{key[2]}{'' if key in given else ' (not shown)'}" for key, label in wanted.items()
+        f"{label}, lines {key[1]}-{key[2]}{'' if key in given else ' (not shown whole)'}"
+        for key, label in wanted.items()
     ]
     return answer.found("", rows)
 

@@ -111,6 +111,12 @@ def test_a_weaker_one_goes_when_the_call_is_about_users_or_passwords(redact, tem
     assert value not in redact(template.replace("§", value))
 
 
+def test_a_key_with_a_scheme_is_no_password(redact):
+    call = 'is_user_allowed("contributor", "manage_settings", "course-v1:Acme+Some+Course")'
+
+    assert redact(call) == call
+
+
 def test_nearly_all_generated_passwords_passed_by_position_go(redact):
     r = random.Random(0)
     kinds = [string.ascii_lowercase, string.ascii_uppercase, string.digits, "!@#$%^&*"]

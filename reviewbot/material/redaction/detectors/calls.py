@@ -65,7 +65,8 @@ _TYPED_PASSWORD = Pattern(r"(?!\$[A-Z_\d]+$) (?=.*[A-Z]) [A-Za-z\d]* (?:[!@\#$%^
 _PASSWORD_CHARACTERS = Pattern(r"(?!.*@[\w-]+\.[a-z]{2}) (?!.*\.[a-z]{2,4}$) [\w!@\#$%^&*+=?.;()-]+")
 _IN_A_CALL = Pattern(r"\w\([^()`]*\Z")  # elsewhere a backtick is Markdown
 _SYMBOL = Pattern(r"[A-Za-z\d][!@\#$%^&*?+~] | ^[!%^~][^_]+$")
-# Other strings that mix such characters: formats, links, queries, patterns, markup, base64, times and references.
+# Other strings that mix such characters: formats, links, queries, patterns, markup, base64, times, keys with
+# a scheme and references.
 _OTHER_STRING = Pattern(
     r"""
       %[-+\#.\d]*[sdvfxq](?![A-Za-z\d]) | %[YmdHMS][-:%/T] | %[23][\dA-F].*%[\dA-F]{2} | \{\w*(?::[^}]*)?\}
@@ -73,6 +74,7 @@ _OTHER_STRING = Pattern(
     | [?&;]\w{2,}= | \\[dwsnrtux.] | \[\w-\w | </?\w+> | ^[\w+/-]+=*$(?<![+]) | \d\d:\d\d
     | @[\w-]+\.(?:[a-z]{2}|\d) | @v\d+$
     | ^[A-Za-z]\w*[\#$][a-zA-Z]{4,}\d?$ | ![A-Z]{1,2}\d+(?::|$)
+    | ^[a-z][a-z0-9-]+:[A-Za-z]\w*(?:[+:@/.-]\w+)+$
     | ^[\w.-]+/[\w.*+-]+(?:$|[/;]) | ^[A-Z][a-z]+\d+\?$
     """
 )
