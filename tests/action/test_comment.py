@@ -41,29 +41,27 @@ def script_a_long_debate(story, count):
 def test_a_long_debate_in_chinese_fits_through_recording_and_folding(story, count):
     script_a_long_debate(story, count)
     run = story.comment("/debate")
-    assert run.result == (0, "complete") and len(run.summary) > len(story.last)
-    shown = story.last
-    offered = set(re.findall(r"O\d+", re.search(r"To write \*\*(.*?)\*\*", story.next_step)[1]))
-    assert len(offered) == min(count, 20) or "did not fit in this comment" in story.next_step
+    shown, eligible = story.last, {item.id for item in story.outcome.items if item.eligible}
+    assert run.result == (0, "complete") and len(eligible) == min(count, 20)
 
     story.label("debate:record")
-    assert recorded_ids(story.record) == offered
-    assert all(decision in shown for decision in re.findall(r"(?m)^[一-龥]+…?$", story.record))
+    assert recorded_ids(story.record) == eligible
+    assert all(item.decision in shown and item.decision in story.record for item in story.outcome.of("consensus"))
     story.models.script(attack=[attack()])
     assert story.comment("/debate").result == (0, "complete")
 
     for comment in story.pr.bot_comments:
         page = html(comment.body)
         assert len(comment.body) <= 65_536 and "too long for a comment" not in page
-        assert page.count("<details>") == page.count("</details>") > 0
-        assert "<h3>Next step for a maintainer</h3>" in page.rpartition("</details>")[2]
+        assert page.count("<details>") == page.count("</details>")
+    assert "debate:record" not in story.said[0] and "`/debate" in story.next_step
 
 
 def test_the_job_summary_is_shortened_to_the_runners_limit(story, monkeypatch):
     monkeypatch.setattr(job, "MAX_SUMMARY_BYTES", 60_000)
     script_a_long_debate(story, 8)
     summary = story.comment("/debate").summary
-    assert "Verified consensus" in summary and len(summary.encode()) <= 60_000
+    assert "8 verified consensus" in summary and len(summary.encode()) <= 60_000
 
 
 def test_hostile_text_stays_text_in_comments_the_record_and_the_log(hub, models, capsys):

@@ -25,13 +25,13 @@ def test_the_doc_alone_is_debated_at_once(story):
     assert "1 still disputed · 1 unresolved · 2 verified consensus" in report
     assert f"`{SOURCE_PATH}`" in report and "/debate --diff" in report
     assert "approved by `maintainer` with the command" in report
-    assert "To write **O1 and O3**" in story.next_step and "and then comment" not in story.next_step
+    assert "O1 and O3" in story.next_step and "and then comment" not in story.next_step
     assert set(story.hub.labels) == {"debate:share", "debate:record"}
 
     path = Path(run.outputs["report-path"])
     counts = {"disputed": "1", "unresolved": "1", "consensus": "2"}
     assert (run.exit_code, run.outputs) == (0, {"status": "complete", **counts, "report-path": str(path)})
-    assert path.read_text().strip() == run.summary.strip()
+    assert run.summary.startswith(path.read_text().strip())
     assert json.loads(path.with_name("debate.json").read_text())["status"] == "complete"
     assert list(Path(run.environment["RUNNER_TEMP"]).iterdir()) == [path.parent]
 
@@ -308,4 +308,4 @@ def test_a_note_is_evidence(story):
     story.comment("/debate\nThe hit rate was 97% last week.")
 
     assert "1 verified consensus" in story.last and "The hit rate was 97% last week." in story.last
-    assert "To record an agreed rejection, comment `/debate record O1`" in story.next_step
+    assert "`/debate record O1`" in story.next_step

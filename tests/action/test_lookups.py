@@ -104,7 +104,7 @@ def test_a_quoted_decision_is_linked_where_it_was_read(story, debates):
     story.label(SHARE)
     if debates == 2:
         story.models.script(attack=[attack()])
-        story.comment("/debate")
+        assert story.comment(f"/debate {DOC_PATH}").result == (0, "complete")
     story.label("debate:record")
 
     assert link in story.record and link in story.last and f"{story.pr.head}/{path}" not in story.last

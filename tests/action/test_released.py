@@ -35,12 +35,8 @@ def test_its_report_can_be_recorded(released):
     assert recorded_ids(released.record) == {"O1", "O3"}
 
 
-def test_a_ruling_on_its_report_takes_a_new_debate_that_keeps_the_ids(released):
-    assert released.comment("/debate decide O4").result == (0, "refused")
-    assert "earlier version" in released.last
-
-    released.label("debate:share")
-    released.pr.comment("maintainer", "/debate decide O4")
+def test_its_report_can_be_ruled_on(released):
+    released.comment("/debate decide O4")
     released.label("debate:record")
     assert recorded_ids(released.record) == {"O1", "O3", "O4"}
 

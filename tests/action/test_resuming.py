@@ -18,14 +18,14 @@ def broken(story):
 
 
 def test_it_pays_only_for_what_is_left_and_needs_no_label(broken):
-    assert "`/debate resume` goes on from here" in broken.last and "`/debate resume`" in broken.next_step
+    assert "`/debate resume`" in broken.next_step
     paid = broken.models.steps
 
     assert broken.comment("/debate resume", by="co-maintainer").result == (0, "complete")
     assert broken.models.steps == [*paid, "final"]
     (report,) = broken.said
     assert "with the label `debate:share`" in report and "resumed by `co-maintainer`" in report
-    assert "To write **O1 and O3**" in report and '"replies":null' in broken.stored
+    assert broken.states[0].report.selected == ["O1", "O3"] and broken.states[0].replies is None
 
     assert broken.run().result == (0, "idle")
     assert broken.comment("/debate resume").result == (0, "refused")
@@ -97,19 +97,22 @@ def test_a_debate_whose_label_was_taken_off_cannot_be_resumed(story):
     assert "An unapproved note" not in story.models.received
 
 
-def test_replies_that_do_not_fit_are_said_not_to(story):
+def test_replies_too_large_for_one_comment_still_resume(story):
     source = random.Random(1)
-    long = ["".join(chr(source.randrange(0x4E00, 0x9FA0)) for _ in range(3_400)) for _ in range(4)]
-    story.models.script(attack=[attack(*(objection(scenario=text) for text in long))], defence=[CRASH])
+    long = ["".join(chr(source.randrange(0x4E00, 0x9FA0)) for _ in range(3_400)) for _ in range(12)]
+    story.models.script(attack=[attack(*(objection(text[:40], scenario=text) for text in long))], defence=[CRASH])
     story.comment("/debate")
 
-    assert "the replies do not fit" in story.last and "/debate resume" not in story.last
-    assert story.comment("/debate resume").result == (0, "refused")
+    assert "`/debate resume`" in story.next_step and len(story.pr.bot_comments) > 2
+
+    story.models.script()
+    assert story.comment("/debate resume").result == (0, "complete")
+    assert story.models.steps.count("attack") == 1 and [item.text for item in story.outcome.items] == long
 
 
 def test_a_fault_in_writing_the_report_loses_no_reply(story, monkeypatch):
     with monkeypatch.context() as patch:
-        patch.setattr("reviewbot.action.debating.publish.FinalComment", None)
+        patch.setattr("reviewbot.action.debating.publish.report_pages", None)
         story.comment("/debate")
 
     assert story.comment("/debate resume").result == (0, "complete")

@@ -35,7 +35,7 @@ def test_every_ruling_counts_in_order_and_the_label_at_once_writes_them(debated)
     assert recorded_ids(debated.record) == {"O1", "O2", "O4"}
     assert "Warm it first." in debated.record and "The last word on O2." in debated.record
     (report,) = debated.said
-    assert "decided by `maintainer`; recorded" in report and "Sent to acme" in report
+    assert debated.outcome.item("O2").recorded and "`maintainer`" in debated.finding("O2") and "Sent to acme" in report
     assert len(debated.models.steps) == 3
 
     debated.pr.comment("maintainer", "/debate record O3")
@@ -100,15 +100,15 @@ def test_bad_input_gets_a_short_reply_and_changes_nothing(debated):
     assert debated.run().result == (0, "idle") and report.body == before
 
 
-def test_a_full_comment_refuses_more_and_can_still_be_recorded(debated):
+def test_answers_that_outgrow_the_comment_are_all_kept(debated):
     source = random.Random(1)
-    for _ in range(6):
+    for _ in range(30):
         debated.pr.comment(
             "author", "/debate answer O2 " + "".join(chr(source.randrange(0x4E00, 0x9FA0)) for _ in range(2_000))
         )
     debated.run()
 
-    assert "no room" in debated.last
+    assert len(debated.outcome.answers) == 30 and all(answer.text in debated.last for answer in debated.outcome.answers)
     assert debated.label(RECORD).result == (0, "recorded")
     assert debated.comment("/debate").result == (0, "complete")
 
@@ -176,4 +176,4 @@ def test_what_is_said_during_a_debate_holds_unless_the_item_was_reworded(debated
 
     _, report, reply = debated.said
     assert "O2 is new or worded differently" in reply
-    assert "To write **O1, O3 and O4**" in report and "We warm it." in report
+    assert debated.states[1].report.selected == ["O1", "O3", "O4"] and "We warm it." in report

@@ -1,6 +1,5 @@
 """A debate after a push hears of the one before."""
 
-from reviewbot.action.comments.markers import unseal
 from reviewbot.report.decisions import recorded_ids
 from tests.support.github.story import SOURCE_PATH
 from tests.support.models import CRASH, DOC, DOC_PATH, anchor, attack, defence, final, objection, ruling
@@ -19,9 +18,8 @@ def script(story, earlier=(), **items):
     )
 
 
-def row(story, id):
-    """Its line in the newest report's table."""
-    return next(line for line in story.last.splitlines() if line.startswith(f"| {id} |"))
+def proposed(story):
+    return [item.id for item in story.outcome.all_items if item.proposed]
 
 
 def test_it_says_what_was_fixed_what_stands_and_what_is_new(story):
@@ -33,7 +31,8 @@ def test_it_says_what_was_fixed_what_stands_and_what_is_new(story):
     story.comment("/debate")
 
     older, newer = story.said
-    assert "1 fixed (O1)" in newer and "argued again" in row(story, "O2") and "; new" in row(story, "O3")
+    assert "1 fixed" in newer and [item.id for item in story.outcome.fixed] == ["O1"]
+    assert "argued again" in story.finding("O2") and "New" in story.finding("O3")
     assert older.startswith("**An earlier debate.**") and "Sent to acme" in older and "debate:record" not in older
 
 
@@ -56,13 +55,12 @@ def test_a_recorded_decision_is_settled_until_its_quote_changes(story):
     script(story, O3=("Old avatars", AVATARS))
     for _ in range(2):
         story.comment("/debate")
-        assert "recorded" in row(story, "O1") and "changed" not in row(story, "O1")
-        assert "To write **O2 and O3**" in story.next_step
+        assert story.outcome.item("O1").recorded and "changed" not in story.finding("O1")
+        assert proposed(story) == ["O2", "O3"]
 
     story.pr.push({DOC_PATH: DOC.replace("Entries never expire.", "Entries expire after an hour.")})
     story.comment("/debate")
-    follow_ups = unseal(story.pr.bot_comments[-1].body).report.shown.follow_ups
-    assert {each.id: each.status for each in follow_ups}["O1"] == "unchecked"
+    assert story.outcome.item("O1").carried == "changed" and "changed" in story.finding("O1")
 
 
 def test_an_id_is_never_used_again_even_after_a_debate_that_broke_off(story):
@@ -70,11 +68,11 @@ def test_an_id_is_never_used_again_even_after_a_debate_that_broke_off(story):
     story.comment("/debate")
     story.models.script(attack=[attack(objection("Cold start"))], defence=[CRASH])
     story.comment("/debate")
-    assert "Cold start" in row(story, "O2")
+    assert "Cold start" in story.finding("O2")
 
     script(story, O3=("Old avatars", AVATARS))
     story.comment("/debate")
-    assert "Memory use" in row(story, "O1") and "Old avatars" in row(story, "O3")
+    assert "Memory use" in story.finding("O1") and "Old avatars" in story.finding("O3")
 
 
 def test_an_item_whose_record_was_finished_late_is_not_offered_again(story):
@@ -86,24 +84,25 @@ def test_an_item_whose_record_was_finished_late_is_not_offered_again(story):
     story.run("debate")
 
     assert story.run().result == (0, "recorded")
-    assert "recorded" in row(story, "O1") and "To write" not in story.next_step
+    assert story.outcome.item("O1").recorded and not proposed(story)
 
 
-def test_an_item_that_quotes_an_excerpt_waits_until_that_is_shared_again(story):
+def test_the_items_of_a_debate_that_saw_source_wait_until_that_is_shared_again(story):
     script(story, O1=("Loads on every hit", LOOKUP), O2=("Memory use", MEMORY))
     story.comment("/debate --diff")
     story.label("debate:share")
-    assert "To debate a revised design, comment `/debate --diff`." in story.next_step
+    assert "`/debate --diff`" in story.next_step
 
     script(story)
-    story.comment("/debate")
+    assert story.comment(f"/debate {DOC_PATH}").result == (0, "complete")
     prompt = story.models.calls("attack")[-1]["prompt"]
-    assert "Memory use" in prompt and "PROFILES" not in prompt and "Loads on every hit" not in prompt
-    assert "held back" in row(story, "O1")
+    assert not any(text in prompt for text in ("Memory use", "PROFILES", "Loads on every hit"))
+    assert [item.carried for item in story.outcome.items] == ["held-back"] * 2 and SOURCE_PATH in story.finding("O2")
 
     story.comment("/debate --diff")
     story.label("debate:share")
-    assert "held back" not in row(story, "O1") and "Loads on every hit" in story.models.calls("attack")[-1]["prompt"]
+    assert "held-back" not in [item.carried for item in story.outcome.items]
+    assert "Loads on every hit" in story.models.calls("attack")[-1]["prompt"]
 
 
 def test_the_request_names_the_items_that_would_travel(story):

@@ -240,4 +240,4 @@ def test_a_duplicate_request_is_withdrawn_and_the_first_wins(story):
     story.pr.comment(first.user, first.body)
 
     assert story.label(SHARE).result == (0, "complete")
-    assert "Verified consensus" in story.said[0] and "withdrawn" in story.said[1]
+    assert [state.status for state in story.states] == ["reported", "superseded"]

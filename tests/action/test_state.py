@@ -10,7 +10,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from reviewbot.action.comments.markers import MAX_STATE_BYTES, unseal
+from reviewbot.action.comments.markers import MAX_STATE_BYTES, pack, unseal
 from reviewbot.report.decisions import recorded_ids
 from tests.support.github.pull import BOT
 from tests.support.models import DOC
@@ -79,8 +79,8 @@ def test_the_state_holds_no_line_that_was_not_quoted(story):
 @given(st.text(), st.sampled_from(["", "\n", "  \r\n"]))
 def test_what_is_sealed_opens_unedited_after_github_has_tidied_it(text, tail):
     state, text = unseal(REPORT), text.replace("\r", "")
-    assert unseal(seal(state, text).replace("\n", "\r\n").rstrip() + tail) == state
-    assert unseal(seal(state, text) + "!").edited
+    assert unseal(pack(state).seal(text).replace("\n", "\r\n").rstrip() + tail) == state
+    assert unseal(pack(state).seal(text) + "!").edited
 
 
 @given(st.text() | st.binary().map(marker) | st.text("Aa9+/=").map("<!-- reviewbot:1 {} -->".format))
@@ -91,7 +91,7 @@ def test_anything_else_holds_no_state(body):
 @given(st.sampled_from(paths_in(STORED)), json_values)
 def test_any_value_in_any_field_is_refused_or_can_be_sealed_again(path, value):
     state = unseal(changed(STORED, path, value))
-    assert state is None or unseal(seal(state, "Text")) == state
+    assert state is None or unseal(pack(state).seal("Text")) == state
 
 
 @pytest.mark.parametrize(

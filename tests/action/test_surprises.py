@@ -8,6 +8,7 @@ import pytest
 from reviewbot.action.debating import progress
 from reviewbot.action.dispatch import Dispatcher
 from tests.support.models import DOC, DOC_PATH
+from tests.support.reports import next_step_in
 
 
 def test_every_next_step_that_names_a_label_names_the_fallback(story):
@@ -20,7 +21,7 @@ def test_every_next_step_that_names_a_label_names_the_fallback(story):
     story.label("debate:record")
 
     bodies = [body for comment in story.pr.bot_comments for body in (*comment.revisions, comment.body)]
-    next_steps = [body.rpartition("### Next step")[2] for body in bodies]
+    next_steps = list(map(next_step_in, bodies))
     naming = [text for text in next_steps if "add the label" in text]
     assert len(naming) >= 8 and all(text.count("`/debate continue`") == 1 for text in naming)
     assert not any("If the label" in text for text in next_steps if text not in naming)
@@ -74,7 +75,7 @@ def crash(*_, **__):
     ("place", "act"),
     [
         ("github.conversation._pull", "/debate"),
-        ("rules.commands.kind_of", "/debate"),
+        ("rules.commands.told_no", "/debate"),
         ("workspace.parse_config", "/debate"),
         ("workspace.parse_config", "/debate doctor"),
         ("workspace.parse_config", "debate:share"),

@@ -16,7 +16,7 @@ from copy import deepcopy
 from dataclasses import dataclass
 from pathlib import Path
 
-from reviewbot.action.comments.markers import part_in, unseal
+from reviewbot.action.comments.markers import page_in, part_in, unseal
 from reviewbot.action.main import run_action
 from reviewbot.config import CONFIG_PATH
 from tests.support.models import DOC, DOC_PATH
@@ -123,8 +123,15 @@ class Story:
 
     @property
     def said(self):
-        """The bot's comments as a person sees them, without the marker."""
-        return [comment.body.partition("\n")[2] for comment in self.pr.bot_comments]
+        """The bot's comments as a person reads them: without markers or data, and each report with its later pages."""
+        bodies = [comment.body for comment in self.pr.bot_comments]
+        parts, said = dict(filter(None, map(part_in, bodies))), []
+        for body in (body for body in bodies if not (part_in(body) or page_in(body))):
+            state = unseal(body, parts)
+            pages = {(page.debate, page.number): other for other in bodies if (page := page_in(other))}
+            later = [pages.get((state.command.id, number), "") for number in range(getattr(state, "more_pages", 0))]
+            said.append("\n\n".join(text.partition("\n")[2] for text in (body, *later)))
+        return said
 
     @property
     def last(self):
