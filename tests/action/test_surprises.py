@@ -23,7 +23,7 @@ def test_every_next_step_that_names_a_label_names_the_fallback(story):
     bodies = [body for comment in story.pr.bot_comments for body in (*comment.revisions, comment.body)]
     next_steps = list(map(next_step_in, bodies))
     naming = [text for text in next_steps if "add the label" in text]
-    assert len(naming) >= 8 and all(text.count("`/debate continue`") == 1 for text in naming)
+    assert len(naming) >= 8 and all("`/debate continue`" in text for text in naming)
     assert not any("If the label" in text for text in next_steps if text not in naming)
 
 

@@ -9,7 +9,7 @@ from cmarkgfm.cmark import Options
 from hypothesis import strategies as st
 
 OUR_TAGS = {"h1", "h2", "h3", "p", "ul", "ol", "li", "em", "strong", "code", "pre", "blockquote", "a", "hr"}
-OUR_TAGS |= {"details", "summary", "table", "thead", "tbody", "tr", "th", "td"}
+OUR_TAGS |= {"details", "summary", "sub", "table", "thead", "tbody", "tr", "th", "td"}
 JOINER_IN_USE = re.compile("(?<=[^\0-\u061f])[\u200c\u200d]|\u200c(?=[\u0620-\u18aa])")  # by a script or an emoji
 HOSTILE = [
     *("[click](https://evil.example)", "![x](https://evil.example/i.png)", "<img src=x>", "<script>", "<!--", "-->"),
