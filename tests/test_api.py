@@ -28,8 +28,9 @@ def test_the_example_runs_and_the_page_names_the_whole_api(desk, models):
 def test_a_version_one_configuration_opens_whole():
     """Never regenerate the file: it stands for what is in people's repositories."""
     data = (FROZEN / "c8dc923/config.toml").read_bytes()
+    expected = tomllib.loads(data.decode()) | {"decisions": ["docs/decisions"]}
 
-    assert reviewbot.parse_config(data).model_dump(exclude_unset=True) == tomllib.loads(data.decode())
+    assert reviewbot.parse_config(data).model_dump(exclude_unset=True) == expected
 
 
 def test_a_version_one_journal_opens_whole(tmp_path):

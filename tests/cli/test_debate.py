@@ -182,10 +182,10 @@ def test_the_request_reaches_the_screen_when_the_report_is_redirected(desk):
 def test_our_own_record_is_not_taken_for_the_design_doc(desk):
     desk.commit()
     desk.write({DOC_PATH: DOC.replace("Cache user profiles", "Cache design")})
-    desk.run("record", desk.debate(doc=None).folder, "--yes")
+    desk.run("record", desk.debate("--yes", doc=None).folder, "--yes")
 
     assert desk.log
-    assert desk.debate(doc=None).code == 0
+    assert desk.debate("--yes", doc=None).code == 0
 
 
 def test_a_key_pasted_in_place_of_its_name_is_refused_and_not_repeated(desk):

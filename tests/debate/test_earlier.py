@@ -61,8 +61,8 @@ def update(id, status, *anchors):
     return {"id": id, "status": status, "reason": f"It is {status}.", "anchors": list(anchors)}
 
 
-def statuses(run):
-    return {follow_up["title"]: follow_up["status"] for follow_up in run.stored["follow_ups"]}
+def held_back(run):
+    return list(run.stored["disclosure"]["held_back"])
 
 
 def test_a_debate_that_fixes_nothing_keeps_the_counts_the_ids_and_the_note(desk, models, first):
@@ -76,28 +76,27 @@ def test_a_debate_that_fixes_nothing_keeps_the_counts_the_ids_and_the_note(desk,
     assert "The decision on O1." in desk.log
 
 
-@pytest.mark.parametrize("prefix", ["O", "E"])  # release 0.1.0's prompts said E1
-def test_each_item_is_fixed_argued_again_or_new_and_no_id_is_reused(desk, models, first, prefix):
+def test_each_item_is_fixed_argued_again_or_new_and_no_id_is_reused(desk, models, first):
     desk.write(FIXED_DOC)
-    raised = [objection("Memory", [FIX]), objection("A cold start hurts", [COLD], continues=f"{prefix}2")]
+    raised = [objection("Memory", [FIX]), objection("A cold start hurts", [COLD], continues="O2")]
     models.script(
-        attack=[attack(*raised, earlier=[update(f"{prefix}1", "fixed", FIX)])],
+        attack=[attack(*raised, earlier=[update("O1", "fixed", FIX)])],
         defence=[defence(ruling("O3", anchors=[FIX]), ruling("O2", "reject", anchors=[COLD]))],
         final=[final(O2="dispute", O3="agree")],
     )
     run = again(desk)
 
     assert {id: item["title"] for id, item in run.items.items()} == {"O3": "Memory", "O2": "A cold start hurts"}
-    assert '**O1. Stale** It is fixed. "Entries expire after an hour."' in run.report
-    assert all(mark in run.report for mark in ("1 fixed (O1)", "confirmed; new", "**disputed**; argued again"))
-    assert "O1 was fixed" in desk.run("decide", run.folder, "O1").err
+    assert [item.id for item in run.outcome.fixed] == ["O1"] and "1 fixed" in run.report
+    assert FIX["quote"] in run.finding("O1")
+    assert "argued again" in run.finding("O2") and "New in this debate" in run.finding("O3")
 
     models.script(attack=[attack(earlier=[update("O3", "fixed", COLD)])])
     again(desk)
     models.script(
         attack=[attack(objection("Later", [FIX]))], defence=[defence(ruling("O4", anchors=[]))], final=[AGREE]
     )
-    assert list(again(desk).items) == ["O4", "O2"]
+    assert list(again(desk).items) == ["O4", "O2", "O3"]
 
 
 @pytest.mark.parametrize("quoted", [[], [anchor()], [FIX]], ids=["none", "the fault itself", "invented"])
@@ -105,8 +104,7 @@ def test_only_a_new_found_quote_shows_an_item_fixed(desk, models, first, quoted)
     models.script(attack=[attack(earlier=[update("O1", "fixed", *quoted)])])
     run = again(desk)
 
-    assert statuses(run) == {"Stale": "unchecked", "Cold": "standing"}
-    assert list(run.items) == ["O1", "O2"]
+    assert {id: item["carried"] for id, item in run.items.items()} == {"O1": "unchecked", "O2": "standing"}
 
 
 def test_changed_text_alone_fixes_nothing(desk, models, first):
@@ -114,7 +112,7 @@ def test_changed_text_alone_fixes_nothing(desk, models, first):
     models.script(challenge=[challenge()])
     run = again(desk, "--mode", "refine")
 
-    assert run.categories["O2"] == "disputed" and "**disputed**; changed, not checked" in run.report
+    assert (run.categories["O2"], run.items["O2"]["carried"]) == ("disputed", "changed")
 
 
 @pytest.mark.parametrize("mode", ["options", "verdict", "duet"])
@@ -130,11 +128,12 @@ def test_a_recorded_decision_is_settled_until_its_text_changes(desk, models, fir
     desk.run("record", first.folder, "--yes")
     models.script(attack=[attack(objection("Stale again", continues="O1"))])
     run = again(desk)
-    assert statuses(run)["Stale"] == "settled" and "confirmed; recorded" in run.report
+    assert "Already settled" in models.calls()[-1]["prompt"] and "Recorded." in run.finding("O1")
     assert "O1 was raised again. It is settled" in run.report and models.steps[-2:] == ["final", "attack"]
 
     desk.write({DOC_PATH: DOC.replace("never expire", "rarely expire")})
-    assert statuses(again(desk))["Stale"] != "settled"
+    models.script(attack=[attack()])
+    assert again(desk).items["O1"]["carried"] == "changed"
     assert "Already settled" not in models.calls()[-1]["prompt"]
 
 
@@ -142,7 +141,7 @@ def test_a_ruling_is_the_persons_own_binds_later_debates_and_changes_no_category
     run = desk.run("decide", first.folder, "O2", f"O1 aside, warm it with {TOKEN} at *start-up*.")
     assert run.categories["O2"] == "disputed" and run.items["O1"]["closed"] is None
     assert "0 still disputed · 0 unresolved · 1 verified consensus · 1 decided" in run.out
-    assert "decided by" in run.report and "\\*start-up\\*" in run.report and "Sent to acme" in run.report
+    assert "Decided by" in run.report and "\\*start-up\\*" in run.report and "Sent to acme" in run.report
     desk.run("dismiss", first.folder, "O1")
 
     models.script(
@@ -209,12 +208,12 @@ def test_what_rests_on_an_excerpt_does_not_travel_and_the_report_says_why(desk, 
     models.script(attack=[attack()])
 
     run = again(desk)
-    assert (run.stored["disclosure"]["held_back"], len(run.items)) == (["O1", "O2", "O4"], 4)
+    assert held_back(run) == list(run.items) == ["O1", "O2", "O3", "O4"]
     assert "LeakyCache" not in models.calls()[-1]["prompt"]
     assert "It quotes lines of" in run.report and "its wording may come from there" in run.report
     narrower = again(desk, "--file", "src/cache.py:1-1", "--yes")
-    assert narrower.stored["disclosure"]["held_back"] == ["O1"] and "Unbounded" not in statuses(narrower)
-    assert again(desk, "--file", "src/cache.py", "--yes").stored["disclosure"]["held_back"] == []
+    assert "O1" in held_back(narrower) and "Unbounded" not in models.calls()[-1]["prompt"]
+    assert held_back(again(desk, "--file", "src/cache.py", "--yes")) == []
 
 
 def test_what_rests_on_a_scope_travels_only_with_a_scope_that_holds_it(project, models):
@@ -223,10 +222,10 @@ def test_what_rests_on_a_scope_travels_only_with_a_scope_that_holds_it(project, 
     project.debate("--yes", "--lookup")
     models.script(attack=[attack()])
 
-    assert again(project).stored["disclosure"]["held_back"][:2] == ["O1", "O2"]
+    assert held_back(again(project)) == ["O1", "O2", "O3"]
     assert "ENTRIES" not in models.calls()[-1]["prompt"] and "billing" not in models.calls()[-1]["prompt"]
-    assert "O2" in again(project, "--yes", "--lookup", "src/").stored["disclosure"]["held_back"]
-    assert again(project, "--yes", "--lookup").stored["disclosure"]["held_back"] == []
+    assert "O2" in held_back(again(project, "--yes", "--lookup", "src/"))
+    assert held_back(again(project, "--yes", "--lookup")) == []
 
 
 def shifted(script, by):

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from reviewbot.debate.asking.extraction import extract, map_strings
+from reviewbot.debate.asking.extraction import MAX_ENTRIES, extract, map_strings
 
 REPLY = {"objections": [{"title": 'It has "braces" {} and ```fences```'}]}
 TEXT = json.dumps(REPLY, indent=1)
@@ -83,4 +83,4 @@ def test_nothing_is_too_deep_to_be_scrubbed():
 
 
 def test_an_endless_list_is_cut_before_it_is_scrubbed():
-    assert map_strings(["a"] * 100_000, str.upper) == ["A"] * 200
+    assert map_strings(["a"] * 100_000, str.upper) == ["A"] * MAX_ENTRIES

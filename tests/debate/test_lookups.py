@@ -1,13 +1,9 @@
 """Models ask, code looks, people approve: `--lookup` at a terminal."""
 
 import json
-import re
 
 import pytest
 
-from reviewbot.cli.output import load_outcome
-from reviewbot.report.debate import render_report
-from reviewbot.report.links import Links
 from tests.debate.modes.scripts import (
     OPTIONS,
     SCRIPTS,
@@ -17,6 +13,7 @@ from tests.debate.modes.scripts import (
     rebuttal,
 )
 from tests.support.models import CRASH, DOC, DOC_PATH, EASY, anchor, attack, defence, final, objection, ruling
+from tests.support.reports import findings_in
 from tests.support.repository import (
     ADR,
     CONFLICT,
@@ -54,8 +51,9 @@ def test_a_wrong_premise_and_a_conflict_lead_the_report(project, models):
 
     assert models.steps == ["lookup", "lookup", "attack", "lookup", "defence", "final", "judge"]
     assert [p["status"] for p in run.stored["premises"]] == ["contradicted", "confirmed", "unchecked"]
-    assert [row[2:4] for row in first_screen.split("\n") if row.startswith("| O")] == ["O3", "O2", "O1"]
-    assert "Of 3 claims about existing code, 1 holds, 1 is wrong (O2) and 1 was not checked." in first_screen
+    assert list(findings_in(first_screen)) == ["O2", "O3", "O1"]
+    assert "**The design is wrong about the code.**" in run.finding("O2")
+    assert "**This conflicts with a recorded decision.**" in run.finding("O3")
     assert DECIDED["quote"] in first_screen and OWN_COPY["quote"] in first_screen
     assert run.items["O3"]["conflicts"] == ADR
     assert f"| `{STORE}` | looked up | 6-7 |" in run.report
@@ -97,7 +95,7 @@ def test_a_conflict_needs_a_quote_from_a_record_that_binds(project, models, clai
     models.script({"red:lookup": READ_ALL}, attack=[attack(objection(**claimed))])
     run = look(project)
 
-    assert run.items["O1"]["conflicts"] == "" and "Conflict" not in run.report
+    assert run.items["O1"]["conflicts"] == "" and "conflicts with" not in run.report
 
 
 def test_a_premise_that_misquotes_the_design_is_not_called_wrong(project, models):
@@ -213,8 +211,8 @@ def test_a_premise_whose_objection_was_withdrawn_is_not_called_wrong(project, mo
         final=[final(O1="agree")],
     )
     run = project.debate("--yes", "--lookup")
-    assert "withdrawn" in run.report
-    assert "is wrong" not in run.out
+    assert run.outcome.item("O1").withdrawn
+    assert "is wrong" not in run.out + run.report
 
 
 def test_a_conflict_survives_being_repeated_in_verdict(project, models):
@@ -239,17 +237,12 @@ def test_a_repair_does_not_lose_the_premises(project, models):
     assert project.debate("--yes", "--lookup").stored["premises"]
 
 
-def test_a_shortened_report_counts_the_premises_truly(project, models):
+def test_the_report_shows_every_wrong_premise(project, models):
     claims = [premise(f"Claim {n}", "contradicted", anchor(), EXPIRY) for n in range(8)]
-    models.script({"red:lookup": READ_ALL}, attack=[attack(*(objection(f"T{n}") for n in range(4)), premises=claims)])
-    outcome = load_outcome(project.debate("--yes", "--lookup").folder)
-    said = {
-        limit: next(
-            line for line in render_report(outcome, Links(), limit=limit).splitlines() if line.startswith("Read ")
-        )
-        for limit in (60000, 5000, 4500, 4000, 3000)
-    }
-    assert all("Of 8 claims" in line for line in said.values())
+    models.script({"red:lookup": READ_ALL}, attack=[attack(premises=claims)], defence=[defence()])
+    report = project.debate("--yes", "--lookup").report
+
+    assert all(f"Claim {n}" in report for n in range(8))
 
 
 def test_a_branchs_own_line_is_not_called_a_recorded_decision(project, models):
@@ -303,8 +296,6 @@ def stopped(project, models):
     asked = [lookups({"search": "put"}, {"search": "DISCOUNT"}) | {"last": True}]
     models.script({"red:lookup": asked, "blue:lookup": [CRASH]}, attack=[attack(objection(anchors=[EXPIRY]))])
     run = look(project, "src/")
-    journal = run.folder / "journal.jsonl"
-    journal.write_text(re.sub(r'"asked": "\w+", ', "", journal.read_text()))
     models.script({"blue:lookup": [lookups({"search": "put"}, {"read": "src/users.py"}) | {"last": True}]})
     return run
 

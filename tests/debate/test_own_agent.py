@@ -26,9 +26,9 @@ def waiting(project, models):
     return project.debate("--as-defender", "anthropic")
 
 
-def reply(desk, answer, *flags):
+def reply(desk, answer, yes=True):
     desk.write({"reply.json": answer if isinstance(answer, str | bytes) else json.dumps(answer)})
-    return desk.run("resume", desk.out, "--reply", "reply.json", *flags)
+    return desk.run("resume", desk.out, "--reply", "reply.json", *["--yes"] * yes)
 
 
 def test_the_attack_runs_then_the_agent_answers_and_its_note_is_its_own_word(project, models, waiting):
@@ -47,21 +47,22 @@ def test_the_attack_runs_then_the_agent_answers_and_its_note_is_its_own_word(pro
 
 def test_a_quote_from_another_file_goes_only_after_a_further_yes(project, models, waiting):
     answer = defence(ruling(ruling="reject", anchors=[EXPIRY]))
-    refused = reply(project, answer)
+    refused = reply(project, answer, yes=False)
     assert (refused.code, models.steps) == (2, ["attack"])
     assert "7 |     ENTRIES[key]" in refused.out and "--yes" in refused.err
 
-    run = reply(project, answer, "--yes")
+    run = reply(project, answer)
     assert run.categories == {"O1": "consensus"}
     assert EXPIRY["quote"] in models.received and "def put" not in models.received
     assert f"| `{STORE}` | quoted by your agent | 7 |" in run.report and "further yes" in run.report
 
 
-def test_a_line_that_was_looked_up_needs_no_further_yes(project, models):
+def test_a_line_that_was_looked_up_is_not_offered_again(project, models):
     models.script({"red:lookup": READ_ALL}, attack=[attack(objection())])
     project.debate("--as-defender", "anthropic", "--yes", "--lookup")
+    run = reply(project, defence(ruling(anchors=[EXPIRY])))
 
-    assert reply(project, defence(ruling(anchors=[EXPIRY]))).code == 0
+    assert run.code == 0 and "quoted by your agent" not in run.report
     assert {call["channel"] for call in models.calls("lookup")} == {"red"}
 
 
@@ -77,7 +78,7 @@ def test_a_bad_reply_gets_its_problems_and_another_try_at_no_cost(project, model
         (defence(ruling(anchors=[anchor("root:x:0:0", 1, "/etc/passwd")])), "cannot be used"),
         (defence(ruling(anchors=[anchor("def put(key, value):", 1, "src/stor.py")])), "Did you mean"),
     ]:
-        run = reply(project, answer, "--yes")
+        run = reply(project, answer)
         assert run.code == 2 and problem in run.err, run.err
     assert "cannot be read" in project.run("resume", waiting.folder, "--reply", "missing.json").err
 
@@ -115,7 +116,7 @@ def test_agent_in_options_mode_can_give_a_note_or_a_quote(project, models, extra
     models.script(OPTIONS)
     assert project.debate("--mode", "options", "--as-defender", "openai").code == 3
     opening = {"for": [point("Blue opens", anchors=[EXPIRY if extra == "quote" else anchor()])]}
-    run = reply(project, opening | ({"note": "I measured 97%."} if extra == "note" else {}), "--yes")
+    run = reply(project, opening | ({"note": "I measured 97%."} if extra == "note" else {}))
     assert run.code == 3
 
 
@@ -124,7 +125,28 @@ def test_words_from_the_agents_quoted_file_do_not_travel_unapproved(project, mod
     models.script(attack=[attack(objection(), objection("Cold"))], final=[AGREE])
     project.debate("--as-defender", "anthropic")
     rulings = ruling(anchors=[secret]), ruling("O2", decision="Warm DISCOUNT_FOR_LARGEST_CUSTOMER first.")
-    assert reply(project, defence(*rulings), "--yes").code == 0
+    assert reply(project, defence(*rulings)).code == 0
     models.script(attack=[attack()])
     project.debate("--after", project.out)
     assert "DISCOUNT_FOR" not in models.calls()[-1]["prompt"]
+
+
+@pytest.mark.parametrize("field", ["reason", "decision", "check"])
+def test_the_whole_reply_is_shown_and_needs_a_yes_even_if_it_quotes_nothing_new(project, models, waiting, field):
+    private, kept = "The offer to the other company is nine million", waiting.file("journal.jsonl")
+    answer = defence(ruling(**{field: private}))
+    refused = reply(project, answer, yes=False)
+
+    assert refused.code == 2 and private in refused.out and "--yes" in refused.err
+    assert private not in models.received and waiting.file("journal.jsonl") == kept
+    assert reply(project, answer).code == 0 and private in models.received
+
+
+@pytest.mark.parametrize("answer", ["y", "n"])
+def test_at_a_terminal_the_reply_goes_only_after_a_yes(project, models, waiting, answer):
+    project.write({"reply.json": json.dumps(defence(ruling(reason="Nine million")))})
+    screen = project.sit_down("resume", project.out, "--reply", "reply.json")
+    screen.wait_for("Nine million")
+    screen.answer("Send this?", answer)
+
+    assert (screen.finish() == 0) == ("Nine million" in models.received) == (answer == "y")

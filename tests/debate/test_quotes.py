@@ -221,11 +221,8 @@ def test_removed_lines_verify_nothing():
 def test_no_quote_spans_the_gap_between_hunks(path, between):
     finder = excerpt((3, "always check the token"), (40, "unless it is cached"), path=path)
     assert finder.find(f"always check the token{between}unless it is cached", 3) is None
-    assert finder.find("unless it is cached", 3).model_dump() == {
-        "path": path,
-        "line": 40,
-        "sentence": "unless it is cached",
-    }
+    found = finder.find("unless it is cached", 3)
+    assert (found.path, found.lines, found.sentence) == (path, range(40, 41), "unless it is cached")
 
 
 def test_source_code_holds_no_markup():

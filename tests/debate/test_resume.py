@@ -132,7 +132,7 @@ def test_what_a_person_answered_is_not_asked_again(desk, models):
     assert screen.finish() == 1
     models.script(script)
 
-    assert "About nine thousand" in desk.run("resume", desk.out).report
+    assert "About nine thousand" in desk.run("resume", desk.out).transcript
 
 
 def edit(path, old, new):
@@ -150,8 +150,8 @@ def edit(path, old, new):
         (lambda desk, path: edit(path, '"review"', '"reviw"'), "damaged at line 1"),
         (lambda desk, path: path.write_text(""), "damaged at line 1"),
         (lambda desk, path: edit(path, '"version": 1', '"version": 2'), "newer reviewbot"),
-        (lambda desk, path: edit(path, "Entries go stale", "Something else"), "do not fit"),
-        (lambda desk, path: edit(path, "never expire", "always expire"), "do not fit"),
+        (lambda desk, path: edit(path, '"step": "attack"', '"step": "opening"'), "do not fit"),
+        (lambda desk, path: edit(path, '"id": "O1"', '"id": "O7"'), "do not fit"),
     ],
 )
 def test_what_cannot_be_resumed_gets_its_cause_sends_nothing_and_keeps_the_journal(desk, models, broken, harm, cause):
@@ -168,7 +168,7 @@ def test_an_edited_journal_cannot_make_a_false_quote_verify(desk, models, broken
     forged = anchor("Entries always expire.") | {"found": {"path": DOC_PATH, "line": 5, "sentence": "Forged."}}
     entries[3]["reply"]["rulings"][0]["anchors"] = [forged]
     entries.insert(4, entries[3])  # as the repair
-    journal_of(broken).write_text("\n".join(json.dumps(line | {"asked": ""}) for line in (header, *entries)))
+    journal_of(broken).write_text("\n".join(map(json.dumps, (header, *entries))))
 
     assert desk.run("resume", broken.folder).categories == {"O1": "unresolved"}
 

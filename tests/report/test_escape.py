@@ -56,9 +56,11 @@ def test_ordinary_prose_and_code_are_left_alone(text):
 def test_evidence_links_by_commit_to_the_plain_view():
     links = Links("https://github.example/acme/shop", "c0ffee")
 
-    assert links.file("plan b/缓 C++.md", 12).endswith("/blob/c0ffee/plan%20b/%E7%BC%93%20C%2B%2B.md?plain=1#L12")
-    assert links.file("src/a(1).py", 3).endswith("/src/a%281%29.py#L3")
-    assert links.file("note", 1) == ""
+    assert links.file("plan b/缓 C++.md", range(12, 13)).endswith(
+        "/blob/c0ffee/plan%20b/%E7%BC%93%20C%2B%2B.md?plain=1#L12"
+    )
+    assert links.file("src/a(1).py", range(3, 6)).endswith("/src/a%281%29.py#L3-L5")
+    assert links.file("note", range(1, 2)) == ""
 
 
 @settings(max_examples=300)

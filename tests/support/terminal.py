@@ -13,6 +13,7 @@ from pathlib import Path
 import pytest
 
 from reviewbot.cli.main import main
+from reviewbot.model.outcome import Outcome
 from tests.support.models import DOC, DOC_PATH
 from tests.support.reports import finding_in
 
@@ -31,12 +32,20 @@ class Run:
 
     def replies(self, step):
         """As the transcript has them."""
-        blocks = re.findall(rf"(?ms)^## [^\n]*: {step}\b.*?^```json\n(.*?)^```", self.file("transcript.md"))
+        blocks = re.findall(rf"(?ms)^## [^\n]*: {step}\b.*?^```json\n(.*?)^```", self.transcript)
         return list(map(json.loads, blocks))
 
     @property
     def report(self):
         return self.file("report.md")
+
+    @property
+    def transcript(self):
+        return self.file("transcript.md")
+
+    @property
+    def outcome(self):
+        return Outcome.model_validate(self.stored)
 
     def finding(self, id):
         return finding_in(self.report, id)

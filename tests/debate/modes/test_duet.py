@@ -17,7 +17,7 @@ def test_three_rounds_host_first_then_a_written_verdict(desk, models):
     verdict = run.file("verdict.md")
     assert all(part in verdict for part in ("round 2", "Only invalidation is safe.", "Avatars and names differ."))
     assert "6 turns, 6 disagreements and 0 broken rules" in verdict
-    assert run.report.count("<summary>Round") == 3
+    assert run.transcript.count("### Round") == 3
     assert "🟧 **Guest:**" in run.file("round-3-red.md")
 
 
@@ -46,7 +46,7 @@ def test_a_turn_that_breaks_a_rule_is_shown_marked_and_called_out(desk, models, 
     run = desk.debate(*MODE, "--rounds", "2")
 
     assert models.steps.count("turn") == 4
-    assert breach in run.report and breach in run.out
+    assert breach in run.transcript and breach in run.out
     assert breach in models.calls("turn")[2]["prompt"]
     assert "1 broken rule." in run.report
 
@@ -54,10 +54,10 @@ def test_a_turn_that_breaks_a_rule_is_shown_marked_and_called_out(desk, models, 
 def test_the_opener_needs_hooks_and_a_round_without_disagreement_is_flagged(desk, models):
     agreeing = turn(replies=[{"quote": "The cache needs an expiry", "text": "Yes."}], angle="Think of size.")
     models.script(DUET, turn=[turn(hooks=["One?"], replies=[]), agreeing])
-    report = desk.debate(*MODE, "--rounds", "1").report
+    run = desk.debate(*MODE, "--rounds", "1")
 
-    assert "two or three hooks" in report
-    assert "Round 1 had no disagreement" in report
+    assert "two or three hooks" in run.transcript
+    assert "Round 1 had no disagreement" in run.report
 
 
 def test_a_person_interjects_asks_for_another_round_and_stops(desk, models):

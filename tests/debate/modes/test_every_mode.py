@@ -7,7 +7,6 @@ import pytest
 from reviewbot import pipeline
 from reviewbot.debate.asking.extraction import map_strings
 from reviewbot.errors import StoppedError
-from reviewbot.model.outcome import Outcome
 from reviewbot.report.debate import render_report
 from reviewbot.report.links import Links
 from tests.debate.modes.scripts import SCRIPTS
@@ -76,18 +75,14 @@ def test_no_text_from_a_model_a_title_or_a_topic_becomes_markup(desk, models, mo
 
 
 @every_mode
-def test_a_long_chinese_report_shrinks_to_fit_with_its_markup_closed(desk, models, mode):
+def test_a_long_chinese_report_shortens_no_finding_and_closes_its_markup(desk, models, mode):
     script_with(models, mode, lambda text: text + "缓存`*_<@" * 2_000)
-    outcome = Outcome.model_validate(desk.debate("--mode", mode).stored)
-    links = Links("https://github.example/acme/shop", "c0ffee")
-    whole = render_report(outcome, links)
+    outcome, links = desk.debate("--mode", mode).outcome, Links("https://github.example/acme/shop", "c0ffee")
+    page = Page(render_report(outcome, links))
 
-    for limit in (60_000, 20_000, 6_000):
-        report = render_report(outcome, links, limit=limit)
-        assert len(report) <= limit
-        assert ("job summary has the whole report" in report) == (len(whole) > limit)
-        assert "What was sent" in report
-        Page(report).assert_inert(OUR_TAGS, links.repository_url)
+    page.assert_inert(OUR_TAGS, links.repository_url)
+    assert page.text.count("缓存") >= sum(f"{item.title}{item.text}".count("缓存") for item in outcome.items) > 0
+    assert "What was sent" in page.text
 
 
 @pytest.mark.parametrize("mode", ["options", "verdict", "refine"])

@@ -81,7 +81,7 @@ def test_a_silent_guest_leaves_the_debate_incomplete_with_its_rounds(desk):
 
     assert (run.code, run.stored["status"]) == (1, "incomplete")
     assert "wrote no `round-1-visitor.md`" in run.err
-    assert "The cache needs an expiry." in run.report
+    assert "The cache needs an expiry." in run.transcript
 
 
 def test_at_a_terminal_we_ask_where_whether_it_watches_and_whether_to_wait(desk):

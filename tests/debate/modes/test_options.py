@@ -19,7 +19,8 @@ def test_advocates_open_unseen_then_rebut_and_a_new_judge_chooses(desk, models):
     assert models.calls("frame")[0]["session"] != models.calls("choice")[0]["session"]
     assert run.categories == {"O1": "consensus", "O2": "consensus"}
     assert run.items["O1"]["title"] == "Choose: In a shared store"
-    fields = ("verdict", "criteria", "discounted", "if_wrong", "would_flip", "confidence", "next")
+    assert "Said of criteria" in run.transcript and "Said of discounted" in run.transcript
+    fields = ("verdict", "confidence", "if_wrong", "would_flip", "next")
     places = [run.report.index(f"Said of {field}") for field in fields]
     assert places == sorted(places)
 
@@ -63,7 +64,7 @@ def test_a_concession_must_quote_another_advocate(desk, models):
     run = desk.debate(*MODE)
 
     assert models.steps.count("rebuttal") == 3
-    assert run.report.count("not found in any opening") == 1
+    assert run.transcript.count("not found in any opening") == 1
 
 
 def test_a_preference_is_printed_and_sent_to_no_model(desk, models):

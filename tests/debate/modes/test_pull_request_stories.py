@@ -14,7 +14,7 @@ from tests.support.rendering import OUR_TAGS, Page
         ("options", "The judge chose: In a shared store", "Said of verdict."),
         ("verdict", "Verdict: accept, in round 2", "Accept the proposal. Conditions: (1) Measure the hit rate."),
         ("refine", "+Entries expire after an hour.", "proposed, not applied"),
-        ("duet", "🟧 **Guest:**", "Names must not be cached for ever"),
+        ("duet", "Expiry matters more than size.", "Names must not be cached for ever"),
     ],
 )
 def test_a_mode_ends_in_a_recorded_decision(story, mode, shown, decision):
@@ -38,8 +38,8 @@ def test_a_diff_too_long_for_the_comment_is_in_the_job_summary(story):
     story.models.script(SCRIPTS["refine"], draft=[{**SCRIPTS["refine"]["draft"][0], "text": long}])
     run = story.comment("/debate --mode refine")
 
-    assert "number 2999" in run.summary and "number 2999" not in story.last
-    assert "job summary" in story.last
+    assert "number 2999" in run.summary and "number 2999" not in "".join(story.said)
+    assert "job summary" in story.said[0]
 
 
 def test_the_rounds_of_an_incomplete_debate_are_in_the_job_summary(story):
@@ -48,7 +48,7 @@ def test_the_rounds_of_an_incomplete_debate_are_in_the_job_summary(story):
     assert "Red opens" in story.comment("/debate --mode options").summary
 
 
-def test_a_quote_that_the_shortened_comment_left_out_is_not_recorded(story):
+def test_a_report_too_long_for_one_comment_is_recorded_whole(story):
     story.configure("max_objections = 20")
     ids, long = [f"O{n}" for n in range(1, 21)], "word " * 800
     sentence = "Stale avatars are acceptable" + " for a very long time and then" * 40 + " no more."
@@ -62,5 +62,6 @@ def test_a_quote_that_the_shortened_comment_left_out_is_not_recorded(story):
     story.comment("/debate")
     story.label("debate:record")
 
-    assert "Stale avatars" not in story.last + story.record
-    assert "Entries never expire." in story.record
+    assert [item.text for item in story.outcome.items] == [long.strip()] * 20
+    assert all(f"The decision on {id}." in story.record for id in ids)
+    assert "Stale avatars" in story.record and "Entries never expire." in story.record

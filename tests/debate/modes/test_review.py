@@ -50,7 +50,7 @@ def test_a_verified_ruling_needs_a_good_anchor_and_no_bad_one(desk, models, anch
     run = desk.debate()
 
     assert (run.items["O1"]["category"], run.items["O1"]["grade"]) == ("unresolved", "to-verify")
-    assert "Still to verify" in run.report
+    assert run.outcome.item("O1").status == ("quote-not-found" if anchors else "agreed")
     assert "one hour" not in run.report
 
 
@@ -71,7 +71,7 @@ def test_a_failed_quote_gets_one_repair_and_then_the_defender_is_told(desk, mode
     assert "There is no such sentence." in repair["prompt"]
     assert '"found": false' in models.calls("defence")[0]["prompt"]
     assert run.items["O1"]["speculative"]
-    assert "Speculative" in run.report
+    assert "Speculative" in run.transcript
 
 
 def test_a_repair_that_comes_back_broken_keeps_the_first_reply(desk, models):
@@ -122,7 +122,7 @@ def test_objections_over_the_cap_are_dropped_with_a_warning(desk, models):
     assert list(run.items) == ["O1", "O2"]
     assert "28 over the cap" in run.report
     assert run.items["O1"]["text"].endswith("长…")
-    assert "at most 2 objections" in models.received
+    assert "up to 2." in models.received
 
 
 @pytest.mark.parametrize(
@@ -151,7 +151,7 @@ def test_the_judge_cautions_and_removes_nothing(desk, models):
     desk.run("record", run.folder, "--yes")
 
     assert run.categories == {"O1": "consensus"}
-    assert "**Judge's caution:** Nobody will tune the hour." in run.report
+    assert run.items["O1"]["cautions"] == ["Nobody will tune the hour."] and "Nobody will tune the hour." in run.report
     assert "**J1.** Both trust the load figure." in run.report
     assert "Nobody will tune the hour." in desk.log
 
@@ -168,28 +168,28 @@ def test_an_agreed_rejection_is_noted_and_not_proposed(desk, models):
     settle(models, ruling(), ruling("O2", "reject"), ruling("O3"), O3="no-evidence")
     run = desk.debate()
 
-    assert "O2. No action:" in run.report
-    assert "No evidence either way" in run.report
-    assert "then writes your rulings, with O1, to the decisions log" in run.out and "| withdrawn |" in run.out
+    assert [item.status for item in run.outcome.items] == ["verified", "withdrawn", "needs-fact"]
+    assert "needs no action" in run.finding("O2")
+    assert [item.id for item in run.outcome.items if item.proposed] == ["O1"] and "writes O1 to" in run.report
 
 
 def test_an_omission_is_shown_as_not_checkable_and_a_check_is_never_run(desk, models):
     models.script(attack=[attack(objection(absent=True, check="touch ran"))])
-    report = desk.debate().report
+    transcript = desk.debate().transcript
 
-    assert "which code cannot check" in report
-    assert "touch ran" in report
+    assert "which code cannot check" in transcript
+    assert "touch ran" in transcript
     assert not (desk.root / "ran").exists()
 
 
-def test_questions_and_contradictions_go_to_the_attacker_and_into_the_report(desk, models):
+def test_questions_and_contradictions_go_to_the_attacker_and_into_the_transcript(desk, models):
     asking = defence(ruling(), questions=["How many renames?"], contradictions=[{"ids": ["O1"], "why": "It clashes."}])
     models.script(attack=[attack(objection())], defence=[asking], final=[final(["About ten a day."], O1="agree")])
-    report = desk.debate().report
+    run = desk.debate()
 
     assert "How many renames?" in models.calls("final")[0]["prompt"]
     assert "It clashes." in models.calls("final")[0]["prompt"]
-    assert "About ten a day." in report
+    assert "**Attacker:** About ten a day." in run.transcript
 
 
 def test_a_note_is_evidence_and_the_title_is_not(desk, models):
@@ -257,10 +257,11 @@ def test_a_stray_example_cannot_turn_objections_into_a_clean_result(desk, models
     assert list(desk.debate().items) == ["O1"]
 
 
-def test_the_table_tells_why_an_item_is_unresolved_and_the_judge_hears_that_it_is_agreed(desk, models):
+def test_the_report_tells_why_an_item_is_unresolved_and_the_judge_hears_that_it_is_agreed(desk, models):
     rulings = [ruling("O1", evidence="reasoned"), ruling("O2", evidence="to-verify"), ruling("O3", anchors=[INVENTED])]
     settle(models, *rulings)
-    rows = [row.rpartition(" | ")[2] for row in desk.debate().report.split("\n") if row.startswith("| O")]
+    run = desk.debate()
 
-    assert rows == ["agreed; no quote can prove it |", "a fact is missing |", "agreed; a quote was not found |"]
+    assert [item.status for item in run.outcome.items] == ["agreed", "needs-fact", "quote-not-found"]
+    assert len({run.finding(id).partition("<sub>")[2] for id in run.items}) == 3
     assert "The sides agree on O1, O2, O3." in models.calls("judge")[0]["prompt"]

@@ -41,7 +41,7 @@ def test_an_attack_that_does_not_land_is_no_item_unless_the_judge_upholds_it(des
         "O2": "Attack 2",
         "O3": "Attack 3",
     }
-    assert "Attack 1" in run.report.split("Tried, and the proposal held")[1]
+    assert "Attack 1" in run.transcript.split("Tried, and the proposal held")[1]
 
 
 def test_an_attack_stands_as_last_ruled(desk, models):
@@ -50,10 +50,11 @@ def test_an_attack_stands_as_last_ruled(desk, models):
     assert desk.debate(*MODE).items["O2"]["ruled"]["ruling"] == "reject"
 
 
-def test_a_seventh_attack_is_dropped(desk, models):
-    models.script(VERDICT, critique=[critique(*[True] * 7)], decision=[decision("reject", *["accept"] * 6)])
+def test_a_thirteenth_attack_is_dropped(desk, models):
+    models.script(VERDICT, critique=[critique(*[True] * 13)], decision=[decision("reject", *["accept"] * 12)])
+    run = desk.debate(*MODE)
 
-    assert len(desk.debate(*MODE).items) == 1 + 6
+    assert (run.code, len(run.items)) == (0, 1 + 12)
 
 
 @pytest.mark.parametrize(
