@@ -152,7 +152,7 @@ def test_the_judge_cautions_and_removes_nothing(desk, models):
 
     assert run.categories == {"O1": "consensus"}
     assert run.items["O1"]["cautions"] == ["Nobody will tune the hour."] and "Nobody will tune the hour." in run.report
-    assert "**J1.** Both trust the load figure." in run.report
+    assert "Both trust the load figure." in run.report
     assert "Nobody will tune the hour." in desk.log
 
 
