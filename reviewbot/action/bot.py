@@ -19,18 +19,20 @@ from reviewbot.action.github import calls
 from reviewbot.action.github.client import GitHubError
 from reviewbot.action.github.conversation import GoneError, PullConversation
 from reviewbot.action.job import Job
-from reviewbot.action.rules.thread import RECORD, SHARE, Comment, Posted, Pull, Thread
+from reviewbot.action.rules.thread import DEBATED, RECORD, SHARE, Comment, Posted, Pull, Thread
 from reviewbot.report.links import Links
 
 LABELS = {
     SHARE: ("d93f0b", "Send the files in reviewbot's open request to the vendors that it names"),
-    RECORD: ("0e8a16", "Write the consensus and the rulings in reviewbot's newest report to the decisions log"),
+    RECORD: ("0e8a16", "Write the record and open the issues that reviewbot's newest report lists"),
+    DEBATED: ("ededed", "reviewbot has debated this pull request, and will update its record when it is merged"),
 }
 
 
 class Bot:
     def __init__(self, conversation: PullConversation, job: Job) -> None:
         self.conversation, self.job = conversation, job
+        self._has_created_labels = False
 
     @property
     def thread(self) -> Thread:
@@ -111,7 +113,9 @@ class Bot:
 
     def create_labels(self) -> None:
         """People can also make them by hand, so a refusal is only a warning."""
-        api = self.conversation.api
+        if self._has_created_labels:
+            return
+        api, self._has_created_labels = self.conversation.api, True
         try:
             existing = {label["name"].lower() for label in calls.list_labels(api)}
         except GitHubError as error:
@@ -124,6 +128,16 @@ class Bot:
             except GitHubError as error:
                 if error.status != 422:  # it exists by now
                     self.job.warn(f"{error.cause} Create the label `{name}` by hand, or grant `issues: write`.")
+
+    def mark_debated(self) -> None:
+        """The starter workflow runs at a merge only with this label. Failing to add it is only a warning."""
+        if self.pull.has_debated_label:
+            return
+        self.create_labels()
+        try:
+            self.conversation.add_debated_label()
+        except GitHubError as error:
+            self.job.warn(f"{error.cause} Add the label `{DEBATED}` by hand, so that the merge starts a run.")
 
     def set_commit_status(self, state: DebateState) -> None:
         """It says whether the debate finished, never what a model thinks."""

@@ -75,6 +75,8 @@ class Dispatcher:
                 supersede(bot, debate, "Another comment takes its place.", by)
             case steps.Fold(report):
                 fold(bot, report)
+            case steps.MarkDebated():
+                bot.mark_debated()
             case steps.RefuseCommand():
                 end_unstarted(bot, step)
             case steps.Start() | steps.AutoRequest() | steps.Share() | steps.Resume() | steps.ApplyItemCommand():

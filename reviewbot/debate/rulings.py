@@ -3,10 +3,11 @@
 from collections.abc import Sequence
 
 from reviewbot.errors import InputError
-from reviewbot.model.item import Closure, Item, ItemAnswer, Status
+from reviewbot.model.item import Closure, ClosureKind, Item, ItemAnswer, Status
 from reviewbot.model.outcome import Outcome
 
 MAX_ANSWERS = 250
+KIND_OF_VERB: dict[str, ClosureKind] = {"decide": "decided", "dismiss": "dismissed", "track": "tracked"}
 
 
 def close_items(outcome: Outcome, ids: Sequence[str], closure: Closure) -> None:
@@ -15,6 +16,11 @@ def close_items(outcome: Outcome, ids: Sequence[str], closure: Closure) -> None:
     for item in items:
         if item.recorded:
             raise InputError(f"{item.id} is already in the decisions log.", "Edit its record to change it.")
+        if item.follow_up:
+            where = f"issue {item.follow_up.number}" if item.follow_up.number else "the record, as a follow-up"
+            raise InputError(f"{item.id} is already tracked in {where}.", "Make any change there.")
+        if closure.kind == "tracked" and item.status is Status.FIXED:
+            raise InputError(f"{item.id} has been fixed.", "It needs no issue.")
         if item.status is Status.REPLACED:
             raise InputError(f"The design has gone another way since {item.id} was raised.", "It needs no ruling.")
         if closure.kind == "decided" and not closure.text and item.breach:
@@ -27,8 +33,6 @@ def close_items(outcome: Outcome, ids: Sequence[str], closure: Closure) -> None:
         item.closed = closure
         if closure.text:  # the edit carries out a model's decision, not this one
             item.edit = None
-        if item.breach and closure.kind == "decided":
-            item.destination = "log"
 
 
 def answer_items(outcome: Outcome, answer: ItemAnswer) -> None:

@@ -10,6 +10,7 @@ Category = Literal["disputed", "unresolved", "consensus"]
 CATEGORIES: tuple[Category, ...] = ("disputed", "unresolved", "consensus")
 Grade = Literal["verified", "reasoned", "to-verify"]
 Destination = Literal["log", "issue", "pr"]
+ClosureKind = Literal["decided", "dismissed", "tracked"]
 
 
 class Severity(StrEnum):
@@ -29,6 +30,7 @@ class Status(StrEnum):
     REPLACED = "replaced"  # the design has since gone another way
     DECIDED = "decided"
     DISMISSED = "dismissed"
+    TRACKED = "tracked"  # a person ruled that it may wait, in an issue
     FAULT_DISPUTED = "fault-disputed"
     FIX_DISPUTED = "fix-disputed"
     WITHDRAWN = "withdrawn"
@@ -84,7 +86,7 @@ class ItemAnswer(Remark):
 class Closure(Remark):
     """A person's ruling on an item. A decision without text adopts the item's own."""
 
-    kind: Literal["decided", "dismissed"]
+    kind: ClosureKind
 
 
 class Edit(Value):
@@ -105,6 +107,21 @@ class Recheck(Value):
     evidence: list[Quote] = []
 
 
+class Weighed(Value):
+    """What a choice between options was weighed against."""
+
+    lost: list[str]
+    if_wrong: str
+    would_flip: str
+
+
+class FollowUp(Value):
+    """The issue that was opened for an item. Without a number, the item is listed in the record instead."""
+
+    number: int | None = None
+    url: str = ""
+
+
 class EarlierItem(Value):
     """The view of an item that a later debate is told. A request's hash covers it."""
 
@@ -114,7 +131,7 @@ class EarlierItem(Value):
     category: str
     recorded: bool = False
     dismissed: bool = False  # both sides agreed that it needs no action
-    closed: str = ""  # "decided" or "dismissed", by a maintainer
+    closed: str = ""  # "decided", "dismissed" or "tracked", by a maintainer
     fixed: bool = False  # `evidence` is then the text that fixed it
     evidence: list[Quote] = []
     saw: list[str] = []
@@ -137,6 +154,7 @@ class Item(Value):
     failed_quotes: int = 0
     grade: Grade = "to-verify"
     conflicts: str = ""  # the path of a binding record that the design is said to go against
+    conflicts_title: str = ""  # that record's title, if it is known
     concludes: str = ""  # a hash of the question, if this is a mode's own answer to it: a verdict or a choice
     breach: bool = False  # found by a check: the code goes against the design or record that `conflicts` names
     older: bool = False  # the fault lies in text that the change leaves alone
@@ -147,12 +165,15 @@ class Item(Value):
 
     decision: str = ""  # what to do
     prohibits: bool = False
-    destination: Destination = "log"
+    destination: Destination = "log"  # as the models proposed; `goes_to` takes a person's ruling into account
+    weighed: Weighed | None = None
     edit: Edit | None = None
     edit_dropped: str = ""  # why an edit that both sides agreed to cannot be offered
 
     closed: Closure | None = None
-    recorded: bool = False
+    recorded: bool = False  # as a decision
+    revises_record: bool = False  # it was recorded, and has been argued again since
+    follow_up: FollowUp | None = None
 
     raised_in: int = 0  # the number of the debate, or 0 if it was stored without one
     saw: list[str] = []  # the source that needed approval in that debate, which its wording may come from
@@ -226,7 +247,7 @@ class Item(Value):
     @property
     def blocks(self) -> bool:
         """Whether it should be fixed before merging. One whose fault is disputed waits for a person's ruling."""
-        is_set_aside = self.minor or self.older or self.status is Status.FAULT_DISPUTED
+        is_set_aside = self.minor or self.older or self.status in (Status.FAULT_DISPUTED, Status.TRACKED)
         return self.stands and self.is_severe and not is_set_aside
 
     @property
@@ -244,19 +265,40 @@ class Item(Value):
         return self.decision
 
     @property
-    def eligible(self) -> bool:
-        """Only consensus and a person's ruling can be recorded. Of a breach, only a decision in a person's own words."""
+    def goes_to(self) -> Destination:
+        if self.closed and self.closed.kind == "tracked":
+            return "issue"
         if self.breach:
-            is_settled = bool(self.closed and self.closed.kind == "decided" and self.closed.text)
-        else:
-            is_settled = self.closed is not None or self.category == "consensus"
-        return is_settled and not self.recorded and self.status is not Status.REPLACED
+            return "log" if self.closed and self.closed.kind == "decided" else "pr"
+        return self.destination
+
+    @property
+    def eligible(self) -> bool:
+        """Only consensus and a person's ruling can be recorded. A breach always takes a ruling."""
+        is_settled = self.closed is not None or self.category == "consensus"
+        is_open_breach = self.breach and self.goes_to == "pr"
+        return is_settled and not (is_open_breach or self.recorded or self.status is Status.REPLACED)
+
+    @property
+    def may_be_logged(self) -> bool:
+        """Whether people may name it for the log. Of a breach, only their own decision may go there."""
+        return self.eligible and (self.goes_to == "log" or not self.breach)
 
     @property
     def proposed(self) -> bool:
-        """Whether it is recorded unless people choose otherwise."""
-        wanted = self.closed.kind == "decided" if self.closed else not self.withdrawn
-        return self.eligible and wanted and self.destination != "pr"
+        """Whether it goes to the log or to an issue unless people choose otherwise."""
+        wanted = self.closed.kind != "dismissed" if self.closed else not self.withdrawn
+        needs_issue = self.goes_to == "issue" and self.follow_up is None and self.status is not Status.FIXED
+        return self.eligible and wanted and (self.goes_to == "log" or needs_issue)
+
+    @property
+    def is_reversed(self) -> bool:
+        """The record still holds it as a decision, and the design has since gone another way."""
+        return (self.recorded or self.revises_record) and self.status is Status.REPLACED
+
+    def take_over(self, earlier: "Item") -> None:
+        """This item argues `earlier` again, so the record and the issue that came of that one are now its own."""
+        self.revises_record, self.follow_up = earlier.recorded or earlier.revises_record, earlier.follow_up
 
     def as_earlier(self) -> EarlierItem:
         fix = self.recheck if self.status is Status.FIXED else None
@@ -265,7 +307,7 @@ class Item(Value):
             title=self.title,
             decision=self.wording,
             category=self.category,
-            recorded=self.recorded,
+            recorded=self.recorded or self.follow_up is not None,
             dismissed=self.withdrawn,
             closed=self.closed.kind if self.closed else "",
             fixed=fix is not None,

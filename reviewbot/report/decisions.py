@@ -139,9 +139,11 @@ def recordable(outcome: Outcome, again: Collection[str] = ()) -> Recordable:
     )
 
 
-def record_path(folder: str, recordable: Recordable, pull_number: int | None) -> str:
+def record_path(folder: str, debate: Recordable | Outcome, pull_number: int | None) -> str:
     """Our own name for a record. A log with a convention gives it another when it is written."""
-    return f"{folder}/{dated_name(recordable.date, pull_number, recordable.title, recordable.id)}"
+    if isinstance(debate, Outcome):
+        return record_path(folder, recordable(debate), pull_number)
+    return f"{folder}/{dated_name(debate.date, pull_number, debate.title, debate.id)}"
 
 
 def start_record(recordable: Recordable, confirmation: Confirmation, layout: Layout) -> str:

@@ -21,7 +21,7 @@ def assert_told_once(story, branch=None):
     (report,) = story.said
     assert "Verified consensus" in report and "**Recorded: O1 and O3**" in report
     (record,) = story.records(branch).values()
-    assert record.count("### O") == 2 and not story.pr.labels
+    assert record.count("### O") == 2 and not story.pr.approvals
 
 
 @pytest.mark.parametrize("landed", [False, True])
@@ -67,7 +67,7 @@ def test_github_goes_away_at_each_call(story, stage, landed):
         assert first.exit_code == 1 or result in story.last
         assert story.run().exit_code == 0
 
-        assert len(story.said) == 1 and not story.pr.labels
+        assert len(story.said) == 1 and not story.pr.approvals
         assert story.models.steps.count("attack") <= 1
         if result not in story.last:
             assert stage == 1 and "To try again, comment `/debate --diff`" in story.next_step

@@ -48,7 +48,7 @@ def once_before(hub, request, act):
 def assert_refused(story, run, because):
     assert run.result == (0, "refused")
     assert "nothing was recorded" in story.last and because in story.last
-    assert not story.records() and not story.pr.labels
+    assert not story.records() and not story.pr.approvals
 
 
 def test_the_label_records_what_was_proposed(debated):
@@ -61,7 +61,7 @@ def test_the_label_records_what_was_proposed(debated):
     assert all(text in record for text in ("status: proposed", "`co-maintainer`", debated.pr.head, "/pull/1)"))
     (report,) = debated.said
     assert "**Recorded: O1 and O3**" in report and f"/blob/main/{path}" in report and "Sent to acme" in report
-    assert not debated.pr.labels and not any(call.is_git for call in debated.hub.requests)
+    assert not debated.pr.approvals and not any(call.is_git for call in debated.hub.requests)
 
     assert debated.label(RECORD).result == (0, "refused")
     assert debated.record == record

@@ -80,7 +80,7 @@ def test_an_opened_design_is_asked_about_and_the_merge_accepts_its_record(hub, m
 
     story.label("debate:share")
     story.label("debate:record")
-    story.pr.label("maintainer", "debated")
+    assert story.pr.labels == ["debated"]
     story.pr.merge()
     act(story.pr)
     assert "status: accepted" in story.record

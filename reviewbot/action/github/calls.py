@@ -71,6 +71,10 @@ def create_label(api: Api, name: str, color: str, description: str) -> None:
     api.call("POST", "/labels", name=name, color=color, description=description)
 
 
+def add_label(api: Api, number: int, name: str) -> None:
+    api.call("POST", f"/issues/{number}/labels", labels=[name])
+
+
 def remove_label(api: Api, number: int, name: str) -> None:
     api.call("DELETE", f"/issues/{number}/labels/{quote(name)}")
 

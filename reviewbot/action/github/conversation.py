@@ -9,7 +9,7 @@ from typing import Any
 from reviewbot.action.comments.state import Act
 from reviewbot.action.github import calls
 from reviewbot.action.github.client import Api, GitHubError, raise_if_transient, with_retries
-from reviewbot.action.rules.thread import BOT, RECORD, SHARE, Comment, KnownFacts, Label, Pull, Thread
+from reviewbot.action.rules.thread import BOT, DEBATED, RECORD, SHARE, Comment, KnownFacts, Label, Pull, Thread
 from reviewbot.errors import ReviewbotError
 
 SEEN, ANSWERED = "eyes", "rocket"
@@ -87,6 +87,11 @@ class PullConversation:
             removed = error.retried
         self.thread = replace(self.thread, labels={n: label for n, label in self.thread.labels.items() if n != name})
         return removed
+
+    def add_debated_label(self) -> None:
+        """It counts as added even if GitHub refuses, so that the rules do not ask for it again."""
+        self.thread = replace(self.thread, pull=replace(self.thread.pull, has_debated_label=True))
+        calls.add_label(self.api, self._number, DEBATED)
 
     def clear_made_ready(self) -> None:
         """Forget that the pull request has just become ready for review, so that this is acted on only once."""
@@ -171,6 +176,7 @@ def _pull(raw: Any) -> Pull:
         same_repository=same_repository,
         draft=bool(raw.get("draft")),
         locked=bool(raw.get("locked")),
+        has_debated_label=any(label["name"].lower() == DEBATED for label in raw["labels"]),
     )
 
 

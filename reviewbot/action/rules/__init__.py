@@ -37,6 +37,7 @@ def due_for_record(thread: Thread) -> Step | None:
         or choice.due(thread)
         or labels.record(thread)
         or milestones.merged(thread)
+        or housekeeping.unlabelled(thread)
     )
 
 
@@ -56,4 +57,5 @@ def due_for_debate(thread: Thread) -> Step | None:
         or milestones.ready(thread)
         or labels.share(thread)
         or commands.nudge(thread)
+        or housekeeping.unlabelled(thread)
     )

@@ -1,6 +1,6 @@
 """What an earlier run left half done."""
 
-from reviewbot.action.rules.steps import CloseDead, Fold, NoteRecorded, Supersede, WriteLog
+from reviewbot.action.rules.steps import CloseDead, Fold, MarkDebated, NoteRecorded, Supersede, WriteLog
 from reviewbot.action.rules.thread import Posted, Thread
 
 
@@ -27,6 +27,11 @@ def unfolded(thread: Thread) -> Fold | None:
 
 def foldable(thread: Thread) -> list[Posted]:
     return [posted for posted in thread.reports if not posted.report.folded and posted.state.status != "recording"]
+
+
+def unlabelled(thread: Thread) -> MarkDebated | None:
+    pull = thread.pull
+    return MarkDebated() if pull.is_open and not pull.has_debated_label and thread.reports else None
 
 
 def unfinished_record(thread: Thread) -> WriteLog | None:

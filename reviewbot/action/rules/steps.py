@@ -71,6 +71,11 @@ class Fold:
 
 
 @dataclass(frozen=True)
+class MarkDebated:
+    pass
+
+
+@dataclass(frozen=True)
 class Start:
     command: Comment
     request: Request
@@ -169,6 +174,7 @@ Step = (
     | CloseDead
     | Supersede
     | Fold
+    | MarkDebated
     | Start
     | AutoRequest
     | RefuseCommand

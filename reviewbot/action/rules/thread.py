@@ -25,6 +25,7 @@ SHARE, RECORD = "debate:share", "debate:record"
 _KEYWORDS: dict[str, CommandKind] = {"continue": "continue", "resume": "resume", "doctor": "doctor", "help": "help"}
 _VERBS: dict[str, CommandKind] = {"answer": "answer", "decide": "ruling", "dismiss": "ruling", "track": "ruling"}
 _SPENDING = ("debate", "resume")
+DEBATED = "debated"  # lets a workflow start a job at the merge; it approves nothing
 
 
 @dataclass(frozen=True)
@@ -44,6 +45,7 @@ class Pull:
     same_repository: bool = False
     draft: bool = False
     locked: bool = False
+    has_debated_label: bool = False
 
     def is_still_at(self, staged: StagedRequest) -> bool:
         return (self.head, self.base_branch) == (staged.head, staged.base_branch)

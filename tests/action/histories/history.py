@@ -11,6 +11,7 @@ from reviewbot.action.rules.thread import RECORD, SHARE
 from tests.action.histories.witness import MAINTAINERS, Broken, Choice, Ruling, Witness
 from tests.action.histories.world import Killed, MemoryHub, run_job
 from tests.support.github.pull import BOT
+from tests.support.reports import next_step_in
 
 PEOPLE = (*MAINTAINERS * 4, "triager", "author", "stranger")
 ACTS = 25
@@ -97,9 +98,9 @@ class History:
         self.witness.commands[comment.id] = comment
 
     def _some_ids(self, count):
-        """From the last table of items, or else ones that no debate has."""
-        tables = (re.findall(r"(?m)^\| (O\d+) ", comment.body) for comment in reversed(self.pr.bot_comments))
-        return self.random.sample(next(filter(None, tables), ["O98", "O99"]), count)
+        """From the last report, or else ones that no debate has."""
+        reports = (re.findall(r"(?m)^\*\*(O\d+)\. ", comment.body) for comment in reversed(self.pr.bot_comments))
+        return self.random.sample(next(filter(None, reports), ["O98", "O99"]), count)
 
     def chat(self, who):
         self.pr.comment(who, self.random.choice(["Thanks", "/debate continue", "/debate help"]))
@@ -195,9 +196,9 @@ class History:
         writes = self.writes
         self.run()
         assert self.writes == writes, "a repeated run wrote again"
-        assert not self.pr.labels, "a label was neither used nor refused"
+        assert not self.pr.approvals, "a label was neither used nor refused"
         for comment in self.pr.bot_comments:
-            next_step = comment.body.partition("### Next step for a maintainer\n")[2]
+            next_step = next_step_in(comment.body)
             assert "reviewbot itself failed" not in comment.body, comment.body
             assert "SECRET" not in comment.body, "showed a secret"
             assert next_step.strip(), "a comment gives no next step"

@@ -10,6 +10,7 @@ from dataclasses import dataclass, field
 from reviewbot.action.comments.markers import unseal
 from reviewbot.action.comments.state import DebateState
 from tests.support.github.pull import BOT, Comment
+from tests.support.reports import findings_in
 
 MAINTAINERS = ("maintainer", "co-maintainer")
 
@@ -142,7 +143,7 @@ class Witness:
                     "ruled for a stranger"
                 )
         if self.in_log is not None:
-            names = {item.title for item in self.claims[command_id].report.items if item.id in added}
+            names = {item.title for item in self.claims[command_id].report.outcome.all_items if item.id in added}
             assert not names & self.in_log, "recorded twice"
             self.in_log |= names
 
@@ -160,7 +161,7 @@ class Witness:
         if not screen or "An earlier debate." in screen:
             return set()
         offered = set(re.findall(r"O\d+", "".join(re.findall(r"To write \*\*(.*?)\*\*", screen))))
-        proposed = set(re.findall(r"(?m)^\| (O\d+) .*\| (?:confirmed|decided)", screen))
+        proposed = {id for id, finding in findings_in(screen).items() if "For the decisions log" in finding}
         since = self.reported[command_id]
         # A choice of one's own is known without reading it, and so is a ruling of one's own, once it was followed.
         rulings = [r for r in yes.rulings if r.comment.user == yes.by and r.comment.id in self.followed]

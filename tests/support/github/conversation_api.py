@@ -79,6 +79,16 @@ def list_applied_labels(hub, call, number):
     return [shapes.label(hub, name) for name in call.page(hub.pull(number).labels)]
 
 
+@route("POST", "/issues/{issue_number}/labels")
+def add_labels(hub, call, number):
+    pr = hub.pull(number)
+    for name in call.body["labels"]:
+        if name not in hub.labels and not hub.may_create_labels:
+            raise Refusal(403, "You do not have permission to create labels on this repository.")
+        pr.label(call.user, name)
+    return [shapes.label(hub, name) for name in pr.labels]
+
+
 @route("DELETE", "/issues/{issue_number}/labels/{name}")
 def remove_label(hub, call, number, name):
     pr = hub.pull(number)

@@ -49,6 +49,11 @@ class Pull:
         return [comment for comment in self.comments if comment.user == BOT]
 
     @property
+    def approvals(self):
+        """The labels that the bot has neither used nor refused yet."""
+        return [name for name in self.labels if name.startswith("debate:")]
+
+    @property
     def bot_threads(self):
         return [thread for thread in self.threads if thread.comments[0].user == BOT]
 
