@@ -1,9 +1,10 @@
 """From a request to the disclosure: what would be sent, to whom, and how to ask for it again."""
 
+import posixpath
 import shlex
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, partial
 from typing import TYPE_CHECKING
 
 from reviewbot.channels.host import Host
@@ -70,9 +71,11 @@ def disclose(request: Request, setting: Setting) -> Disclosure:
     material = _gather(request, terms, setting)
     in_scope = set(setting.scope_files.paths()) if setting.scope_files and history.all_items else ()
     shared = SharedNow(material, in_scope, lambda path: setting.source.find(path.removeprefix("./")) is not None)
-    told, held_back = shared.sort(history)
+    told, held_back = shared.sort(_of_the_same_kind(history, material))
     mode = load_mode(terms.mode)
-    lookup_calls = MAX_TURNS * (len(terms.options) or mode.ARGUERS) if material.scope else 0
+    lookup_calls = (
+        getattr(mode, "LOOKUP_TURNS", MAX_TURNS) * (len(terms.options) or mode.ARGUERS) if material.scope else 0
+    )
     return Disclosure(
         material=material,
         terms=terms,
@@ -82,6 +85,13 @@ def disclose(request: Request, setting: Setting) -> Disclosure:
         held_back=held_back,
         flags=setting.redact(_flags(request, terms, setting.source)),
     )
+
+
+def _of_the_same_kind(history: History, material: Material) -> History:
+    """A check is told only of breaches, and a debate on the design never is. The other items stay as they are."""
+    is_check = material.held_to is not None
+    items, fixed = ([item for item in some if item.breach == is_check] for some in (history.items, history.fixed))
+    return History(items=items, fixed=fixed)
 
 
 def _redacted(item: EarlierItem, setting: Setting) -> EarlierItem:
@@ -104,24 +114,31 @@ def _gather(request: Request, terms: Terms, setting: Setting) -> Material:
         flags = _flags(request._replace(selection=selection), terms, source)
         return f"{'/debate' if source.is_pull_request else 'reviewbot debate'} {flags}"
 
-    source, history = setting.source, setting.history
-    material = gather(
+    source, history, selection = setting.source, setting.history, request.selection
+    gather_it: Callable[..., Material] = partial(gather, design_optional=bool(request.topic))
+    if is_check := request.mode == "check":
+        from reviewbot.material.check.gather import gather_for_check
+
+        gather_it = gather_for_check
+        selection = selection._replace(diff=selection.diff or (), lookup=selection.lookup or ())
+    material = gather_it(
         source,
-        request.selection,
+        selection,
         setting.config,
         setting.redactor,
         title=setting.title,
         description=setting.description,
         note=all_notes(history, setting.redact(request.note) if history.note else request.note),
-        design_optional=bool(request.topic),
         command_for=command_for,
     )
     material.files += filter(None, [answers_file(history, setting.redact)])
     setting.scope_files = None
-    if (globs := request.selection.lookup) is not None:
+    if (globs := selection.lookup) is not None:
         from reviewbot.material.scope import open_scope
 
-        setting.scope_files = open_scope(source, globs, setting.config, setting.redactor, staged=material.files)
+        setting.scope_files = open_scope(
+            source, globs, setting.config, setting.redactor, staged=material.files, for_check=is_check
+        )
         material.scope, material.needs_approval = setting.scope_files.scope, True
     return material
 
@@ -143,7 +160,12 @@ def narrower_command(request: Request, disclosure: Disclosure) -> str:
     if scope := disclosure.material.scope:
         exclusions = [glob for glob in selection.lookup or () if glob.startswith("!")]
         selection = selection._replace(lookup=(*scope.narrower, *exclusions) if scope.narrower else None)
-    if len(source) > 1 and not request.selection.files:
+    if disclosure.material.held_to:  # without these flags, a check offers everything
+        code = [file.path for file in source if not file.path.startswith("./")]
+        folder = posixpath.dirname(code[0]) if code else ""
+        lookup = selection.lookup or ((folder or code[0],) if code else request.selection.lookup)
+        selection = selection._replace(diff=tuple(code[:1]), lookup=lookup, files=request.selection.files)
+    elif len(source) > 1 and not request.selection.files:
         selection = selection._replace(diff=(source[0].path,))
     elif source and source[0].ranges:
         first, last = source[0].ranges[0]

@@ -10,7 +10,7 @@ from reviewbot.comment_text import command_lines, first_paragraph
 from reviewbot.errors import UsageError, suggest
 from reviewbot.material.selection import MAX_ROUNDS, USUAL_ROUNDS, FileRange, Selection
 
-MODES = ("review", "options", "verdict", "refine", "duet")
+MODES = ("review", "options", "verdict", "refine", "duet", "check")
 MAX_TYPED_CHARACTERS = 2_000
 _MODES_BY_FLAG = {
     "option": ("options",),
@@ -35,6 +35,7 @@ COMMENT_USAGE = """\
         --file PATH[:A-B]        also offer a file, or lines A to B of it
         --mode MODE              review, options, verdict, refine or duet
         --topic TEXT  --option TEXT  --prefer TEXT  --rounds N  --one-vendor
+/debate --mode check [DOC...]    check the changed code against the merged design and the recorded decisions
 /debate description              debate the pull request's description, whatever docs it changes
 /debate answer O1 TEXT           give the next debate an answer; the pull request's author may too
 /debate decide O3 [TEXT]         adopt an item's decision, as worded or in your words

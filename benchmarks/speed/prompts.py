@@ -33,10 +33,11 @@ def sent_by(mode):
         redirect_stderr(printed),
     ):
         assert main(["demo", "--mode", mode, "--out", folder]) == 0, printed.getvalue()
+    doc = demo.CHECKED_DOC if mode == "check" else demo.DOC
     texts = ["".join(prompts) for prompts in sessions.values()]
     return Sent(
         sessions=len(texts),
         calls=sum(map(len, sessions.values())),
         prompt_bytes=sum(len(text.encode()) for text in texts),
-        most_copies=max(text.count(f'<file path="{demo.DOC}"') for text in texts),
+        most_copies=max(text.count(f'<file path="{doc}"') for text in texts),
     )

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import cached_property
 from pathlib import Path
-from typing import TypeVar
+from typing import Literal, TypeVar
 
 from reviewbot import pipeline, planning, resuming
 from reviewbot.action.comments.state import StagedRequest
@@ -20,6 +20,7 @@ from reviewbot.config import CONFIG_PATH, Config, parse_config
 from reviewbot.debate.asking.journal import Journal
 from reviewbot.debate.events import Listener
 from reviewbot.errors import ConfigError, UsageError
+from reviewbot.material.check.base import Base
 from reviewbot.material.design.choosing import changes_a_design
 from reviewbot.material.git import GitError, Remote
 from reviewbot.material.log import find_logs
@@ -31,6 +32,7 @@ from reviewbot.request import Request, parse_comment
 from reviewbot.route import Route
 
 T = TypeVar("T")
+AutoSetting = Literal["auto", "auto_check"]
 
 
 class Workspace:
@@ -63,11 +65,22 @@ class Workspace:
     def named_as_today(self, routes: Sequence[Route], journal: Journal) -> list[Route]:
         return resuming.named_as_today(routes, journal, self._setting)
 
-    def changes_a_design(self) -> bool:
-        return changes_a_design(self._patiently(lambda: self._source.changes(required=True)), self.config)
+    def auto_setting(self) -> AutoSetting | None:
+        """Which setting asks for a request on this pull request, if one does."""
+        config = self.config
+        if config.auto is None and config.auto_check is None:
+            return None
+        changes = self._patiently(lambda: self._source.changes(required=True))
+        if changes_a_design(changes, config):
+            return None if config.auto is None else "auto"
+        if config.auto_check is None or not changes:
+            return None
+        description = self._pull.description
+        is_due = self._patiently(lambda: Base(self._source, config, changes).is_worth_a_check(description))
+        return "auto_check" if is_due else None
 
-    def auto_request(self) -> Request:
-        return parse_auto(self.config.auto or "")
+    def auto_request(self, key: AutoSetting) -> Request:
+        return parse_auto(getattr(self.config, key) or "", key)
 
     def narrower_command(self, request: Request, disclosure: Disclosure) -> str:
         return planning.narrower_command(request, disclosure)
@@ -131,17 +144,21 @@ class Workspace:
         return read()
 
 
-def parse_auto(flags: str) -> Request:
+def parse_auto(flags: str, key: AutoSetting) -> Request:
     """The setting is what would follow `/debate`. People may well write that word too."""
     cause, advice = "It must hold the flags of a debate.", ""
     try:
         request = parse_comment(f"/debate {' '.join(flags.splitlines()).strip().removeprefix('/debate')}")
-        if isinstance(request, Request):
+        if isinstance(request, Request) and key == "auto":
             return request
+        if isinstance(request, Request) and request.mode in ("review", "check"):
+            return request._replace(mode="check")
+        if isinstance(request, Request):
+            cause = "It always asks for a check, so it takes no other `--mode`."
     except UsageError as error:
         cause, advice = error.cause, f"{error.next_step} "
-    example = 'An example is `auto = "--diff --lookup src/"`.'
-    raise ConfigError(f"`auto` in `{CONFIG_PATH}` cannot be used. {cause}", advice + example)
+    example = f'An example is `{key} = "--diff --lookup src/"`.'
+    raise ConfigError(f"`{key}` in `{CONFIG_PATH}` cannot be used. {cause}", advice + example)
 
 
 @contextmanager

@@ -69,7 +69,10 @@ def follow_on(after: Path | None, request: Request, setting: Setting) -> Request
         return request
     earlier = load_outcome(after)
     setting.history = earlier.history()
-    docs = [setting.source.as_typed(file.path) for file in earlier.disclosure.material.design if file.in_repository]
+    paths = [file.path for file in earlier.disclosure.material.design if file.in_repository]
+    if request.mode == "check":  # it reads a design from the base, which may not have one that was only debated
+        paths = [path for path in paths if path in setting.source.base_tree()[1]]
+    docs = [setting.source.as_typed(path) for path in paths]
     if request.selection.doc or request.topic or not docs:
         return request
     return request._replace(selection=request.selection._replace(doc=docs[0], more_docs=tuple(docs[1:])))

@@ -16,11 +16,13 @@ from reviewbot.debate.edits import place_edits
 from reviewbot.debate.events import Listener, Notice, Person
 from reviewbot.debate.evidence import QuoteChecker
 from reviewbot.debate.items import sort
+from reviewbot.debate.later.breaches import EarlierBreaches
 from reviewbot.debate.later.earlier import EarlierItems
 from reviewbot.debate.later.numbering import Numbering
 from reviewbot.debate.later.told import source_seen
 from reviewbot.debate.premises import check_conflicts
 from reviewbot.debate.replies import MAX_TEXT, Checks, Facts, Reply
+from reviewbot.debate.requirements import with_breaches
 from reviewbot.debate.session import Channel, OwnAgent
 from reviewbot.errors import InputError
 from reviewbot.material.redaction import Redactor
@@ -78,7 +80,8 @@ class DebateContext:
             else {}
         )
         quotes = QuoteChecker(self.material, records)
-        self.earlier = EarlierItems(history, disclosure.earlier, quotes)
+        told = (history, disclosure.earlier, quotes)
+        self.earlier = EarlierBreaches(*told, self.material) if self.material.held_to else EarlierItems(*told)
         self.ids = Numbering(history, self.earlier, self.terms, self.warn)
         self._lookups = Lookups(scope_files, went, quotes, listener)
         self._services = SeatServices(
@@ -183,15 +186,18 @@ class DebateContext:
         self.items[:] = [*argued, *(item for item in carried if item not in outcome.fixed)]
         outcome.seen = self.earlier.seen.with_files(went.files)
         place_edits(outcome.all_items, went.design)
+        if went.held_to:
+            outcome.requirements = with_breaches(outcome.requirements, self.items, went)
         taken_up = {update.id for update in updates} | self.ids.continued
         if outcome.status == "complete" and (ignored := [id for id in self.earlier.answered if id not in taken_up]):
             self.warn(f"No model took up the answer to {', '.join(ignored)}.")
 
     def _doubts(self, reply: Reply, has_checks: bool) -> list[str]:
         scope_files = self._lookups.scope_files
-        problems = check_conflicts(
-            reply, [record.path for record in scope_files.records if record.binds] if scope_files else []
-        )
+        binding = [record.path for record in scope_files.records if record.binds] if scope_files else []
+        if self.material.held_to:
+            binding += [file.path for file in self.material.files if file.kind in ("brief", "record")]
+        problems = check_conflicts(reply, binding)
         if has_checks and isinstance(reply, Checks):
             updated = {update.id for update in reply.earlier}
             problems += [

@@ -1,11 +1,13 @@
 """Checking anchors against what was sent."""
 
+import re
 from collections.abc import Iterable, Mapping
+from itertools import chain
 
 from reviewbot.debate.quotes.finder import QuoteFinder
 from reviewbot.debate.replies import Anchor
 from reviewbot.material.stage import measured
-from reviewbot.model.disclosure import Material, StagedFile
+from reviewbot.model.disclosure import Line, Material, StagedFile
 from reviewbot.model.quote import Quote
 from reviewbot.text import cut
 
@@ -20,6 +22,8 @@ class QuoteChecker:
         self.files: dict[str, StagedFile] = {}
         self._material, self._records = material, records or {}
         self._finders: dict[str, QuoteFinder] = {}
+        self.debates_a_design = bool(material.design) and not material.held_to
+        self._diff = {file.path: file for file in material.files if file.kind == "excerpt" and material.held_to}
         for file in material.files:
             self.add(file)
 
@@ -62,6 +66,7 @@ class QuoteChecker:
     def _find(self, path: str, text: str, line: int | None) -> Quote | None:
         finder = self._finders.get(path)
         quote = (finder.find(text, line) or finder.find_removed(text, line)) if finder else None
+        quote = quote or self._find_deleted_code(path, text, line)
         if quote is None:
             return None
         file = self.files[path]
@@ -71,11 +76,35 @@ class QuoteChecker:
             quote.untouched = bool(file.changed) and not is_touched
         elif file.kind == "note":
             quote.role = "note"
-        elif path.removeprefix("./") in self._records:
-            quote.role, quote.status = "decision", self._records[path.removeprefix("./")]
+        elif file.kind == "record":
+            quote.role = "decision"
+        elif path in self._records:
+            quote.role, quote.status = "decision", self._records[path]
         else:
             quote.role = "code"
+            if self._material.held_to and not quote.removed:
+                lines = self._diff[path].lines if path in self._diff else []
+                quote.untouched = not any(one.mark == "+" and one.number in quote.lines for one in lines)
         return quote
+
+    def _find_deleted_code(self, path: str, text: str, line: int | None) -> Quote | None:
+        """In a check, deleting a line can be the breach. The quote's line is the one that now follows that place."""
+        lines = self._diff[path].lines if path in self._diff else []
+        rows = [Line(row, one.text) for row, one in enumerate(lines, 1) if one.mark == "-"]
+        if not rows:
+            return None
+        finder, text = QuoteFinder(measured(self._diff[path], rows)), re.sub(r"(?m)^-\| ?", "", text)
+
+        def place(row: int) -> int:
+            kept = chain(lines[row:], reversed(lines[:row]))
+            return next((one.number for one in kept if one.mark != "-"), 1)
+
+        if not finder.holds(text):
+            return None
+        nearest_first = sorted((row.number for row in rows), key=lambda row: abs(place(row) - (line or 0)))
+        found = next(filter(None, (finder.find(text, row) for row in nearest_first)), None)
+        at = place(found.line) if found else 0
+        return found and found.model_copy(update={"line": at, "last_line": at, "removed": True})
 
 
 def joined(file: StagedFile, more: StagedFile) -> StagedFile:

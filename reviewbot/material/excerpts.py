@@ -17,6 +17,7 @@ from reviewbot.material.limits import (
     MAX_FILE_BYTES,
     MAX_OFFERED_FILES,
     NARROW,
+    TooLargeError,
     amount,
     check_total,
     over_limit,
@@ -67,7 +68,8 @@ def wanted_files(source: Source, selection: Selection, changes: Sequence[Change]
         file.new = file.new or entry
         file.ranges.append(lines)
     if len(wanted) > MAX_OFFERED_FILES:
-        raise InputError(f"{len(wanted):,} files were asked for, over the limit of {MAX_OFFERED_FILES:,}.", NARROW)
+        cause = f"{len(wanted):,} files were asked for, over the limit of {MAX_OFFERED_FILES:,}."
+        raise TooLargeError(cause, NARROW, dict.fromkeys(wanted, 1), MAX_OFFERED_FILES)
     exact = {posixpath.basename(glob) for glob in selection.diff or () if not glob.startswith("!")}
     unnamed = [path for path, file in wanted.items() if not file.ranges and posixpath.basename(path) not in exact]
     for path, reason in generated(source, unnamed).items() if unnamed else ():
@@ -76,7 +78,7 @@ def wanted_files(source: Source, selection: Selection, changes: Sequence[Change]
 
 
 def cut_excerpts(
-    wanted: dict[str, WantedFile], reader: Reader, redactor: Redactor, caveats: Caveats
+    wanted: dict[str, WantedFile], reader: Reader, redactor: Redactor, caveats: Caveats, limit: int = MAX_EXCERPT_BYTES
 ) -> tuple[list[StagedFile], list[Withheld]]:
     reasons = {path: _refusal(path, file, reader) for path, file in wanted.items()}
     allowed = {path: file for path, file in wanted.items() if not reasons[path]}
@@ -85,14 +87,14 @@ def cut_excerpts(
     for path, entry in ((path, file.new) for path, file in allowed.items() if file.new):
         new[path], omitted = omit_embedded(reader.texts[entry])
         caveats.omitted(path, omitted)
-    patches = _patches(old, {path: text for path, text in new.items() if allowed[path].diff})
+    patches = _patches(old, {path: text for path, text in new.items() if allowed[path].diff}, limit)
     moved = {patch.old_path for patch in patches.values()} - patches.keys() - new.keys()
     cuts = {
         path: _cut(path, file, patches.get(path, Patch(path)), new.get(path, ""))
         for path, file in allowed.items()
         if path not in moved
     }
-    _check_size(cuts)  # before redaction, which is the slow part
+    _check_size(cuts, limit)  # before redaction, which is the slow part
 
     files = []
     for path, cut in cuts.items():
@@ -104,7 +106,7 @@ def cut_excerpts(
         shown, findings = redacted_lines(rows, before, Side(new.get(path, ""), path, redactor))
         kind: Literal["whole", "excerpt"] = "whole" if None in wanted[path].ranges else "excerpt"
         files.append(measured(StagedFile(path=path, kind=kind, redactions=findings), shown))
-    check_total("The excerpts", {file.path: file.size for file in files}, MAX_EXCERPT_BYTES)
+    check_total("The excerpts", {file.path: file.size for file in files}, limit)
     return files, [Withheld(path=path, reason=reason) for path, reason in reasons.items() if reason]
 
 
@@ -116,15 +118,15 @@ def _refusal(path: str, file: WantedFile, reader: Reader) -> str:
     return next(filter(None, map(reader.refusal, file.entries)), file.generated)
 
 
-def _patches(old: dict[str, str], new: dict[str, str]) -> dict[str, Patch]:
+def _patches(old: dict[str, str], new: dict[str, str], limit: int) -> dict[str, Patch]:
     """Changes that are far past the limits are refused before they take the memory to compare or parse them."""
     if sum(map(len, new.values())) - sum(map(len, old.values())) > MAX_EXCERPT_BYTES:
         growth = {path: max(0, len(text) - len(old.get(path, ""))) for path, text in new.items()}
-        check_total("The additions", growth, MAX_EXCERPT_BYTES)
+        check_total("The additions", growth, limit)
     diff = Diff(old, new)
     if diff.least_size > MAX_EXCERPT_BYTES:
         sizes = {path: _changed_size(old.get(path, ""), new.get(path, "")) for path in old | new}
-        raise over_limit("The excerpts", diff.least_size, sizes, MAX_EXCERPT_BYTES)
+        raise over_limit("The excerpts", diff.least_size, sizes, limit)
     _check_lines(diff.least_lines, {path: text.count("\n") for path, text in (old | new).items()})
     return diff.patches()
 
@@ -143,8 +145,8 @@ def _cut(path: str, file: WantedFile, patch: Patch, text: str) -> _Cut:
     return _Cut(patch, ranges, size, max(len(asked), len(patch.rows)))
 
 
-def _check_size(cuts: dict[str, _Cut]) -> None:
-    check_total("The excerpts", {path: cut.size for path, cut in cuts.items()}, MAX_EXCERPT_BYTES)
+def _check_size(cuts: dict[str, _Cut], limit: int) -> None:
+    check_total("The excerpts", {path: cut.size for path, cut in cuts.items()}, limit)
     counts = {path: cut.line_count for path, cut in cuts.items()}
     _check_lines(sum(counts.values()), counts)
 
@@ -153,7 +155,7 @@ def _check_lines(count: int, counts: dict[str, int]) -> None:
     if count > MAX_EXCERPT_LINES:
         longest = max(counts, key=counts.__getitem__)
         cause = f"The excerpts have {count:,} lines, over the limit of {MAX_EXCERPT_LINES:,}. Longest: `{longest}`."
-        raise InputError(cause, NARROW)
+        raise TooLargeError(cause, NARROW, counts, MAX_EXCERPT_LINES)
 
 
 def _merged(path: str, ranges: Iterable[tuple[int, int] | None], length: int) -> list[tuple[int, int]]:

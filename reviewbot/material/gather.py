@@ -74,18 +74,18 @@ def gather(
     shared = {*wanted, *in_design, *staged.old_paths}
     unshared = [change.path for change in changes if change.path not in shared]
 
-    _name_for_vendors(files, redactor)
+    name_for_vendors(files, redactor)
     unchanged = in_design - {change.path for change in changes if change.edited}
     return Material(
-        title=_title(title, design[0] if design else None, redactor),
+        title=title_of(title, design[0] if design else None, redactor),
         commit=source.commit,
         files=files,
-        withheld=[item.model_copy(update={"path": _safe_name(item.path, redactor)}) for item in withheld],
-        unshared=[_safe_name(path, redactor) for path in unshared[:UNSHARED_LISTED]],
+        withheld=[item.model_copy(update={"path": safe_name(item.path, redactor)}) for item in withheld],
+        unshared=[safe_name(path, redactor) for path in unshared[:UNSHARED_LISTED]],
         unshared_count=len(unshared),
         needs_approval=bool(excerpts or withheld or (source.is_pull_request and unchanged)),
-        caveats=[_safe_name(caveat, redactor) for caveat in caveats.listed()],
-        unread=[_safe_name(sentence, redactor) for sentence in unread],
+        caveats=[safe_name(caveat, redactor) for caveat in caveats.listed()],
+        unread=[safe_name(sentence, redactor) for sentence in unread],
         design_was_chosen=bool(docs) and selection.doc is None,
     )
 
@@ -99,7 +99,7 @@ def _require_substance(source: Source, description: str) -> None:
         raise InputError(cause, "Describe the design in the description, or name a doc: `/debate DOC`.")
 
 
-def _title(given: str, doc: StagedFile | None, redactor: Redactor) -> str:
+def title_of(given: str, doc: StagedFile | None, redactor: Redactor) -> str:
     title = redactor.redact(printable(given, " ")).text
     if doc and not title.strip():
         heading = first_heading("\n".join(line.text for line in doc.current_lines[:500]), doc.path)
@@ -108,16 +108,16 @@ def _title(given: str, doc: StagedFile | None, redactor: Redactor) -> str:
     return " ".join(title.split())[:MAX_TITLE_CHARACTERS]
 
 
-def _safe_name(path: str, redactor: Redactor) -> str:
+def safe_name(path: str, redactor: Redactor) -> str:
     return redactor.redact(printable(path)).text
 
 
-def _name_for_vendors(files: list[StagedFile], redactor: Redactor) -> None:
+def name_for_vendors(files: list[StagedFile], redactor: Redactor) -> None:
     """Redact the paths. One that then equals another gets `./` in front, which still names the same file."""
     taken = {NOTE, ANSWERS, DESCRIPTION}
     for file in files:
         if file.in_repository or file.path not in (NOTE, DESCRIPTION):
-            file.path = _safe_name(file.path, redactor)
+            file.path = safe_name(file.path, redactor)
             while file.path in taken:
                 file.path = f"./{file.path}"
             taken.add(file.path)

@@ -12,10 +12,22 @@ MAX_FILE_BYTES = 5_000_000
 MAX_SCANNED_BYTES = 40_000_000
 MAX_EXCERPT_BYTES = 1_500_000
 MAX_EXCERPT_LINES = 100_000
+MAX_CHECKED_DIFF_BYTES = 300_000  # with the records and the look-ups, about what fits a context of 200,000 tokens
+MAX_RECORD_BYTES = 200_000  # sent with a check
+MAX_OTHER_RECORD_BYTES = 80_000  # of those, for records that name no changed file
+MAX_RECORDS = 60
 MAX_TITLE_CHARACTERS = 300
 MAX_CAVEATS = 20
 NARROW = "Choose fewer files or lines, with `--diff GLOB` or `--file PATH:A-B`."
 _MOST_NAMED = 5
+
+
+class TooLargeError(InputError):
+    """`sizes` has each file's share of `limit`, so that a caller can work out a part that fits."""
+
+    def __init__(self, cause: str, next_step: str, sizes: Mapping[str, int], limit: int) -> None:
+        super().__init__(cause, next_step)
+        self.sizes, self.limit = sizes, limit
 
 
 def amount(size: int) -> str:
@@ -36,4 +48,5 @@ def check_total(what: str, sizes: Mapping[str, int], limit: int, advice: str = N
 def over_limit(what: str, total: int, sizes: Mapping[str, int], limit: int, advice: str = NARROW) -> InputError:
     largest = sorted(sizes, key=sizes.__getitem__, reverse=True)[:_MOST_NAMED]
     named = ", ".join(f"`{path}` ({amount(sizes[path])})" for path in largest)
-    return InputError(f"{what} come to {amount(total)}, over the limit of {amount(limit)}. Largest: {named}.", advice)
+    cause = f"{what} come to {amount(total)}, over the limit of {amount(limit)}. Largest: {named}."
+    return TooLargeError(cause, advice, sizes, limit)

@@ -70,6 +70,9 @@ class Source(Protocol):
     def log_tree(self) -> tuple[str, dict[str, Entry]]:
         """The commit whose decisions bind this change, if there is one, and what it holds."""
 
+    def base_tree(self) -> tuple[str, dict[str, Entry]]:
+        """The tip of the branch that this change is measured from, if there is one, and what it holds."""
+
 
 class Commits:
     """A pull request: its merge base and its head. Decisions are read at `log_commit`, or else at the merge base."""
@@ -118,6 +121,9 @@ class Commits:
 
     def log_tree(self) -> tuple[str, dict[str, Entry]]:
         return self._log_commit, self._remote.tree(self._log_commit)
+
+    def base_tree(self) -> tuple[str, dict[str, Entry]]:
+        return self.log_tree()
 
 
 class WorkingTree:
@@ -246,6 +252,10 @@ class WorkingTree:
 
     def log_tree(self) -> tuple[str, dict[str, Entry]]:
         commit = self._git.default_branch()
+        return commit, parse_tree(self._git.run("ls-tree", "-r", "-z", commit)) if commit else {}
+
+    def base_tree(self) -> tuple[str, dict[str, Entry]]:
+        commit = self._resolve(self.base) if self.base else self._git.default_branch() or self.commit
         return commit, parse_tree(self._git.run("ls-tree", "-r", "-z", commit)) if commit else {}
 
     def blob_id(self, data: bytes) -> str:

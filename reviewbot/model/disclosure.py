@@ -34,7 +34,7 @@ class StagedFile(Value):
     """A redacted copy. `path` is what models cite: a repository path, NOTE, ANSWERS or DESCRIPTION."""
 
     path: str
-    kind: Literal["brief", "excerpt", "whole", "note", "lookup"]
+    kind: Literal["brief", "excerpt", "whole", "note", "lookup", "record"]
     in_repository: bool = True
     from_agent: bool = False  # the user's own agent quoted these lines
     commit: str = ""  # if it was read from another than the material's, as a looked-up decision is
@@ -96,6 +96,22 @@ class ApprovedFiles(Value):
     files: str  # a short hash of each file's name and contents, with spaces between them
 
 
+class HeldRecord(Value):
+    path: str
+    title: str = ""
+    amends: list[str] = []
+    names: list[str] = []  # the first few changed files that it names
+
+
+class HeldTo(Value):
+    """What a check holds a change to, besides `Material.design`."""
+
+    commit: str = ""  # the base, where the designs and records were read
+    records: list[HeldRecord] = []  # the binding records that are sent whole
+    more_records: int = 0  # binding records that did not fit, and that the models may look up
+    edited: list[str] = []  # designs and records that the change edits; the edit is sent as a diff
+
+
 class Material(Value):
     title: str = ""
     commit: str = ""
@@ -108,6 +124,7 @@ class Material(Value):
     unread: list[str] = []  # a sentence for what the design includes or points to, and that was not read
     design_was_chosen: bool = False  # reviewbot picked the docs from the changes, and nobody named them
     scope: Scope | None = None
+    held_to: HeldTo | None = None  # only in a check
 
     @property
     def main_doc(self) -> StagedFile | None:

@@ -1,13 +1,15 @@
 """One debate, whole. It is `debate.json` at a terminal, and the state of the report's comment on a pull request."""
 
-from typing import Literal
+from typing import Literal, get_args
 
 from pydantic import Field
 
 from reviewbot.model.details import Details
 from reviewbot.model.disclosure import Disclosure
+from reviewbot.model.inline import OnLines
 from reviewbot.model.item import Category, Item, ItemAnswer, Stance, Voice
 from reviewbot.model.quote import Quote
+from reviewbot.model.requirement import Requirement, RequirementStatus
 from reviewbot.route import Route
 from reviewbot.value import Value
 
@@ -113,6 +115,7 @@ class Outcome(History):
     judge_notes: list[JudgeNote] = []
     judged: str = ""  # why the judge examined the consensus, or that it was skipped
     premises: list[Premise] = []
+    requirements: list[Requirement] = []  # of a check
     agent_notes: list[str] = []  # what the user's own agent says that it measured
     details: Details | None = Field(None, discriminator="mode")
     attachments: dict[str, str] = {}  # files that leave beside the report, by name
@@ -120,3 +123,14 @@ class Outcome(History):
     recipients: list[Route] = []  # every route that was sent anything, in this run or one before it
     skipped: list[Skipped] = []
     disclosure: Disclosure
+    on_lines: OnLines | None = None  # on a pull request
+
+    @property
+    def requirements_by_status(self) -> dict[str, list[Requirement]]:
+        """As the report counts them. One whose breaches a person has all ruled on is under `ruled`."""
+        ruled = {item.id for item in self.items if item.closed}
+        found: dict[str, list[Requirement]] = {status: [] for status in (*get_args(RequirementStatus), "ruled")}
+        for requirement in self.requirements:
+            is_ruled = requirement.items and ruled.issuperset(requirement.items)
+            found["ruled" if is_ruled else requirement.status].append(requirement)
+        return found

@@ -19,7 +19,7 @@ def render_findings(
 ) -> str:
     """What to do, and each finding once. `steps` is Markdown that says what a pull request's labels will do."""
     facts = _facts(outcome, links, folder)
-    return render("report/findings", **facts, steps=steps and Markdown(steps), is_current=is_current)
+    return render(_page("findings", outcome), **facts, steps=steps and Markdown(steps), is_current=is_current)
 
 
 def render_appendix(outcome: Outcome, links: Links, limit: int | None = None) -> str:
@@ -41,7 +41,13 @@ def render_arguments(outcome: Outcome, links: Links) -> str:
 def render_screen(outcome: Outcome, folder: str) -> str:
     """For a terminal, where the last lines are the ones in view."""
     result = Markdown(_mode_part("result", outcome, Links(), on_screen=True))
-    return render("report/screen", **_facts(outcome, Links(), folder), steps=None, result=result)
+    return render(_page("screen", outcome), **_facts(outcome, Links(), folder), steps=None, result=result)
+
+
+def _page(name: str, outcome: Outcome) -> str:
+    """A mode may lay out a whole page its own way."""
+    folder = f"modes/{outcome.disclosure.terms.mode}"
+    return f"{folder if name in templates_in(folder) else 'report'}/{name}"
 
 
 def _facts(outcome: Outcome, links: Links, folder: str) -> dict[str, Any]:

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from reviewbot.cli.commands.demo import DOC, SOURCE
+from reviewbot.cli.commands.demo import CHECKED_SOURCE, DOC, SOURCE
 from reviewbot.request import MODES
 
 
@@ -11,7 +11,7 @@ def consensus(scratch):
     return {item["id"]: item["evidence"] for item in items if item["category"] == "consensus"}
 
 
-@pytest.mark.parametrize("mode", MODES)
+@pytest.mark.parametrize("mode", [mode for mode in MODES if mode != "check"])
 def test_the_demo_goes_from_request_to_record_and_says_what_is_recorded(desk, tmp_path, mode):
     scratch = tmp_path / "scratch"
     run = desk.run("demo", "--mode", mode, "--out", scratch)
@@ -47,6 +47,17 @@ def test_editing_a_quoted_line_stops_its_item_being_verified(desk, tmp_path):
     resting_on_it = {id for id, evidence in before.items() if any(e["sentence"] == quoted for e in evidence)}
     assert resting_on_it
     assert set(consensus(scratch)) == set(before) - resting_on_it
+
+
+def test_the_check_shows_a_breach_only_while_the_code_has_it_and_records_nothing(desk, tmp_path):
+    scratch = tmp_path / "scratch"
+    run = desk.run("demo", "--mode", "check", "--out", scratch)
+    assert run.code == 0 and "5 met, 1 broken, 1 not in this change." in run.out and "repair" not in run.err
+    assert "The replies are recorded ones" in run.out and len(list(scratch.glob("docs/adr/*"))) == 1
+
+    source = scratch / CHECKED_SOURCE
+    source.write_text(source.read_text().replace("[1, 5, 25, 125]", "[1, 2]"))
+    assert "4 met, 1 broken" in desk.run("demo", "--mode", "check", "--out", scratch).out
 
 
 def test_the_demo_leaves_other_folders_alone(desk):

@@ -16,6 +16,7 @@ from tests.debate.modes.scripts import (
     REFINE,
     SCRIPTS,
     frame,
+    ready_for,
 )
 from tests.support.models import CRASH, DOC, DOC_PATH, EASY, HANG, anchor, attack, objection
 from tests.support.repository import (
@@ -43,7 +44,7 @@ def broken(desk, models):
 def test_killed_at_each_call_and_resumed_it_gives_the_same_items_and_repeats_no_call(project, models, mode):
     misquoted = {"attack": [attack(objection(anchors=[anchor("It is not in the doc.")])), attack(objection())]}
     models.script({**EASY, **misquoted, **SCRIPTS[mode], "red:lookup": READ_ALL})
-    whole = project.debate("--mode", mode, "--yes", "--lookup")
+    whole = project.debate(*ready_for(project, mode), "--yes", "--lookup")
     expected, (header, *lines) = whole.stored, journal_of(whole).read_text().splitlines(keepends=True)
     paid = [json.loads(line)["seat"] != "recipient" for line in lines]
     assert sum(paid) == len(models.calls())

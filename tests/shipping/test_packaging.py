@@ -59,7 +59,7 @@ def test_a_wheel_built_from_the_sdist_has_every_file_and_runs_every_demo(release
 
     uv("pip", "install", f"--python={python}", wheel)
     for mode in MODES:
-        assert "consensus" in reviewbot("demo", "--mode", mode).lower()
+        assert ("1 broken" if mode == "check" else "consensus") in reviewbot("demo", "--mode", mode).lower()
 
 
 def test_installed_from_a_git_url_it_runs_the_demo_and_init(release, pip, python, reviewbot, tmp_path):

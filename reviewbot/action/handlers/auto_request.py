@@ -1,4 +1,4 @@
-"""The setting `auto`: a design's pull request that becomes ready gets a request. Nothing is sent or spent."""
+"""`auto` and `auto_check`: a pull request that becomes ready may get a request. Nothing is sent or spent."""
 
 from reviewbot.action.bot import Bot
 from reviewbot.action.comments.state import Act, DebateState
@@ -16,15 +16,15 @@ from reviewbot.errors import InputError, ReviewbotError
 def auto_request(bot: Bot, workspace: Workspace, step: AutoRequest) -> None:
     bot.conversation.clear_made_ready()
     try:
-        if workspace.config.auto is None or not workspace.changes_a_design():
+        if not (setting := workspace.auto_setting()):
             return
     except InputError as error:  # this may be any pull request, in a repository that never asked for a comment
-        bot.job.warn(f"It is not known whether `auto` applies. {error}")
+        bot.job.warn(f"It is not known whether `auto` or `auto_check` applies. {error}")
         return
     own_comment = Act(id=0, by=BOT, at=bot.thread.now)
     try:
         with naming_own_faults():
-            request = workspace.auto_request()
+            request = workspace.auto_request(setting)
             disclosure, staged = workspace.stage(request, history_of(bot.thread))
             state = DebateState(
                 status="requested", command=own_comment, automatic=True, staged=staged, replaces=step.replaces

@@ -12,8 +12,8 @@ from reviewbot.material.git import GitError
 def doctor(bot: Bot, workspace: Workspace, step: Respond) -> None:
     try:
         with naming_own_faults():
-            if workspace.config.auto is not None:
-                workspace.auto_request()
+            workspace.auto_request("auto")  # each raises for a value that cannot be used
+            workspace.auto_request("auto_check")
             checkup = workspace.examine()
     except (InputError, GitError, OwnFaultError) as error:
         respond(bot, Respond(step.command, "doctor", error))

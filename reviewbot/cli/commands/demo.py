@@ -5,6 +5,7 @@ import hashlib
 import json
 import os
 import tempfile
+from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Self
@@ -33,13 +34,14 @@ from reviewbot.route import Route
 
 EXAMPLE = Path(__file__).parents[1] / "example"
 DOC, SOURCE = "docs/design/password-reset.md", "src/reset.py"
+CHECKED_DOC, CHECKED_SOURCE = "docs/design/webhook-retries.md", "src/webhooks.py"
 TOPICS = {
     "options": "Should reset links be signed and stateless, or stored and single-use?",
     "duet": "Is an emailed link enough to hand over an account?",
 }
 _REPLAY_NOTICE = (
     "This is a demo: no model is called and nothing leaves this machine. The replies are recorded ones, written by one "
-    "model in separate seats and replayed as three made-up vendors. Redaction, look-ups, quote checks and sorting "
+    "model in every role and replayed as three made-up vendors. Redaction, look-ups, quote checks and sorting "
     "really run."
 )
 
@@ -64,8 +66,10 @@ class Replay:
 def main(arguments: argparse.Namespace) -> int:
     terminal, mode = Terminal(), arguments.mode
     root = (arguments.out or Path(tempfile.mkdtemp(prefix="reviewbot-demo-"))).resolve()
-    if not (root / DOC).exists():
-        create_example(root)
+    is_check = mode == "check"
+    doc, quoted = (CHECKED_DOC, CHECKED_SOURCE) if is_check else (DOC, DOC)
+    if not (root / doc).exists():
+        (create_check_example if is_check else create_example)(root)
     recorded = (EXAMPLE / "replies" / f"{mode}.jsonl").read_bytes().splitlines()
     journal = Journal(map(JournalEntry.model_validate_json, recorded))
     routes = {role: Route(name=f"replay-{n}", vendor=f"demo-{n}") for n, role in enumerate(ROLES, 1)}
@@ -74,9 +78,8 @@ def main(arguments: argparse.Namespace) -> int:
     terminal.say(_REPLAY_NOTICE, "bold")
     with tempfile.TemporaryDirectory(prefix="reviewbot-") as scratch:
         setting = planning.Setting(Config(), WorkingTree(root), Host({}, Path(scratch)))
-        request = Request(
-            Selection(DOC, diff=("src/",), lookup=() if mode == "review" else None), mode, TOPICS.get(mode, "")
-        )
+        selection = Selection(doc, diff=("src/",), lookup=() if mode == "review" else None)
+        request = Request(selection, mode, TOPICS.get(mode, ""))
         disclosure = planning.disclose(request, setting)
         disclosure.material.title += " (demo with recorded replies)"  # the report and the record outlive this screen
         disclosure.candidates = {role: [route] for role, route in routes.items()}
@@ -94,33 +97,52 @@ def main(arguments: argparse.Namespace) -> int:
         write_record(path, debate, proposed, "the demo, from recorded replies")
         terminal.say(f"Recorded {', '.join(proposed)} in {path}")
     else:
-        terminal.say("There is no consensus to record.")
+        terminal.say(
+            "A breach is for the author to fix, so nothing is recorded."
+            if is_check
+            else "There is no consensus to record."
+        )
     again = command_line("demo", *(["--mode", mode] if mode != "review" else []), "--out", root)
     terminal.say(f"\nThe whole report is {root / 'debate' / 'report.md'}")
-    terminal.say(f"To see an item stop being verified, change a quoted line in {root / DOC} and run:")
+    terminal.say(f"To see an item stop being verified, change a quoted line in {root / quoted} and run:")
     terminal.say(again, "bold")
     return 0 if outcome.status == "complete" else 1
 
 
 def create_example(root: Path) -> None:
     """A repository whose uncommitted change adds a design doc, edits its source and leaks a made-up key."""
-    make_folder(root)
-    if any(root.iterdir()):
-        raise InputError(f"`{root}` holds other files.", "Give the demo a new or empty folder.")
-    person = {"user.name": "demo", "user.email": "demo@example.com"}
-    git = Git(root, person, {"GIT_CONFIG_GLOBAL": os.devnull, "GIT_CONFIG_NOSYSTEM": "1"})
-    for path in (DOC, SOURCE):
-        (root / path).parent.mkdir(parents=True)
-    (root / SOURCE).write_bytes((EXAMPLE / "reset-before.txt").read_bytes())
-    for stored in (EXAMPLE / "existing").rglob("*.txt"):  # under that suffix, no tool takes them for ours
-        copy = root / stored.relative_to(EXAMPLE / "existing").with_suffix("")
-        copy.parent.mkdir(parents=True, exist_ok=True)
-        copy.write_bytes(stored.read_bytes())
-    git.run("init", "--quiet", "--template=", "--initial-branch=main")
-    git.run("add", ".")
-    git.run("commit", "--quiet", "--message=Reset passwords through support")
-
+    _commit_base(root, EXAMPLE / "existing", "Reset passwords through support", {SOURCE: EXAMPLE / "reset-before.txt"})
+    (root / DOC).parent.mkdir(parents=True)
     key = "key-" + hashlib.sha256(b"made up for the demo").hexdigest()[:32]
     (root / SOURCE).write_bytes((EXAMPLE / "reset-after.txt").read_bytes().replace(b"MADE_UP_KEY", key.encode()))
     (root / "src" / ".env").write_text(f"MAIL_API_KEY={key}\n")
     (root / DOC).write_bytes((EXAMPLE / "password-reset.md").read_bytes())
+
+
+def create_check_example(root: Path) -> None:
+    """A repository with a merged design, and an uncommitted change that builds most of it and breaks one rule."""
+    _commit_base(root, EXAMPLE / "check" / "base", "Agree on how webhooks are retried", {})
+    _copy(_stored_in(EXAMPLE / "check" / "change"), root)
+
+
+def _commit_base(root: Path, folder: Path, message: str, more: Mapping[str, Path]) -> None:
+    make_folder(root)
+    if any(root.iterdir()):
+        raise InputError(f"`{root}` holds other files.", "Give the demo a new or empty folder.")
+    _copy({**_stored_in(folder), **more}, root)
+    person = {"user.name": "demo", "user.email": "demo@example.com"}
+    git = Git(root, person, {"GIT_CONFIG_GLOBAL": os.devnull, "GIT_CONFIG_NOSYSTEM": "1"})
+    git.run("init", "--quiet", "--template=", "--initial-branch=main")
+    git.run("add", ".")
+    git.run("commit", "--quiet", f"--message={message}")
+
+
+def _stored_in(folder: Path) -> dict[str, Path]:
+    """The example's files are stored with the suffix `.txt`, so that no tool takes them for ours."""
+    return {stored.relative_to(folder).with_suffix("").as_posix(): stored for stored in folder.rglob("*.txt")}
+
+
+def _copy(files: Mapping[str, Path], root: Path) -> None:
+    for path, stored in files.items():
+        (root / path).parent.mkdir(parents=True, exist_ok=True)
+        (root / path).write_bytes(stored.read_bytes())

@@ -12,7 +12,7 @@ from reviewbot.report.links import Links
 from reviewbot.request import build_request
 
 _SCOPE, _EARLIER_ITEMS = "scope.txt", "earlier-items.txt"
-_EARLIER_COPIES = [f"[0-9][0-9][0-9]*-{kind}.txt" for kind in ("brief", "excerpt", "whole", "note")]
+_EARLIER_COPIES = [f"[0-9][0-9][0-9]*-{kind}.txt" for kind in ("brief", "excerpt", "whole", "note", "record")]
 
 
 def main(arguments: argparse.Namespace) -> int:

@@ -73,7 +73,7 @@ class Seat:
             return
         journal, saved = services.journal, SavedLookups(services.journal, services.scrub)
         lookups.look_up_mentions(saved)
-        for turn in range(1, MAX_TURNS + 1):
+        for turn in range(1, facts.get("lookup_turns", MAX_TURNS) + 1):
             # On resuming, the journal says how many turns there were.
             is_due = lookups.is_worth_a_call(self._role) and not journal.holds(self.voice.name, step, round)
             if self._caller.is_agent or not (is_due or journal.holds(self.voice.name, "lookup", 0)):
@@ -104,7 +104,7 @@ class Seat:
         """What any mode's reply gains, on the attacking side's first argument and on the answer to it."""
         has_checks, earlier = self._has_checks(shape), self._services.earlier
         wanted = {
-            "premises": has_checks and any(file.kind == "brief" for file in self._services.quotes.files.values()),
+            "premises": has_checks and self._services.quotes.debates_a_design,
             "earlier": has_checks and bool(earlier.open or earlier.settled),
             "premise_answers": bool(self._premises_to_answer(shape)),
         }

@@ -65,6 +65,10 @@ def is_design_path(path: str) -> bool:
     return bool(_DESIGN_PATH.search(path) or spec_folder(path)) and not _TEST_DATA.search(path)
 
 
+def is_design_doc(path: str) -> bool:
+    return is_doc(path) and is_design_path(path)
+
+
 def is_index(path: str) -> bool:
     """The front page of a folder of designs."""
     return bool(_INDEX.search(path.lower())) and not spec_folder(path)

@@ -82,6 +82,17 @@ def stage_typed(
     return _without_marks(file, visible, redactor) if visible else None
 
 
+def stage_record(path: str, text: str, redactor: Redactor, caveats: Caveats) -> StagedFile:
+    """Most records keep their template's comments, so only one that hides the rest of the text is reported."""
+    text, omitted = omit_embedded(text)
+    caveats.omitted(path, omitted)
+    whole = text.removesuffix("\n") + "\n"
+    visible = without_hidden(whole, path)
+    if visible.unclosed_line:
+        caveats.blanked(path, whole, visible)
+    return _without_marks(StagedFile(path=path, kind="record"), visible.text, redactor)
+
+
 def _visible_texts(docs: Sequence[Entry], reader: Reader, caveats: Caveats) -> dict[str, str]:
     """What a reader sees of each doc that is not empty. Raises InputError for one that cannot be debated."""
     for doc in docs:

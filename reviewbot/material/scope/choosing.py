@@ -34,13 +34,22 @@ _SAME_NAME = "named like another file once redacted"
 
 
 def open_scope(
-    source: Source, globs: Sequence[str], config: Config, redactor: Redactor, *, staged: Sequence[StagedFile]
+    source: Source,
+    globs: Sequence[str],
+    config: Config,
+    redactor: Redactor,
+    *,
+    staged: Sequence[StagedFile],
+    for_check: bool = False,
 ) -> ScopeFiles:
-    """Sends nothing, and raises InputError for what a person must put right. `staged` is the other material."""
+    """Sends nothing, and raises InputError for what a person must put right. `staged` is the other material.
+
+    The scope of a check has only the base's records, without those that are staged.
+    """
     if isinstance(source, WorkingTree) and not os.path.lexists(source.root / ".git"):
         cause = "This is no git repository, so `--lookup` cannot tell the project's files from those to ignore."
         raise InputError(cause, "Run `git init` first, or offer files with `--file`.")
-    chooser = _Chooser(source, globs, config, redactor, staged)
+    chooser = _Chooser(source, globs, config, redactor, staged, for_check)
     files = dict(sorted(chooser.files().items()))
     if globs and not chooser.has_match:
         reasons = "; ".join(sorted(chooser.withheld)) or "part of the design, or taken out with `!`"
@@ -63,7 +72,8 @@ def open_scope(
         digest=_digest([terms, versions]),
     )
     loader = Loader(source, chooser.disk, chooser.changes, chooser.denied, chooser.candidates)
-    return ScopeFiles(scope, files, chooser.design, loader, redactor, _digest(terms))
+    diff = [file for file in staged if file.kind == "excerpt"] if for_check else None
+    return ScopeFiles(scope, files, chooser.design, loader, redactor, _digest(terms), diff)
 
 
 def _digest(value: object) -> str:
@@ -72,8 +82,15 @@ def _digest(value: object) -> str:
 
 class _Chooser:
     def __init__(
-        self, source: Source, globs: Sequence[str], config: Config, redactor: Redactor, staged: Sequence[StagedFile]
+        self,
+        source: Source,
+        globs: Sequence[str],
+        config: Config,
+        redactor: Redactor,
+        staged: Sequence[StagedFile],
+        for_check: bool,
     ) -> None:
+        self._for_check = for_check
         self._source, self._globs, self._config, self._redactor, self._staged = source, globs, config, redactor, staged
         self.denied = deny_list(config.deny)
         self.disk = Disk(source) if isinstance(source, WorkingTree) else None
@@ -82,10 +99,10 @@ class _Chooser:
         self._listing = self.disk.listing() if self.disk else source.listing()
         self._filtered = source.filtered(self._listing)
         self.untracked = {path.rstrip("/") for path in source.untracked()} if isinstance(source, WorkingTree) else set()
-        self.log_commit, self._log_tree = source.log_tree()
+        self.log_commit, self._log_tree = source.base_tree() if for_check else source.log_tree()
         self.logs = find_logs(config, self._log_paths(), self._read_pointer)
-        self.design = {file.path for file in staged if file.kind == "brief"}
-        self.log_folder = self.logs.nearest(self.design)
+        self.design = {file.path for file in staged if file.kind in ("brief", "record")}
+        self.log_folder = self.logs.nearest(file.path for file in staged if file.kind == "brief")
         self._records = set(self.logs.records) - excluded(source, self.logs.records, globs)
         self._untracked_refusals = self._refuse_untracked()
         self._refusals = {path: self._refusal(entry) for path, entry in self._listing.items()}
@@ -118,7 +135,7 @@ class _Chooser:
                 files[name] = ScopeFile(entry, self.disk is not None, path in unstored, path in changed)
             # A record that this change leaves as it is, and that is being debated, is the design itself.
             head = self._listing.get(path)
-            if path in stored and not (name in self.design and head == self._log_tree[path]):
+            if path in stored and not (name in self.design and (self._for_check or head == self._log_tree[path])):
                 files[distinct(name, in_use)] = ScopeFile(self._log_tree[path], is_record=True)
         return files
 
@@ -169,7 +186,7 @@ class _Chooser:
     def _log_paths(self) -> set[str]:
         """Where to look for records: the base branch's files, and at a terminal those not yet merged too."""
         stored = {path for path, entry in self._log_tree.items() if entry.kind != "folder"}
-        return stored | self._listing.keys() if self.disk else stored
+        return stored | self._listing.keys() if self.disk and not self._for_check else stored
 
     def _read_pointer(self, path: str) -> bytes | None:
         entry = self._log_tree.get(path) or self._listing[path]._replace(blob="")

@@ -27,7 +27,7 @@ from reviewbot.material.scope.answers import (
 from reviewbot.material.scope.define import define
 from reviewbot.material.scope.globs import inside
 from reviewbot.material.scope.loading import EDITED, Loader, ScopeFile
-from reviewbot.material.scope.mentions import look_up_mentions
+from reviewbot.material.scope.mentions import look_up_mentions, look_up_surroundings
 from reviewbot.material.scope.names import plain
 from reviewbot.material.scope.outline import outline
 from reviewbot.material.scope.search import search
@@ -50,9 +50,10 @@ class ScopeFiles:
         loader: Loader,
         redactor: Redactor,
         settings: str,
+        diff: Sequence[StagedFile] | None = None,
     ) -> None:
-        """`settings` is a hash of all that the approval covers besides the files."""
-        self.scope, self._settings = scope, settings
+        """`settings` is a hash of all that the approval covers besides the files. `diff` is given for a check."""
+        self.scope, self._settings, self._diff = scope, settings, diff
         self.records: list[LogEntry] = []
         self.left_out: Counter[str] = Counter()  # files that `load` found it must withhold, by reason
         self._files, self._design, self._loader, self._redactor = files, design, loader, redactor
@@ -96,6 +97,8 @@ class ScopeFiles:
             return Found(str(error), [])
 
     def look_up_mentions(self, design: Sequence[StagedFile], sent: Mapping[str, Collection[int]], room: int) -> Found:
+        if self._diff is not None:
+            return look_up_surroundings(self._texts, self._diff, sent, room)
         return look_up_mentions(self._texts, design, self.records, sent, room)
 
     def sent_lines(self, file: StagedFile) -> SentLines:
@@ -161,7 +164,7 @@ class ScopeFiles:
     def _read(self, lookup: Lookup, sent: Mapping[str, Collection[int]], room: int) -> Found:
         name = self._named(lookup.text)
         if name in self._design:
-            return Found("That doc is part of the design, and is already in the material.", [])
+            return Found("That doc is already in the material.", [])
         if name is None:
             base = comparable(posixpath.basename(lookup.text.strip()))
             near = [other for other in self.paths() if comparable(posixpath.basename(other)) == base]

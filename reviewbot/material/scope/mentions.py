@@ -73,6 +73,23 @@ def look_up_mentions(
     return answer.found("", rows)
 
 
+def look_up_surroundings(
+    texts: Texts, diff: Sequence[StagedFile], sent: Mapping[str, Collection[int]], room: int
+) -> Found:
+    """For a check: the lines around each change to source, and then the rest of those files, as many as fit."""
+    answer = AnswerBuilder(sent, room, _NOTE_BYTES)
+    changed = [file for file in diff if file.path in texts.lengths and texts.tiers[file.path] == Tier.SOURCE]
+    changed.sort(key=lambda file: texts.lengths[file.path])
+    files = [(file, whole) for file in changed[:_MOST_PATHS] if (whole := texts.redacted(file.path))]
+    for file, whole in files:
+        for first, last in file.ranges:
+            answer.add(whole, range(max(1, first - _LINES_AROUND), min(len(whole.lines), last + _LINES_AROUND) + 1))
+    is_whole = {whole: answer.add(whole, range(licence_length(whole) + 1, len(whole.lines) + 1)) for _, whole in files}
+    answer.is_full = False  # the rows say what was not shown
+    rows = [f"{f.name}, {len(f.lines)} lines: {'whole' if fits else 'in part'}" for f, fits in is_whole.items()]
+    return answer.found("", rows)
+
+
 def named_folders(paths: Collection[str], design: Sequence[StagedFile]) -> list[str]:
     """The folders among `paths` that the design names, and those of the files that it names. It reads no file."""
     words, in_code = _words(design)

@@ -1,6 +1,6 @@
 """Scripted replies for the modes other than review. Each mode's script ends in consensus on O1."""
 
-from tests.support.models import DOC, anchor, final, ruling
+from tests.support.models import DOC, DOC_PATH, anchor, final, objection, ruling
 
 AGREE = final(**{f"O{n}": "agree" for n in range(1, 30)})
 REVISED = DOC.replace("never expire", "expire after an hour")
@@ -90,4 +90,40 @@ SUMMARY = {
 }
 DUET = {"turn": [turn()], "summary": [SUMMARY], "final": [AGREE]}
 
-SCRIPTS = {"review": {}, "options": OPTIONS, "verdict": VERDICT, "refine": REFINE, "duet": DUET}
+CODE_PATH = "src/profiles.py"
+EXPIRY = "PROFILES = Cache(expire_after=3600)"
+FILL = "return PROFILES.setdefault(user_id, load(user_id))"
+CODE = f"{EXPIRY}\n\n\ndef lookup(user_id):\n    {FILL}\n"
+BROKEN = [anchor(), anchor(EXPIRY, 1, CODE_PATH)]
+MET = [anchor("The cache is filled on the first read of each profile.", 6), anchor(FILL, 5, CODE_PATH)]
+
+
+def requirement(status="met", anchors=MET, text="Fill the cache on a read."):
+    return {"text": text, "anchors": anchors, "status": status}
+
+
+def breach(title="Entries expire", anchors=BROKEN, **fields):
+    return objection(title, anchors, **{"conflicts": DOC_PATH, **fields})
+
+
+def checked(*requirements, objections=(), **fields):
+    return {"requirements": list(requirements), "objections": list(objections), **fields}
+
+
+CHECK = {
+    "attack": [checked(requirement(), requirement("broken", BROKEN, "Keep entries."), objections=[breach()])],
+    "defence": [{"rulings": [ruling(anchors=BROKEN)], "missed": []}],
+    "final": [AGREE],
+}
+
+SCRIPTS = {"review": {}, "options": OPTIONS, "verdict": VERDICT, "refine": REFINE, "duet": DUET, "check": CHECK}
+
+
+def ready_for(desk, mode):
+    """The flags that start `mode`. A check also needs the design merged, a change to the code and a yes."""
+    if mode != "check":
+        return ["--mode", mode]
+    if not (desk.root / ".git").exists():
+        desk.commit()
+    desk.write({CODE_PATH: CODE})
+    return ["--mode", mode, "--yes"]

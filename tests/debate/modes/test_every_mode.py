@@ -9,13 +9,15 @@ from reviewbot.debate.asking.extraction import map_strings
 from reviewbot.errors import StoppedError
 from reviewbot.report.debate import render_report
 from reviewbot.report.links import Links
-from tests.debate.modes.scripts import SCRIPTS
+from reviewbot.request import MODES
+from tests.debate.modes.scripts import BROKEN, MET, SCRIPTS, ready_for
 from tests.support.models import DOC, DOC_PATH, REVIEW
 from tests.support.rendering import EVERYTHING_HOSTILE, OUR_TAGS, Page
 from tests.support.terminal import CONFIG
 
 FIXED = {"agree", "dispute", "accept", "partial", "reject", "verified", "reasoned", "defer", "revise", "pass", "fail"}
 FIXED |= {"high", "C1", DOC_PATH, "Entries never expire.", *(f"O{n}" for n in range(30))}
+FIXED |= {"met", "broken", *(anchor[key] for anchor in (*BROKEN, *MET) for key in ("path", "quote"))}
 every_mode = pytest.mark.parametrize("mode", SCRIPTS)
 
 
@@ -29,7 +31,7 @@ def script_with(models, mode, change):
 def test_a_budget_stops_it_as_incomplete_and_keeps_what_was_paid_for(desk, models, mode):
     desk.configure(tail="[budget]\ncalls = 1\n")
     models.script(SCRIPTS[mode])
-    run = desk.debate("--mode", mode)
+    run = desk.debate(*ready_for(desk, mode))
 
     assert (run.code, run.stored["status"], len(models.calls())) == (1, "incomplete", 1)
     assert "`budget.calls` is 1" in run.report
@@ -40,7 +42,7 @@ def test_a_budget_stops_it_as_incomplete_and_keeps_what_was_paid_for(desk, model
 @every_mode
 def test_the_material_is_in_each_session_once(desk, models, mode):
     models.script(SCRIPTS[mode])
-    desk.debate("--mode", mode)
+    desk.debate(*ready_for(desk, mode))
 
     for session in {call["session"] for call in models.calls()}:
         prompts = "".join(call["prompt"] for call in models.calls() if call["session"] == session)
@@ -52,7 +54,7 @@ def test_a_key_in_a_reply_reaches_no_other_model_and_no_file(desk, models, mode,
     own, token = "plain" + "words-as-a-key", "ghp_" + "a1B2c3" * 6
     monkeypatch.setenv("ACME_API_KEY", own)
     script_with(models, mode, lambda text: f"{text} {token} {own[:5]}\u200b{own[5:]}")
-    run = desk.debate("--mode", mode, "--topic", f"Is {token} safe?")
+    run = desk.debate(*ready_for(desk, mode), "--topic", f"Is {token} safe?")
 
     everything = run.out + run.err + models.received + "".join(path.read_text() for path in run.folder.iterdir())
     assert run.code == 0
@@ -64,7 +66,7 @@ def test_a_key_in_a_reply_reaches_no_other_model_and_no_file(desk, models, mode,
 def test_no_text_from_a_model_a_title_or_a_topic_becomes_markup(desk, models, mode):
     desk.write({DOC_PATH: DOC.replace("Cache user profiles", "[a](//evil.example) <img src=x> @octocat #1")})
     script_with(models, mode, lambda text: f"{text} {EVERYTHING_HOSTILE}")
-    run = desk.debate("--mode", mode, "--topic", EVERYTHING_HOSTILE)
+    run = desk.debate(*ready_for(desk, mode), "--topic", EVERYTHING_HOSTILE)
     desk.run("record", run.folder, "--yes")
 
     assert run.code == 0
@@ -77,7 +79,7 @@ def test_no_text_from_a_model_a_title_or_a_topic_becomes_markup(desk, models, mo
 @every_mode
 def test_a_long_chinese_report_shortens_no_finding_and_closes_its_markup(desk, models, mode):
     script_with(models, mode, lambda text: text + "缓存`*_<@" * 2_000)
-    outcome, links = desk.debate("--mode", mode).outcome, Links("https://github.example/acme/shop", "c0ffee")
+    outcome, links = desk.debate(*ready_for(desk, mode)).outcome, Links("https://github.example/acme/shop", "c0ffee")
     page = Page(render_report(outcome, links))
 
     page.assert_inert(OUR_TAGS, links.repository_url)
@@ -89,11 +91,11 @@ def test_a_long_chinese_report_shortens_no_finding_and_closes_its_markup(desk, m
 def test_one_vendor_needs_the_flag_and_leaves_nothing_to_record(desk, models, mode):
     desk.write({CONFIG: models.config().replace('"bolt"', '"acme"')})
     models.script(SCRIPTS[mode])
-    refused = desk.debate("--mode", mode)
+    refused = desk.debate(*ready_for(desk, mode))
     assert (refused.code, models.calls()) == (2, [])
     assert "two vendors" in refused.err
 
-    run = desk.debate("--mode", mode, "--one-vendor")
+    run = desk.debate(*ready_for(desk, mode), "--one-vendor")
     assert (run.code, set(run.categories.values())) == (0, {"unresolved"})
     assert "self-review" in run.report
     assert "self-review" in desk.run("record", run.folder, "--yes").err
@@ -113,4 +115,8 @@ def test_a_debate_that_stops_before_its_first_call_still_has_a_report(desk, mode
 
     monkeypatch.setattr(pipeline, "write_stage", stop)
 
-    assert "Nothing was sent" in desk.debate("--mode", mode).report
+    assert "Nothing was sent" in desk.debate(*ready_for(desk, mode)).report
+
+
+def test_every_mode_has_a_script():
+    assert set(SCRIPTS) == set(MODES)

@@ -98,7 +98,7 @@ def test_the_design_is_never_served_and_its_earlier_record_has_a_name_of_its_own
     project.change({ADR: RECORD}, {ADR: "# Scheduler\n\n<!-- between us -->\nWe need one.\n"})
     library = loaded(project, staged=project.gather(ADR).files)
     assert [record.path for record in library.records] == [f"./{ADR}"]
-    assert ask(library, "read", ADR) == ("That doc is part of the design, and is already in the material.", [])
+    assert ask(library, "read", ADR) == ("That doc is already in the material.", [])
     assert "Cron is enough" in served(ask(library, "read", f"./{ADR}"))[f"./{ADR}"]
     assert ask(library, "search", "between us") == ("No hits in the scope.", [])
     assert list(served(ask(library, "search", "cron", "docs/adr"))) == [f"./{ADR}"]
