@@ -9,6 +9,7 @@ from reviewbot.action.dispatch import Dispatcher
 from reviewbot.action.faults import ending_in_a_message, naming_own_faults
 from reviewbot.action.github.client import Api
 from reviewbot.action.github.conversation import PullConversation
+from reviewbot.action.inline.keeper import ThreadKeeper
 from reviewbot.action.job import Job
 from reviewbot.action.rules import due_for_debate, due_for_record
 
@@ -33,9 +34,13 @@ def run_action(phase: Literal["record", "debate"] | None, environment: Mapping[s
         conversation = PullConversation(api, job.pull_number, job.woken_by, job.as_posted, job.made_ready)
         bot = Bot(conversation, job)
         dispatcher = Dispatcher(bot, Api(job.api_url, job.repository, job.record_token), open_workspace)
+        threads = ThreadKeeper(bot)
         if phase != "debate":
             dispatcher.run(due_for_record)
+            threads.resolve_finished()
         if phase != "record":
+            threads.comment_if_due(by_this_run=False)  # a run may have stopped between its report and its review
             dispatcher.run(due_for_debate)
+            threads.comment_if_due(by_this_run=True)
         job.count_unless_debated(report.report.outcome if (report := bot.thread.newest_report) else None)
     return job.finish()

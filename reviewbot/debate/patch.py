@@ -13,7 +13,7 @@ from reviewbot.model.disclosure import StagedFile
 BOM = "\ufeff"
 
 
-class Edit(NamedTuple):
+class Change(NamedTuple):
     """Replace the lines from index `start` up to `end`."""
 
     start: int
@@ -23,7 +23,8 @@ class Edit(NamedTuple):
 
 class Revision(NamedTuple):
     patch: str
-    by_hand: list[Edit]  # changes to lines that the writer never saw as they really are
+    changes: list[Change]  # those in the patch
+    by_hand: list[Change]  # changes to lines that the writer never saw as they really are
 
 
 def revise(file: StagedFile, draft: str) -> Revision | None:
@@ -39,40 +40,40 @@ def revise(file: StagedFile, draft: str) -> Revision | None:
     hidden = {i for i, line in enumerate(raw) if line.removesuffix("\r").removeprefix(BOM) != staged[i]}
     blanked = {i for i in hidden if not staged[i].strip()}
 
-    edits, by_hand = [], []
-    for edit in _differences(staged, split_lines(draft.replace("\r\n", "\n"))):
-        shown = [i for i in range(edit.start, edit.end) if i not in blanked]
-        writes = any(map(str.strip, edit.lines))
-        within_hidden = not shown and (edit.start < edit.end or {edit.start - 1, edit.start} <= hidden)
-        if hidden & set(shown) or _has_mark(edit.lines) or (within_hidden and writes):
-            by_hand.append(edit)
+    changes, by_hand = [], []
+    for change in _differences(staged, split_lines(draft.replace("\r\n", "\n"))):
+        shown = [i for i in range(change.start, change.end) if i not in blanked]
+        writes = any(map(str.strip, change.lines))
+        within_hidden = not shown and (change.start < change.end or {change.start - 1, change.start} <= hidden)
+        if hidden & set(shown) or _has_mark(change.lines) or (within_hidden and writes):
+            by_hand.append(change)
         elif not within_hidden:
-            edits += _around_blanked(edit, shown)
-    return Revision(_patch(file.path, raw, edits, ends_bare), by_hand)
+            changes += _around_blanked(change, shown)
+    return Revision(_patch(file.path, raw, changes, ends_bare), changes, by_hand)
 
 
 def _has_mark(lines: Sequence[str]) -> bool:
     return any("[REDACTED:" in line or MARK in line for line in lines)
 
 
-def _differences(old: list[str], new: list[str]) -> Iterator[Edit]:
+def _differences(old: list[str], new: list[str]) -> Iterator[Change]:
     for tag, start, end, first, last in SequenceMatcher(None, old, new).get_opcodes():
         if tag == "replace" and end - start == last - first and _has_mark(old[start:end]):
-            yield from (Edit(start + n, start + n + 1, [line]) for n, line in enumerate(new[first:last]))
+            yield from (Change(start + n, start + n + 1, [line]) for n, line in enumerate(new[first:last]))
         elif tag != "equal":
-            yield Edit(start, end, new[first:last])
+            yield Change(start, end, new[first:last])
 
 
-def _around_blanked(edit: Edit, shown: list[int]) -> list[Edit]:
+def _around_blanked(change: Change, shown: list[int]) -> list[Change]:
     """Comments stay where they are. The new text goes in place of the first run of lines that the writer saw."""
     runs = [[i for _, i in run] for _, run in groupby(enumerate(shown), lambda pair: pair[1] - pair[0])]
-    return [Edit(run[0], run[-1] + 1, [] if n else edit.lines) for n, run in enumerate(runs)] or [edit]
+    return [Change(run[0], run[-1] + 1, [] if n else change.lines) for n, run in enumerate(runs)] or [change]
 
 
-def _patch(path: str, raw: list[str], edits: list[Edit], ends_bare: bool) -> str:
+def _patch(path: str, raw: list[str], changes: list[Change], ends_bare: bool) -> str:
     line_end = "\r\n" if raw[0].endswith("\r") else "\n"
     hunks, shift = [], 0
-    for start, end, lines in edits:
+    for start, end, lines in changes:
         removed, added = raw[start:end], [f"+{line}{line_end}" for line in lines]
         first = start
         if ends_bare and start == len(raw):  # text cannot follow a line that has no end

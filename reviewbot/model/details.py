@@ -2,6 +2,7 @@
 
 from typing import Literal
 
+from reviewbot.model.item import Edit
 from reviewbot.value import Value
 
 
@@ -75,6 +76,7 @@ class RefineDetails(Value):
     rounds: list[ChallengedRound] = []
     unchanged: bool = False
     by_hand: list[EditByHand] = []
+    edits: list[Edit] = []  # the changes of a draft that passed, as far as they can be made one by one
 
 
 class TalkReply(Value):

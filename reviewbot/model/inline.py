@@ -19,7 +19,7 @@ class UnreadReply(Value):
 class OnLines(Value):
     """A name is a finding's id, or that of one of refine's changes, such as C1."""
 
-    debates: list[str] = []  # the ids of this debate and the earlier ones, if they were to open threads
+    opens_threads: bool = True  # with `inline = false`, only the threads of earlier debates are kept up to date
     replies_taken: list[int] = []  # the ids of the replies that have become answers
     due: bool = False  # the comments have yet to be posted, so the next run tries
     commented: list[str] = []  # the names that have a thread

@@ -5,6 +5,7 @@ from typing import Any
 from reviewbot.model.outcome import Outcome
 from reviewbot.report import findings
 from reviewbot.report.disclosure import render_sent
+from reviewbot.report.edits import diff_of, offered_edits
 from reviewbot.report.links import Links
 from reviewbot.report.templates import Markdown, render, templates_in
 
@@ -57,6 +58,8 @@ def _facts(outcome: Outcome, links: Links, folder: str) -> dict[str, Any]:
         "groups": findings.grouped(outcome),
         "todo": findings.Todo.of(outcome),
         "findings": findings,
+        "edits": offered_edits(outcome),
+        "diff_of": diff_of,
         "links": links,
         "folder": folder,
         "home": design[0].path if len(design) == 1 else "",  # quotes of the only doc need no path

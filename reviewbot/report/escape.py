@@ -50,9 +50,17 @@ def cell(text: str) -> str:
 
 def fence(text: str, language: str = "text") -> str:
     """A code block that nothing in `text` can close."""
-    text = plain(text).rstrip("\n")
-    ticks = "`" * max(3, _longest_tick_run(text) + 1)
-    return f"{ticks}{language}\n{text}\n{ticks}"
+    return _fenced(plain(text).rstrip("\n") + "\n", language)
+
+
+def suggestion(lines: str) -> str:
+    """GitHub commits what this block holds, so nothing in it is changed. `lines` is empty or ends with a line feed."""
+    return _fenced(lines, "suggestion")
+
+
+def _fenced(lines: str, language: str) -> str:
+    ticks = "`" * max(3, _longest_tick_run(lines) + 1)
+    return f"{ticks}{language}\n{lines}{ticks}"
 
 
 def for_sites(markdown: str) -> str:

@@ -14,6 +14,7 @@ from reviewbot.action.debating.progress import Progress
 from reviewbot.action.github.client import GitHubError, with_retries
 from reviewbot.action.github.conversation import GoneError
 from reviewbot.action.handlers.close_debate import fold
+from reviewbot.action.inline.keeper import comments_due
 from reviewbot.action.rules.housekeeping import foldable
 from reviewbot.action.rules.thread import Posted
 from reviewbot.debate.asking.journal import JournalEntry
@@ -31,8 +32,9 @@ _BYTES_PER_CHARACTER = 4
 
 class Publisher:
     def __init__(
-        self, bot: Bot, posted: Posted, outcome: Outcome, folder: str, replies: Sequence[JournalEntry]
+        self, bot: Bot, posted: Posted, outcome: Outcome, folder: str, replies: Sequence[JournalEntry], *, inline: bool
     ) -> None:
+        self._inline = inline
         self._bot, self._posted, self._outcome, self._folder, self._replies = bot, posted, outcome, folder, replies
         self._links = bot.links(outcome.disclosure.material.commit)
 
@@ -81,6 +83,7 @@ class Publisher:
                 render_findings(outcome, self._links, steps=steps_for(state, pull)), appendix, room(state)
             )
         older = newest.report if (newest := self._bot.thread.newest_report) else None
+        outcome.on_lines = comments_due(older.outcome if older else None, opens_threads=self._inline)
         report = Report(
             outcome=outcome,
             path=record_path(self._folder, recordable(outcome), pull.number),

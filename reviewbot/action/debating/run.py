@@ -74,7 +74,8 @@ class DebateRun:
             outcome.answers = [*outcome.answers, *self._late_answers]  # for the next debate
             outcome.approval = self._approval
             outcome.warnings[:0] = filter(None, [self._state.warning])
-            Publisher(self._bot, posted, outcome, self._folder, self._journal.entries).publish(progress)
+            inline = self._workspace.config.inline
+            Publisher(self._bot, posted, outcome, self._folder, self._journal.entries, inline=inline).publish(progress)
         finally:
             progress.close()
 

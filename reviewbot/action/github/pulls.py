@@ -36,6 +36,7 @@ class CommentableLines:
     """The first and last line of each hunk of a diff, by path. Lines count from 1, in the file's new version."""
 
     hunks: Mapping[str, list[tuple[int, int]]]
+    pushed: bool = False  # the pull request has a newer commit by now
 
     def allows(self, path: str, first: int, last: int) -> bool:
         """Whether one comment can cover all of these lines, as a suggestion must."""
@@ -49,22 +50,24 @@ class CommentableLines:
 
 def read_commentable_lines(api: Api, number: int, base: str, commit: str, paths: Collection[str]) -> CommentableLines:
     """For those paths, with the pull request at `commit`. GitHub gives no hunks for a binary or very large file."""
-    wanted, hunks = set(paths), {}
-    for file in _changed_files(api, number, base, commit) if wanted else ():
+    wanted, hunks, pushed = set(paths), {}, False
+    for file, is_from_comparison in _changed_files(api, number, base, commit) if wanted else ():
+        pushed = is_from_comparison
         if file["filename"] in wanted:
             spans = [(int(start), int(count or 1)) for start, count in _HUNK_HEADER.findall(file.get("patch") or "")]
             hunks[file["filename"]] = [(start, start + count - 1) for start, count in spans if count]
             if len(hunks) == len(wanted):
                 break
-    return CommentableLines(hunks)
+    return CommentableLines(hunks, pushed)
 
 
-def _changed_files(api: Api, number: int, base: str, commit: str) -> Iterator[Any]:
+def _changed_files(api: Api, number: int, base: str, commit: str) -> Iterator[tuple[Any, bool]]:
     """A pull request lists the files of its newest commit. After a push, a comparison gives up to 300 of ours."""
     for file in islice(api.pages(f"/pulls/{number}/files"), MAX_FILES):
         if file["status"] == "removed":
             continue
         if not file["contents_url"].endswith(commit):
-            yield from api.call("GET", f"/compare/{base}...{commit}", per_page=1).get("files", ())
+            compared = api.call("GET", f"/compare/{base}...{commit}", per_page=1)
+            yield from ((ours, True) for ours in compared.get("files", ()))
             return
-        yield file
+        yield file, False

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
 
+from reviewbot.action.github.calls import list_never_edited
 from reviewbot.action.github.client import Api, GitHubError, with_retries
 from reviewbot.action.github.conversation import account
 from reviewbot.action.github.markers import key_of, with_marker, without_marker
@@ -35,6 +36,7 @@ class LineComment:
 @dataclass(frozen=True)
 class Reply:
     id: int
+    node_id: str
     author: str
     by_person: bool
     body: str
@@ -52,6 +54,7 @@ class ReviewThread:
     url: str
     body: str  # without the marker
     outdated: bool  # a push has changed its lines
+    place: tuple[str, str, int, int]  # its commit, path, and first and last line; the lines are 0 if it is outdated
     replies: tuple[Reply, ...]  # oldest first, by anyone
 
 
@@ -82,11 +85,22 @@ def list_threads(api: Api, number: int) -> list[ReviewThread]:
             url=raw["html_url"],
             body=without_marker(raw["body"]),
             outdated=raw.get("line") is None,
+            place=(raw["commit_id"], raw["path"], raw.get("start_line") or raw.get("line") or 0, raw.get("line") or 0),
             replies=tuple(replies.get(raw["id"], ())),
         )
         for raw in comments
         if not raw.get("in_reply_to_id") and (key := key_of(raw))
     ]
+
+
+def edited_replies(api: Api, replies: Sequence[Reply]) -> set[int]:
+    """Their ids. `updated` also moves when a pending review is submitted, so GraphQL is asked about those."""
+    doubted = {reply.node_id: reply.id for reply in replies if reply.updated != reply.created}
+    nodes = list(doubted)
+    for start in range(0, len(nodes), 100):
+        for node in list_never_edited(api, nodes[start : start + 100]):
+            del doubted[node]
+    return set(doubted.values())
 
 
 def edit_threads(api: Api, bodies: Mapping[ReviewThread, str]) -> None:
@@ -124,7 +138,7 @@ def _as_json(comment: LineComment) -> dict[str, Any]:
 
 def _reply(raw: Any) -> Reply:
     created, updated = datetime.fromisoformat(raw["created_at"]), datetime.fromisoformat(raw["updated_at"])
-    return Reply(raw["id"], *account(raw["user"]), raw["body"], created, updated, raw["html_url"])
+    return Reply(raw["id"], raw["node_id"], *account(raw["user"]), raw["body"], created, updated, raw["html_url"])
 
 
 def _thread_nodes(api: Api, number: int) -> Iterator[Any]:

@@ -13,6 +13,7 @@ from reviewbot.action.github.client import raise_if_transient
 from reviewbot.action.handlers.close_debate import supersede
 from reviewbot.action.handlers.refuse_command import end_unstarted
 from reviewbot.action.handlers.respond import respond
+from reviewbot.action.inline.replies import take_replies
 from reviewbot.action.rules import deleted
 from reviewbot.action.rules.steps import RefuseCommand, Respond, Start
 from reviewbot.action.rules.thread import Posted
@@ -44,6 +45,7 @@ def start(bot: Bot, workspace: Workspace, step: Start) -> None:
 
 def _prepare(bot: Bot, workspace: Workspace, step: Start) -> Callable[[], None]:
     """Everything up to the first comment, so that a failure here can still be the answer."""
+    take_replies(bot, workspace.redact)
     thread, request, note_from = bot.thread, step.request, None
     waiting, lost = thread.open_request, deleted.unaccounted_for(thread, step.command.id)
     if step.by_author:  # a note is a maintainer's word, so only that of the request which is refreshed is sent

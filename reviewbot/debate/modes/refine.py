@@ -1,4 +1,4 @@
-"""Refine: a writer revises the doc until a challenger passes it. The draft leaves only as a file and a patch."""
+"""Refine: a writer revises the doc until a challenger passes it. The draft is only ever offered, never committed."""
 
 from collections.abc import Callable
 from typing import Annotated, Literal, TypeVar
@@ -8,6 +8,7 @@ from pydantic import AfterValidator, Field
 from reviewbot.debate.asking.seat import Seat
 from reviewbot.debate.closing import examine_consensus
 from reviewbot.debate.context import DebateContext, Result
+from reviewbot.debate.edits import edits_for
 from reviewbot.debate.items import apply_positions, apply_rulings, raised
 from reviewbot.debate.patch import revise
 from reviewbot.debate.replies import (
@@ -76,7 +77,7 @@ class Challenge(Checks):
         return [self.summary.casefold(), *sorted(point.title.casefold() for point in self.points)]
 
 
-class BothSeatsDiedError(ChannelError):
+class BothSidesFailedError(ChannelError):
     pass
 
 
@@ -90,7 +91,7 @@ class Rewrite:
         self._writer: Seat | None = None
         self._challenges: list[Challenge] = []
         self._open: list[Item] = []
-        self._died: set[tuple[int, str]] = set()
+        self._failed: set[tuple[int, str]] = set()
         self._details = context.keep(RefineDetails())
         context.clear()
         if self._doc and context.material.design[1:]:
@@ -98,10 +99,10 @@ class Rewrite:
 
     def run(self) -> Result:
         if not self._doc:
-            self._survive(1, "writer", self._write)
+            self._with_one_retry(1, "writer", self._write)
         for round in range(1, MAX_ROUNDS + 1):
             was_open = list(self._open)
-            challenge = self._survive(round, "challenger", self._challenge)
+            challenge = self._with_one_retry(round, "challenger", self._challenge)
             if challenge.verdict == "pass" and round > 1:
                 self._details.passed = True
                 self._publish()
@@ -111,7 +112,7 @@ class Rewrite:
             if round > 1 and (self._open == was_open or challenge.feedback == self._challenges[-2].feedback):
                 return self._not_passed("stalemate", f"rounds {round - 1} and {round} ended in a stalemate")
             if round < MAX_ROUNDS:
-                self._survive(round, "writer", self._write)
+                self._with_one_retry(round, "writer", self._write)
         return self._not_passed("round-limit", f"the limit of {MAX_ROUNDS} rounds was reached")
 
     def _challenge(self, round: int) -> Challenge:
@@ -144,14 +145,14 @@ class Rewrite:
             "closed": [item for item in self._context.items if item not in self._open],
         }
 
-    def _survive(self, round: int, seat: str, step: Callable[[int], T]) -> T:
-        """A seat that dies reopens on the same channel, once a round."""
+    def _with_one_retry(self, round: int, seat: str, step: Callable[[int], T]) -> T:
+        """A side that fails gets one new session on the same channel in each round."""
         try:
             return step(round)
         except ChannelError as error:
-            self._died.add((round, seat))
-            if {(round, "writer"), (round, "challenger")} <= self._died:
-                raise BothSeatsDiedError(error.fault, error.cause, error.next_step) from None
+            self._failed.add((round, seat))
+            if {(round, "writer"), (round, "challenger")} <= self._failed:
+                raise BothSidesFailedError(error.fault, error.cause, error.next_step) from None
             self._context.journal.keep_failure()
             self._context.notify(f"{error.cause} The {seat} starts a new session.")
             return step(round)
@@ -168,6 +169,7 @@ class Rewrite:
         if revision := self._doc and self._doc.path != DESCRIPTION and revise(self._doc, self._draft):
             attachments["refined.patch"] = revision.patch
             details.by_hand = [EditByHand(line=e.start + 1, text="\n".join(e.lines)) for e in revision.by_hand]
+            details.edits = edits_for(self._doc, revision.changes) if details.passed else []
 
 
 def most_asks(terms: Terms, material: Material) -> int:
@@ -183,15 +185,17 @@ def most_asks(terms: Terms, material: Material) -> int:
 def debate(context: DebateContext) -> Result:
     try:
         result = Rewrite(context).run()
-    except BothSeatsDiedError:
+    except BothSidesFailedError:
         context.journal.keep_failure()
-        context.notify("Both seats died in one round, so the loop starts again from the original.")
+        context.notify("Both models failed in one round, so the rewrite starts again from the original.")
         result = Rewrite(context).run()
+    for item in context.items:
+        item.edit = None  # the draft carries out the rulings
     examine_consensus(context)
     return result
 
 
 def _doc(terms: Terms, material: Material) -> StagedFile | None:
     """The first draft. Given a topic, a pull request's description is only background."""
-    brief = material.main_doc
-    return None if brief and brief.path == DESCRIPTION and terms.topic else brief
+    doc = material.main_doc
+    return None if doc and doc.path == DESCRIPTION and terms.topic else doc

@@ -47,11 +47,9 @@ def _node(nodes, id):
 
 
 def _last_edits(hub, ids):
-    edits = {
-        f"IC_{comment.id}": shapes.time(comment.updated_at) if comment.revisions else None
-        for pr in hub.pulls.values()
-        for comment in pr.comments
-    }
+    comments = {f"IC_{comment.id}": comment for pr in hub.pulls.values() for comment in pr.comments}
+    comments |= {f"PRRC_{c.id}": c for pr in hub.pulls.values() for thread in pr.threads for c in thread.comments}
+    edits = {id: shapes.time(comment.updated_at) if comment.revisions else None for id, comment in comments.items()}
     return {"data": {"nodes": [{"id": id, "lastEditedAt": edits[id]} if id in edits else None for id in ids]}}
 
 
