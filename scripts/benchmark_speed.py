@@ -37,11 +37,17 @@ def prepare_pr_agent() -> None:
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--runs", type=int, choices=range(1, 51), default=5, metavar="N", help="default: 5")
-    runs = parser.parse_args().runs
+    parser.add_argument("--against", type=Path, metavar="DIR", help="only compare a debate with another checkout's")
+    arguments = parser.parse_args()
+    runs, other = arguments.runs, arguments.against and arguments.against.resolve()
+    if other and not (other / "reviewbot/__init__.py").is_file():
+        parser.error(f"{other} is not a checkout of reviewbot")
     python = prepare(".venv", "runtime.txt", "dev.txt")
     prepare(".venv-run", "runtime.txt")
+    os.chdir(ROOT)
+    if other:
+        sys.exit(run_isolated([str(python), "-m", "benchmarks.speed.debates", str(runs), str(other)]))
     prepare_pr_agent()
     fill_wheelhouse(python)
     run(sys.executable, "scripts/install_clis.py")
-    os.chdir(ROOT)
     sys.exit(run_isolated([str(python), "-m", "benchmarks.speed.tables", str(runs)]))

@@ -15,13 +15,14 @@ _STOPWATCH = """
 import os, sys, time
 start = time.perf_counter()
 _, status, usage = os.wait4(os.posix_spawn(sys.argv[2], sys.argv[2:], os.environ), 0)
-open(sys.argv[1], "w").write(f"{time.perf_counter() - start} {usage.ru_maxrss}")
+open(sys.argv[1], "w").write(f"{time.perf_counter() - start} {usage.ru_utime + usage.ru_stime} {usage.ru_maxrss}")
 sys.exit(os.waitstatus_to_exitcode(status))
 """
 
 
 class Cost(NamedTuple):
     seconds: float
+    cpu_seconds: float  # with those of git and any other child
     megabytes: float  # the peak resident size of the largest process
     api_calls: int
 
@@ -38,9 +39,15 @@ def measure(command, variables=None, hub=None):
             text=True,
         )
         assert done.returncode == 0, f"{command} failed:\n{done.stdout}{done.stderr}"
-        seconds, kibibytes = map(float, result.read_text().split())
-    return Cost(seconds, kibibytes * 1024 / 1e6, len(hub.api_calls) - before if hub else 0)
+        seconds, cpu_seconds, kibibytes = map(float, result.read_text().split())
+    return Cost(seconds, cpu_seconds, kibibytes * 1024 / 1e6, len(hub.api_calls) - before if hub else 0)
 
 
 def median(costs):
     return Cost(*map(statistics.median_low, zip(*costs, strict=True)))
+
+
+def print_table(heads, rows):
+    for row in (heads, ["---", *["---:"] * (len(heads) - 1)], *rows):
+        print(f"| {' | '.join(map(str, row))} |")
+    print()

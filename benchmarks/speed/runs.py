@@ -30,13 +30,13 @@ def help_text():
 
 
 def doc_debate(size):
-    with _scene(size) as (pr, api):
+    with scene(size) as (pr, api):
         pr.comment("maintainer", "/debate")
         return _debate(pr, api)
 
 
 def doc_debate_through_clis(size):
-    with _scene(size, four_rounds.codex_and_claude) as (pr, api):
+    with scene(size, four_rounds.codex_and_claude) as (pr, api):
         pr.comment("maintainer", "/debate")
         path = os.pathsep.join([str(ROOT / ".tools/clis/bin"), os.environ["PATH"]])
         return _debate(pr, api, PATH=path, **KEYS)
@@ -44,14 +44,14 @@ def doc_debate_through_clis(size):
 
 def story(size):
     """The cost of each run, from the request to a last one that finds nothing due."""
-    with _scene(size) as (pr, api):
+    with scene(size) as (pr, api):
         pr.comment("maintainer", "/debate --diff")
-        request = _action(pr, "requested")
+        request = action(pr, "requested")
         pr.label("maintainer", "debate:share")
         debate = _debate(pr, api)
         assert api.wire.count(f"module{size.files - 1}.py") >= 4, "the diff was to reach every round"
         pr.label("maintainer", "debate:record")
-        return {"request": request, "debate": debate, "record": _action(pr, "recorded"), "idle": _action(pr, "idle")}
+        return {"request": request, "debate": debate, "record": action(pr, "recorded"), "idle": action(pr, "idle")}
 
 
 def fresh_runner(size):
@@ -59,16 +59,16 @@ def fresh_runner(size):
     wheels = str(ROOT / ".tools/wheels")
     offline = {"PIP_NO_INDEX": "1", "PIP_FIND_LINKS": wheels, "UV_OFFLINE": "1", "UV_FIND_LINKS": wheels}
     costs = {}
-    with _scene(size) as (pr, _):
+    with scene(size) as (pr, _):
         pr.comment("maintainer", "/debate")
         for phase, status in {"record": "idle", "debate": "complete"}.items():
             runner = pr.environment()
             costs["install"] = measure([sys.executable, "-I", ROOT / "scripts/install_action.py"], runner | offline)
             python = Path(runner["GITHUB_OUTPUT"]).read_text().strip().removeprefix("python=")
-            action = Path(runner["RUNNER_TEMP"], "action")
+            copy = Path(runner["RUNNER_TEMP"], "action")
             for name in ("reviewbot", "prompts"):
-                shutil.copytree(ROOT / name, action / name, ignore=shutil.ignore_patterns("__pycache__"))
-            costs[f"{phase} job"] = _action(pr, status, phase, python=python, PYTHONPATH=str(action))
+                shutil.copytree(ROOT / name, copy / name, ignore=shutil.ignore_patterns("__pycache__"))
+            costs[f"{phase} job"] = action(pr, status, phase, python=python, PYTHONPATH=str(copy))
     return costs
 
 
@@ -87,7 +87,7 @@ def longest_gap_between_rounds(size):
             edits.append(time.perf_counter())
             time.sleep(SLOW_EDIT_SECONDS)
 
-    with _scene(size) as (pr, api):
+    with scene(size) as (pr, api):
         api.answer, pr.hub.on_request = slow_answer, slow_edit
         pr.comment("maintainer", "/debate")
         _debate(pr, api)
@@ -104,11 +104,11 @@ def installs_when_nothing_is_due(size):
         calls.touch()
         pr.comment("reader", "Thanks!")
         path = os.pathsep.join([folder, os.environ["PATH"]])
-        _action(pr, "idle", PATH=path, **KEYS)
+        action(pr, "idle", PATH=path, **KEYS)
         return len(calls.read_text().split())
 
 
-def _endpoints(api):
+def endpoints(api):
     """Three channels that need no vendor's program, as PR-Agent needs none."""
     config = "[roles]\n" + "".join(f'{role} = ["{vendor}"]\n' for role, vendor in VENDORS.items())
     for vendor in VENDORS.values():
@@ -118,19 +118,19 @@ def _endpoints(api):
 
 
 @contextmanager
-def _scene(size, configure=_endpoints):
+def scene(size, configure=endpoints):
     with ModelApi() as api, pull_request(size, {CONFIG_PATH: configure(api)}) as pr:
         api.answer = four_rounds.answer
         yield pr, api
 
 
 def _debate(pr, api, **variables):
-    cost = _action(pr, "complete", **variables)
+    cost = action(pr, "complete", **variables)
     assert [four_rounds.round_of(request) for request in four_rounds.rounds(api)] == four_rounds.ROUNDS
     return cost
 
 
-def _action(pr, status, *phase, python=PYTHON, **variables):
+def action(pr, status, *phase, python=PYTHON, **variables):
     runner = pr.environment()
     cost = measure([python, "-P", "-m", "reviewbot", "action", *phase], runner | variables, pr.hub)
     outputs = Path(runner["GITHUB_OUTPUT"]).read_text()

@@ -5,8 +5,8 @@ import platform
 import sys
 from collections import defaultdict
 
-from benchmarks.speed import pr_agent, prompts, runs
-from benchmarks.speed.measure import median
+from benchmarks.speed import debates, pr_agent, prompts, runs
+from benchmarks.speed.measure import median, print_table
 from benchmarks.speed.workload import Size
 from reviewbot.request import MODES
 
@@ -70,19 +70,13 @@ def targets(costs):
         ("A debate's time, over PR-Agent's", debate.seconds / costs["pr-agent"].seconds, 0.25),
         ("A debate's time, over the imports'", debate.seconds / imports, 3),
         ("A debate's peak memory, MB", debate.megabytes, 80),
-        ("A debate's GitHub API calls", debate.api_calls, 20),
+        ("A debate's GitHub API calls", debate.api_calls, debates.MOST_API_CALLS),
         ("`--help`, over the imports", costs["help"].seconds / imports, 0.4),
         *((f"Ten times {n}: time, over the usual", costs[s].seconds / debate.seconds, 10) for n, s in TENFOLD.items()),
         ("One doc among 5,000 changed files: time, over 10 files", costs["huge"].seconds / costs["doc"].seconds, 1.5),
         (f"Seconds between rounds when a progress edit takes {runs.SLOW_EDIT_SECONDS} s", gap, 0.5),
         ("CLI installs when nothing is due", runs.installs_when_nothing_is_due(USUAL), 0),
     ]
-
-
-def print_table(heads, rows):
-    for row in (heads, ["---", *["---:"] * (len(heads) - 1)], *rows):
-        print(f"| {' | '.join(map(str, row))} |")
-    print()
 
 
 def print_costs(head, labels, costs):
@@ -103,6 +97,7 @@ def main(repeats):
     print_costs("On a fresh runner", FRESH_RUNNER_LABELS, costs)
     rows = [(what, f"{value:.3g}", most, "yes" if value <= most else "NO") for what, value, most in targets(costs)]
     print_table(["Target", "Measured", "At most", "Met"], rows)
+    debates.print_debates(repeats)
     rows = [(f"`{mode}`", *(f"{figure:,}" for figure in prompts.sent_by(mode))) for mode in MODES]
     print_table(["Mode", "Sessions", "Calls", "Prompt bytes", "Copies of the material in a session"], rows)
 
