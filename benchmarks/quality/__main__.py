@@ -5,10 +5,11 @@ import sys
 import tempfile
 from collections.abc import Sequence
 from contextlib import ExitStack
+from dataclasses import replace
 from datetime import UTC, datetime
 from pathlib import Path
 
-from benchmarks.quality.cases import load_copies, load_repository_copies
+from benchmarks.quality.cases import load_change_copies, load_copies, load_repository_copies
 from benchmarks.quality.summary import LIMITS, summarise
 from benchmarks.quality.trial import Trial
 from reviewbot import pipeline
@@ -18,7 +19,7 @@ from reviewbot.cli.project import open_setting
 from reviewbot.cli.terminal import Terminal
 from reviewbot.errors import DebateError, InputError, ReviewbotError
 from reviewbot.report.escape import plain
-from reviewbot.request import Parser
+from reviewbot.request import MODES, Parser
 from reviewbot.route import Route
 from reviewbot.text import slug
 
@@ -39,15 +40,19 @@ def _parse(argv: Sequence[str] | None, cases: list[str]) -> argparse.Namespace:
     add = parser.add_argument
     add("--config", type=Path, action="append", required=True, metavar="FILE", help="a pair; repeat it to compare")
     add("--case", action="append", choices=cases, help="only this design; may be repeated")
+    others = [mode for mode in MODES if mode not in ("review", "check")]
+    add("--also", action="append", choices=others, metavar="MODE", help="also debate in this mode, to see its cost")
     add("--out", type=Path, metavar="DIR", help="a new or empty folder (default: a new one here)")
     add("--yes", action="store_true", help="make the calls without being asked")
     return parser.parse_args(argv)
 
 
 def _compare(argv: Sequence[str] | None, terminal: Terminal) -> int:
-    copies = load_copies() + load_repository_copies()
+    copies = load_copies() + load_repository_copies() + load_change_copies()
     arguments = _parse(argv, sorted({copy.case for copy in copies}))
     copies = [copy for copy in copies if not arguments.case or copy.case in arguments.case]
+    designs = [copy for copy in copies if copy.lookup is None and copy.mode == "review"]
+    copies += [replace(copy, mode=mode) for mode in dict.fromkeys(arguments.also or ()) for copy in designs]
     out = arguments.out or Path(f"debate-quality-{datetime.now(UTC):%Y-%m-%d-%H%M%S}")
     if any(out.glob("*")):
         raise InputError(f"`{out}` is not empty.", "Name a new folder, so that no earlier result is overwritten.")

@@ -12,8 +12,9 @@ HERE = Path(__file__).parent
 DOC = "docs/design.md"
 
 Kind = Literal["contradiction", "arithmetic", "migration", "retry", "authorisation", "diff"]
-RepositoryKind = Literal["premise", "conflict"]
+RepositoryKind = Literal["premise", "conflict", "breach"]
 Files = dict[str, str]
+CHANGED_REPOSITORY = {"locker-extension": "parcel-lockers", "hold-pause": "library-holds"}
 
 
 class Edit(BaseModel):
@@ -60,10 +61,13 @@ class Copy:
     files: Files
     flaws: list[Flaw]
     lookup: bool | None = None  # for a design with a repository: whether the rest of `files` may be looked up
+    mode: str = "review"
+    base: Files | None = None  # for a check: what was merged before `files`
 
     @property
     def name(self) -> str:
-        return f"{self.case}-{'flawed' if self.flaws else 'sound'}{'-lookup' if self.lookup else ''}"
+        name = f"{self.case}-{'flawed' if self.flaws else 'sound'}{'-lookup' if self.lookup else ''}"
+        return name if self.mode == "review" else f"{name}-{self.mode}"
 
 
 def load_copies() -> list[Copy]:
@@ -75,6 +79,15 @@ def load_repository_copies() -> list[Copy]:
     """Each repository's sound copy and its twin, first without look-ups and then with them."""
     copies = _load("repositories.toml", "repositories")
     return [replace(copy, lookup=lookup) for lookup in (False, True) for copy in copies]
+
+
+def load_change_copies() -> list[Copy]:
+    """Each change that keeps to its repository's design and records, followed by its twin."""
+    copies = []
+    for change in _load("changes.toml", "changes"):
+        base = _read(HERE / "repositories" / CHANGED_REPOSITORY[change.case])
+        copies.append(replace(change, files=base | change.files, mode="check", base=base))
+    return copies
 
 
 def _load(key: str, folder: str) -> list[Copy]:

@@ -11,6 +11,7 @@ from reviewbot.route import Route
 class Charge:
     step: str
     usage: Usage
+    prompt_bytes: int
 
 
 @dataclass
@@ -32,7 +33,7 @@ class _MeteredSession:
     charges: list[Charge]
 
     def send(self, call: Call) -> Completion:
-        charge = Charge(call.step, Usage())  # stays unknown if the call fails
+        charge = Charge(call.step, Usage(), len(call.prompt.encode()))  # stays unknown if the call fails
         self.charges.append(charge)
         answer = self.session.send(call)
         charge.usage = answer.usage

@@ -1,5 +1,6 @@
 """One debate against the key. README.md gives the rules by which a flaw counts as raised."""
 
+from collections import Counter
 from collections.abc import Sequence
 from typing import Any, Literal, NamedTuple
 
@@ -9,6 +10,7 @@ from benchmarks.quality.cases import DOC, Copy, Flaw, Kind, RepositoryKind
 from benchmarks.quality.metering import Charge
 from reviewbot.debate.events import Event, Replied
 from reviewbot.model.outcome import Outcome, Premise, Usage
+from reviewbot.model.requirement import status_of
 
 OPENING = "attack"
 
@@ -29,6 +31,7 @@ class Tally(BaseModel):
     quotes: int
     failed_quotes: int
     calls: list[Usage]
+    prompt_bytes: int = 0
 
 
 class Score(BaseModel):
@@ -38,6 +41,9 @@ class Score(BaseModel):
     flaws: list[FlawScore]  # none for a sound copy
     baseline: Tally
     debate: Tally
+    mode: str = "review"
+    false_breaches: list[str] = []  # of a check: the ids of the agreed breaches that match no flaw
+    requirements: dict[str, int] = {}  # of a check: how many have each status
     lookup: bool | None = None  # as in Copy
     premises: int = 0
     unchecked: int = 0
@@ -53,6 +59,8 @@ class _Claim(NamedTuple):
 
 
 def score(copy: Copy, outcome: Outcome, events: Sequence[Event], charges: Sequence[Charge]) -> Score:
+    if copy.mode != "review":
+        return _score_of_another_mode(copy, outcome, charges)
     replies = {event.asked.step: event.reply for event in events if isinstance(event, Replied)}
 
     def entries(step: str, field: str) -> list[dict[str, Any]]:
@@ -107,6 +115,27 @@ def score(copy: Copy, outcome: Outcome, events: Sequence[Event], charges: Sequen
     )
 
 
+def _score_of_another_mode(copy: Copy, outcome: Outcome, charges: Sequence[Charge]) -> Score:
+    """A check is scored by the lines of code that its breaches quote. Of any other mode only the cost is kept."""
+    agreed = [item.id for item in outcome.items if item.breach and status_of([item]) == "broken"]
+    flaws = []
+    for flaw in copy.flaws if copy.mode == "check" else ():
+        edited = {edit.path for edit in flaw.edits}
+        lines = {(path, line) for path, line in flaw.lines(copy.files) if path in edited}
+        ids = [item.id for item in outcome.items if any((q.path, n) in lines for q in item.evidence for n in q.lines)]
+        flaws.append(FlawScore(kind=flaw.kind, why=flaw.why, raised_by=ids, consensus=bool({*ids} & {*agreed})))
+    return Score(
+        name=copy.name,
+        mode=copy.mode,
+        complete=outcome.status == "complete",
+        flaws=flaws,
+        baseline=_tally(0, [], [], []),
+        debate=_tally(sum(bool(flaw.raised_by) for flaw in flaws), [], [], charges),
+        false_breaches=[id for id in agreed if not any(id in flaw.raised_by for flaw in flaws)],
+        requirements=Counter(requirement.status for requirement in outcome.requirements),
+    )
+
+
 def _breaches(flaw: Flaw, record: str) -> bool:
     return flaw.kind == "conflict" and flaw.shown is not None and flaw.shown.path == record
 
@@ -129,4 +158,5 @@ def _tally(raised: int, upheld: list[_Claim], quotes: list[dict[str, Any]], char
         quotes=len(quotes),
         failed_quotes=sum(not anchor["found"] for anchor in quotes),
         calls=[charge.usage for charge in charges],
+        prompt_bytes=sum(charge.prompt_bytes for charge in charges),
     )

@@ -5,10 +5,11 @@ from typing import get_args
 
 from benchmarks.quality.cases import Kind
 from benchmarks.quality.scoring import Score, Tally
+from reviewbot.request import MODES
 
 LIMITS = """\
 The single reviewer is the attacker's opening round of the same debates, so it cost no extra call.
-Incomplete debates count only towards calls, tokens and dollars. Probes are not counted.
+Incomplete debates count only towards the cost. Probes are not counted.
 The docs and the key are model-written, and code scores by line and cue word: read the debates behind a close result."""
 
 
@@ -18,13 +19,38 @@ def summarise(title: str, scores: Sequence[Score], planned: int) -> str:
     lines = [f"## {title}", "", f"Debates: {counts}."]
     if incomplete:
         lines.append(f"Incomplete: {', '.join(incomplete)}.")
-    if designs := [score for score in scores if score.lookup is None]:
+    if designs := [score for score in scores if score.lookup is None and score.mode == "review"]:
         lines += ["", *_design_tables(designs)]
     if any(score.lookup is not None for score in scores):
         without, offered = (_repository_column([s for s in scores if s.lookup is lookup]) for lookup in (False, True))
         rows = [(name, without[name], offered[name]) for name in offered]
         lines += ["", *_table(("Designs with a repository", "Without look-ups", "With look-ups"), rows)]
-    return "\n".join(lines)
+    if checks := [score for score in scores if score.mode == "check"]:
+        clean, planted = (_check_column([s for s in checks if bool(s.flaws) == flawed]) for flawed in (False, True))
+        lines += [
+            "",
+            *_table(("Checks", "Faithful changes", "Twins"), [(row, clean[row], planted[row]) for row in clean]),
+        ]
+    return "\n".join([*lines, "", *_cost_by_mode(scores)])
+
+
+def _check_column(scores: Sequence[Score]) -> dict[str, str]:
+    complete = [score for score in scores if score.complete]
+    flaws = [flaw for score in complete for flaw in score.flaws]
+    listed = sum(sum(score.requirements.values()) for score in complete)
+    return {
+        "Breaches raised": f"{sum(bool(flaw.raised_by) for flaw in flaws)} of {len(flaws)}",
+        "Breaches reported as broken": f"{sum(flaw.consensus for flaw in flaws)} of {len(flaws)}",
+        "Other breaches reported as broken": str(sum(len(score.false_breaches) for score in complete)),
+        "Requirements not checked": f"{sum(s.requirements.get('unchecked', 0) for s in complete)} of {listed}",
+        "Most calls in one check": str(max((len(score.debate.calls) for score in scores), default=0)),
+    }
+
+
+def _cost_by_mode(scores: Sequence[Score]) -> list[str]:
+    by_mode = {mode: [s.debate for s in scores if s.mode == mode] for mode in MODES}
+    rows = [(mode, len(tallies), *_cost(tallies).values()) for mode, tallies in by_mode.items() if tallies]
+    return _table(("Mode", "Debates", *_cost([])), rows)
 
 
 def _design_tables(scores: Sequence[Score]) -> list[str]:
@@ -87,6 +113,7 @@ def _cost(tallies: Sequence[Tally]) -> dict[str, str]:
     calls = [usage for tally in tallies for usage in tally.calls]
     return {
         "Calls": str(len(calls)),
+        "Prompt bytes": f"{sum(tally.prompt_bytes for tally in tallies):,}",
         "Tokens": total([usage.tokens for usage in calls], "{:,}"),
         "Dollars": total([usage.dollars for usage in calls], "${:,.2f}"),
     }

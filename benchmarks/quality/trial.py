@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from benchmarks.quality.cases import DOC, Copy
+from benchmarks.quality.cases import DOC, Copy, Files
 from benchmarks.quality.metering import Charge, MeteredChannel
 from benchmarks.quality.scoring import Score, score
 from reviewbot import pipeline, planning
@@ -63,24 +63,33 @@ class Trial:
 
 
 def _plan(copy: Copy, setting: planning.Setting) -> Disclosure:
-    if copy.lookup is None:
+    if copy.base:
+        selection = Selection(DOC)
+    elif copy.lookup is None:
         selection = Selection(DOC, diff=tuple(path for path in copy.files if path != DOC) or None)
     else:
         selection = Selection(DOC, lookup=() if copy.lookup else None)
-    return pipeline.plan(Request(selection), setting)
+    return pipeline.plan(Request(selection, copy.mode), setting)
 
 
 def _check_out(copy: Copy, project: Path) -> WorkingTree:
-    """The doc is new. A case's source is new too, while a repository's is what was there before."""
-    for path, text in copy.files.items():
-        (project / path).parent.mkdir(parents=True, exist_ok=True)
-        (project / path).write_bytes(text.encode())
+    """A case is all new. In a repository only the doc is new, and for a check only the change to the code."""
+    merged = copy.base or ({} if copy.lookup is None else {p: text for p, text in copy.files.items() if p != DOC})
+    _write(merged, project)
     # Without the user's own settings, which may sign commits or ignore files.
     settings = {"user.name": "maintainer", "user.email": "git@example.com", "core.excludesFile": os.devnull}
     git = Git(project, settings, {"GIT_CONFIG_GLOBAL": os.devnull, "GIT_CONFIG_NOSYSTEM": "1"})
     if len(copy.files) > 1:
         git.run("init", "--quiet", "--initial-branch=main")
-    if copy.lookup is not None:
-        git.run("add", "--", *(path for path in copy.files if path != DOC))
+    if merged:
+        git.run("add", "--", *merged)
         git.run("commit", "--quiet", "--message=Start")
+    _write(copy.files, project)
     return WorkingTree(project)
+
+
+def _write(files: Files, project: Path) -> None:
+    project.mkdir(parents=True, exist_ok=True)
+    for path, text in files.items():
+        (project / path).parent.mkdir(parents=True, exist_ok=True)
+        (project / path).write_bytes(text.encode())

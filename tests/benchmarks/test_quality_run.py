@@ -137,7 +137,7 @@ def test_two_pairs_are_reported_side_by_side(models, benchmark, tmp_path, capsys
 def test_without_a_yes_it_gives_the_most_calls_and_makes_none(models, benchmark, tmp_path, capsys):
     assert benchmark() == 2
 
-    assert "at most 231 calls" in capsys.readouterr().out  # 3 probes + 24 x 8 calls + 6 x 6 look-up turns
+    assert "at most 271 calls" in capsys.readouterr().out  # 3 probes + 24 x 8 + 6 x 6 look-ups + 4 checks x 10
     assert models.calls() == models.calls("probe") == []
     assert not (tmp_path / "out").exists()
 
