@@ -5,14 +5,13 @@ from contextlib import suppress
 from typing import Any
 
 from reviewbot.action.comments.body import (
-    MAX_COMMENT_CHARACTERS,
     appendix_in,
     content_of,
     fold_away,
     report_pages,
     with_next_step,
 )
-from reviewbot.action.comments.markers import pack, seal_page
+from reviewbot.action.comments.markers import MAX_COMMENT_CHARACTERS, pack, seal_page
 from reviewbot.action.comments.next_steps import steps_for, steps_for_reply
 from reviewbot.action.comments.state import BotReply, DebateState, State
 from reviewbot.action.github import calls
@@ -65,7 +64,7 @@ class Bot:
 
     def amend_report(self, posted: Posted, status: str = "", **changes: Any) -> Posted:
         """Change those fields of the report, and draw it again. A text that a person has edited stays as it is."""
-        report = posted.report.changed(posted_at=posted.first_posted, **changes)
+        report = posted.report.changed(**changes | {"posted_at": posted.first_posted})
         state = posted.state.model_copy(update={"status": status or posted.state.status, "report": report})
         if state.edited or posted.report.folded:
             content = content_of(posted.comment.body)
@@ -93,14 +92,15 @@ class Bot:
         self._write(instead_of, state, with_next_step(content, steps))
 
     def _write(self, comment: Comment | None, state: State, text: str) -> Comment:
-        packed = pack(state)
+        if len(text) > MAX_COMMENT_CHARACTERS - 1_000:  # only a person's edit can have made it so long
+            text, state = "*This text is too long for a comment.*", state.model_copy(update={"edited": True})
+        packed = pack(state, text)
         present = {other.part[0] for other in self.thread.comments if other.part}
         unused = [other for other in self.thread.unused_parts if other.part and other.part[0] not in packed.parts]
         for name, part in packed.parts.items():
             if name not in present:
                 self._edit_or_post(unused.pop(0) if unused else None, part)
-        if len(body := packed.seal(text)) > MAX_COMMENT_CHARACTERS:  # only a person's edit can have made it so long
-            body = packed.seal("*This text is too long for a comment.*")
+        body = packed.seal(text)
         return self.conversation.edit(comment.id, body) if comment else self.conversation.post(body)
 
     def _edit_or_post(self, comment: Comment | None, body: str) -> None:

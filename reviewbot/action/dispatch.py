@@ -11,14 +11,15 @@ from reviewbot.action.faults import OwnFaultError, ending_in_a_message
 from reviewbot.action.github import client
 from reviewbot.action.github.client import Api, GitHubError
 from reviewbot.action.github.conversation import GoneError
-from reviewbot.action.handlers.accept_record import accept
 from reviewbot.action.handlers.choose_items import confirm, narrow, note_recorded
 from reviewbot.action.handlers.close_debate import close_dead, fold, supersede
 from reviewbot.action.handlers.refuse_command import end_unstarted
 from reviewbot.action.handlers.refuse_label import refuse_label
 from reviewbot.action.handlers.respond import respond
+from reviewbot.action.handlers.settle_record import settle, settle_others, settle_without_report
 from reviewbot.action.handlers.write_log import write_log
-from reviewbot.action.rules import Rules, steps
+from reviewbot.action.rules import Rules, due_for_record, steps
+from reviewbot.action.rules.thread import Posted
 from reviewbot.errors import ReviewbotError
 
 if TYPE_CHECKING:
@@ -34,6 +35,7 @@ class Dispatcher:
     ) -> None:
         self._bot, self._log_api, self._open_workspace = bot, log_api, open_workspace
         self._rereads = 0
+        self._written_folders: set[str] = set()
 
     def run(self, due: Rules) -> None:
         """A failure ends only this phase: a record that cannot be written does not hold up a debate."""
@@ -45,6 +47,19 @@ class Dispatcher:
                     raise OwnFaultError(f"the step {type(step).__name__} stays due")
                 with suppress(GoneError):  # the thread has lost that comment, so the rules now say something else
                     self._take(step)
+            if due is due_for_record:
+                settle_without_report(self._bot, self._log_api, self._list_log_folders)
+                while self._written_folders:
+                    settle_others(self._bot, self._log_api, self._written_folders.pop())
+
+    def _note_log_written(self, posted: Posted) -> None:
+        now = next((other.report for other in self._bot.thread.reports if other.comment.id == posted.comment.id), None)
+        if now and now.place and not (now.problem or now.unaccepted):
+            self._written_folders.add(now.path.rpartition("/")[0])
+
+    def _list_log_folders(self) -> list[str]:
+        with self._open_workspace() as workspace:
+            return workspace.log_folders()
 
     @contextmanager
     def _blaming_a_lock(self) -> Iterator[None]:
@@ -95,8 +110,10 @@ class Dispatcher:
                 confirm(bot, step)
             case steps.WriteLog(report):
                 write_log(bot, self._log_api, report)
-            case steps.AcceptRecord(report):
-                accept(bot, self._log_api, report)
+                self._note_log_written(report)
+            case steps.SettleRecord(report):
+                settle(bot, self._log_api, report)
+                self._note_log_written(report)
             case _:
                 assert_never(step)
 

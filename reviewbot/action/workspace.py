@@ -23,7 +23,7 @@ from reviewbot.errors import ConfigError, UsageError
 from reviewbot.material.check.base import Base
 from reviewbot.material.design.choosing import changes_a_design
 from reviewbot.material.git import GitError, Remote
-from reviewbot.material.log import find_logs
+from reviewbot.material.log import Logs, find_logs
 from reviewbot.material.redaction import Redactor
 from reviewbot.material.sources import Commits
 from reviewbot.model.disclosure import Disclosure, Material
@@ -86,8 +86,15 @@ class Workspace:
         return planning.narrower_command(request, disclosure)
 
     def decisions_folder(self, material: Material) -> str:
+        return self._logs().nearest(doc.path for doc in material.design)
+
+    def log_folders(self) -> list[str]:
+        self._patiently(lambda: self._remote.fetch([self._config_commit], "--depth=1"))
+        return self._logs().folders
+
+    def _logs(self) -> Logs:
         paths = [path for path, entry in self._remote.tree(self._config_commit).items() if entry.kind != "folder"]
-        return find_logs(self.config, paths, self._read_trusted).nearest(doc.path for doc in material.design)
+        return find_logs(self.config, paths, self._read_trusted)
 
     def redact(self, text: str) -> str:
         return Redactor(self.config.redaction, self.host.secrets(self.config)).scrub(text)

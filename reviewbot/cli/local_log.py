@@ -10,13 +10,15 @@ from pathlib import Path
 
 from reviewbot.config import Config
 from reviewbot.errors import InputError
-from reviewbot.material.git import Git, GitError, project_root
+from reviewbot.material.git import Git, GitError
 from reviewbot.material.log import Logs, find_logs
 from reviewbot.material.log.finding import USUAL_FOLDERS
+from reviewbot.model.item import FollowUp
 from reviewbot.model.outcome import Outcome
-from reviewbot.report import decisions
 from reviewbot.report.conventions import MAX_RECORD_BYTES, MAX_WAITING_BRANCHES, WAITING_BRANCHES, LogFolder
+from reviewbot.report.decisions import Record, record_id, record_path, record_text, record_title, recorded_ids
 from reviewbot.report.links import Links
+from reviewbot.report.recording import Confirmation, RecordChange, holds, lists
 
 
 def local_logs(root: Path, config: Config, files: Collection[str]) -> Logs:
@@ -31,31 +33,33 @@ def local_logs(root: Path, config: Config, files: Collection[str]) -> Logs:
 
 
 def log_file(root: Path, config: Config, outcome: Outcome) -> Path:
-    """The debate's record in whichever log holds it, or the path that a new one would get now."""
-    logs, debate = local_logs(root, config, project_files(root)), decisions.recordable(outcome)
+    """The record of this chain of debates in whichever log holds it, or the path that a new one would get now."""
+    logs, title = local_logs(root, config, project_files(root)), record_title(outcome)
     nearest = logs.nearest(doc.path for doc in outcome.disclosure.material.design if doc.in_repository)
-    ours = Path(decisions.record_path(nearest, debate, None)).name
+    ours = Path(record_path(nearest, outcome, None)).name
+
+    def is_ours(text: str) -> bool:
+        return Record(text).debate in (outcome.id, record_id(outcome))
+
     for folder in dict.fromkeys([nearest, *logs.folders]):
         log = _open_log(root, folder)
-        if name := ours if ours in log.names else log.find(debate.id, debate.title, others=len(log.names)):
+        if name := ours if ours in log.names else log.find(is_ours, [*log.named_after(title, None), *log.records]):
             break
     else:
         folder, today = nearest, datetime.now(UTC).date().isoformat()
-        name = _open_log(root, folder).new_name(ours, today, debate.title, _names_on_other_branches(root, folder))
+        name = _open_log(root, folder).new_name(ours, today, title, _names_on_other_branches(root, folder))
     path = root / folder / name
     if path.is_symlink() or not _is_inside(root, folder):
         raise InputError(f"`{path}` is a symlink, or behind one that leaves the project.", "Move the symlink away.")
     return path
 
 
-def write_record(
-    path: Path, debate: decisions.Recordable, ids: Collection[str], by: str, root: Path | None = None
-) -> None:
-    root = root or project_root(path.parent)
-    confirmation = decisions.Confirmation(by, datetime.now(UTC))
-    log = _open_log(root, os.path.relpath(path.parent.absolute(), root))
-    text = read_record(path) or decisions.start_record(debate, confirmation, log.layout(path.name))
-    text = decisions.add_to_record(text, debate, ids, confirmation, Links())
+def write_record(path: Path, outcome: Outcome, ids: Collection[str], by: str, root: Path) -> None:
+    """Those items become its decisions. It also gains the follow-ups, and loses what the design has reversed."""
+    change = RecordChange(outcome, ids, Confirmation(by, datetime.now(UTC)), Links())
+    folder = os.path.relpath(path.parent.absolute(), root)
+    text = read_record(path) or change.start(_open_log(root, folder).layout(path.name))
+    text = change.apply(f"{folder}/{path.name}", text)
     path.parent.mkdir(parents=True, exist_ok=True)
     unfinished = path.with_name(".reviewbot-unfinished")  # a full disk or a kill must not cut a record short
     unfinished.unlink(missing_ok=True)
@@ -63,13 +67,24 @@ def write_record(
     unfinished.replace(path)
 
 
-def mark_recorded(outcome: Outcome, ids: Collection[str], again: Collection[str] = ()) -> bool:
-    """Whether anything changed. One of this debate's own items that the log has lost may be recorded `again`."""
-    before, earlier = [item.recorded for item in outcome.all_items], {item.id for item in outcome.disclosure.earlier}
+def mark_recorded(outcome: Outcome, text: str, again: Collection[str] = ()) -> bool:
+    """Marks the items that the record's text holds, and says whether that changed any.
+
+    An item that the record has lost stays marked, unless it is to be recorded `again`.
+    """
+    record, before = Record(text), [item.model_copy() for item in outcome.all_items]
     for item in outcome.all_items:
-        is_lost = item.id in again and not item.carried and item.id not in earlier
-        item.recorded = item.id in ids or (item.recorded and not is_lost)
-    return before != [item.recorded for item in outcome.all_items]
+        is_lost = item.id in again and not item.carried
+        if item.is_reversed:
+            if item.id not in recorded_ids(text):
+                item.recorded = item.revises_record = False
+        elif holds(record, outcome, item):
+            item.recorded, item.revises_record, item.destination = True, False, "log"
+        elif is_lost:
+            item.recorded = False
+        if lists(record, outcome, item):
+            item.follow_up = FollowUp()
+    return before != outcome.all_items
 
 
 @contextmanager
@@ -86,7 +101,7 @@ def alone_in(root: Path) -> Iterator[None]:
 def read_record(path: Path) -> str | None:
     if not path.exists():
         return None
-    if (text := decisions.record_text(path.read_bytes())) is None:
+    if (text := record_text(path.read_bytes())) is None:
         raise InputError(f"`{path}` exists, and is not a text file.", "Move it away.")
     return text
 

@@ -10,13 +10,19 @@ from reviewbot.report.templates import render
 from reviewbot.request import MAX_TYPED_CHARACTERS
 from reviewbot.text import visible
 
-_CHOICES = {"adopt": "[a]dopt as worded", "write": "[w]rite your own", "dismiss": "[d]ismiss", "skip": "[s]kip"}
+_CHOICES = {
+    "adopt": "[a]dopt as worded",
+    "write": "[w]rite your own",
+    "track": "[t]rack for later",
+    "dismiss": "[d]ismiss",
+    "skip": "[s]kip",
+}
 
 
 def ask_for_ruling(item: Item, by: str, redactor: Redactor, terminal: Terminal) -> Closure | None:
     """None if the item stays open. A decision is also the yes to record it."""
     terminal.offer(render("decision_open", item=item, links=Links()))
-    choices = [choice for choice in _CHOICES if choice != "adopt" or item.decision]
+    choices = [choice for choice in _CHOICES if choice != "adopt" or (item.decision and not item.breach)]
     question = f"Your decision on {item.id}: {', '.join(_CHOICES[choice] for choice in choices)} (default)?"
     today = datetime.now(UTC).date().isoformat()
     while True:
@@ -26,6 +32,8 @@ def ask_for_ruling(item: Item, by: str, redactor: Redactor, terminal: Terminal) 
                 return None
             case "adopt" if "adopt" in choices:
                 return Closure(kind="decided", by=by, on=today)
+            case "track":
+                return Closure(kind="tracked", by=by, on=today)
             case "dismiss":
                 return Closure(kind="dismissed", by=by, on=today, text=_words("Why (optional):", redactor, terminal))
             case "write" if text := _words("Your decision:", redactor, terminal):

@@ -174,6 +174,7 @@ class DebateContext:
         outcome.answers, outcome.last_number = list(history.answers), self.ids.last_number
         outcome.note = "\n".join(line.text for file in self.material.files if file.path == NOTE for line in file.lines)
         outcome.summary = outcome.summary or history.summary
+        outcome.first_debate = history.first_debate
         argued = [item for item in self.sorted_items() if not self.ids.is_settled(item.id)]
         saw = [*source_seen(went), *(name for told in outcome.disclosure.earlier for name in told.saw)]
         for item in argued:

@@ -75,6 +75,7 @@ class History(Value):
     items: list[Item] = []
     fixed: list[Item] = []  # those that the design has since fixed, or replaced with another way
     summary: str = ""  # the problem and the chosen design, for the record
+    first_debate: str = ""  # the id of the debate that began it, if that is an earlier one; it names the record
     note: str = ""  # every maintainer's note so far
     answers: list[ItemAnswer] = []
     last_number: int = 0  # of the highest id so far
@@ -123,6 +124,10 @@ class Outcome(History):
     recipients: list[Route] = []  # every route that was sent anything, in this run or one before it
     skipped: list[Skipped] = []
     disclosure: Disclosure
+
+    def history(self) -> History:
+        return super().history().model_copy(update={"first_debate": self.first_debate or self.id})
+
     on_lines: OnLines | None = None  # on a pull request
 
     @property

@@ -34,6 +34,11 @@ def upgrade_outcome(stored: Stored) -> Stored:
         for id, follow_up in follow_ups.items()
         if follow_up["status"] == "fixed" and id not in {item["id"] for item in items}
     ]
+    if mode == "options" and (choice := (stored.get("details") or {}).get("choice")):
+        lost = [option for option in stored["details"]["options"].values() if option != choice["winner"]]
+        for item in items:
+            if item.get("concludes") and not item.get("carried"):
+                item["weighed"] = {"lost": lost, "if_wrong": choice["if_wrong"], "would_flip": choice["would_flip"]}
     held_back = dict.fromkeys(disclosure.get("held_back", []), "") | disclosure.get("held_because", {})
     return stored | {
         "items": items,
@@ -69,7 +74,7 @@ def upgrade_comment_state(state: Stored) -> Stored:
                     quote |= {"role": "decision", "commit": log["commit"]}
         renamed = {"choice": "narrowing", "last_choice": "last_narrowing", "place": "destination"}
         kept = {new: report[old] for new, old in renamed.items() if old in report}
-        state["report"] = report | kept | {"outcome": outcome}
+        state["report"] = report | kept | {"outcome": outcome, "stage": "merged" if report.get("accepted") else "open"}
     return state
 
 

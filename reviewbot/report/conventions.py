@@ -1,4 +1,4 @@
-"""How a log names and lays out its records, so that a new one matches, and which record belongs to a debate."""
+"""How a log names and lays out its records, so that a new one matches."""
 
 import posixpath
 import re
@@ -24,7 +24,6 @@ _NUMBERED = re.compile(r"((?:[A-Za-z]{1,12}[-_ ]?){0,2})([0-9]{1,6})(?:\.\w+$|$|
 _USUAL_PREFIX = re.compile(r"(?i)(|m?adr|ad|dr|rf[cd]|dec|decision)[-_ ]?")
 _NUMBER_BEFORE_TITLE = re.compile(r"(\[?(?:[A-Za-z]{1,12}[-_ ]{0,2}){0,2}#?)([0-9]{1,6})(\]?[.:]? (?:[-–—:] )?)")
 _STATUS_LINE = re.compile(r"((?:\*\*)?)Status(:\*\*|\*\*:|:) +(\S)")
-_DEBATE_ID = re.compile(r'(?m)^(?:debate: "|[-*] Debate: `|\[//\]: # "reviewbot: \d+, debate: )(\w+)')
 
 
 @dataclass(frozen=True)
@@ -73,19 +72,20 @@ class LogFolder:
     names: Collection[str]
     read: Callable[[str], bytes | None]
 
-    def find(self, debate_id: str, title: str, others: int = 0) -> str | None:
-        """The name of a debate's record. Looks in records named after the title, then in the newest `others`."""
-        named = [name for name in self._records if _title_slug(title) in slug(name, len(name))]
-        for name in dict.fromkeys([*named, *self._records[:others]]):
-            if debate_in(self._text(name)) == debate_id:
-                return name
-        return None
+    def find(self, is_wanted: Callable[[str], bool], names: Iterable[str]) -> str | None:
+        """The first of those records whose text is wanted."""
+        return next((name for name in names if is_wanted(self.text(name))), None)
+
+    def named_after(self, title: str, pull_number: int | None) -> list[str]:
+        """The records that have the title, or the pull request's number, in their name."""
+        parts = [_title_slug(title), *([f"-pr{pull_number}-"] if pull_number else [])]
+        return [name for name in self.records if any(part in slug(name, len(name)) for part in parts)]
 
     def new_name(self, ours: str, date: str, title: str, elsewhere: Iterable[str] = ()) -> str:
         """The next name in the log's own style, else `ours`. The names on other branches are read only if needed."""
         series, words = _series(self.names), _title_slug(title)
-        compact = [name for name in self._records if (found := _DATED.match(name)) and not found[1]]
-        if ADR_DIR in self._tools or (not self._records and "adr-template.md" in self.names):  # a new MADR log
+        compact = [name for name in self.records if (found := _DATED.match(name)) and not found[1]]
+        if ADR_DIR in self._tools or (not self.records and "adr-template.md" in self.names):  # a new MADR log
             series = series or [_Numbered(0, "", 4, "-", "")]
         elif len(compact) > len(series) or (LOG4BRAINS in self._tools and (compact or not series)):
             stem, taken = f"{date.replace('-', '')}-{words}", {name.lower() for name in (*self.names, *elsewhere)}
@@ -101,10 +101,10 @@ class LogFolder:
 
     def layout(self, name: str) -> Layout:
         """The layout for a new record: that of the newest records, changed if the log's own tool could not read it."""
-        samples = [sample for sample in self._records if bool(number_in(sample)) == bool(number_in(name))]
+        samples = [sample for sample in self.records if bool(number_in(sample)) == bool(number_in(name))]
         samples = samples[:MAX_SAMPLES] + [sample for sample in self.names if sample.endswith("template.md")][:1]
-        layout = next(filter(None, (_layout_of(self._text(sample)) for sample in samples)), None)
-        before_title = _title_number(samples[0], self._text(samples[0]), name) if samples else ""
+        layout = next(filter(None, (_layout_of(self.text(sample)) for sample in samples)), None)
+        before_title = _title_number(samples[0], self.text(samples[0]), name) if samples else ""
         if layout is None and ADR_DIR in self._tools and number_in(name):
             before_title = before_title or f"{number_in(name)}. "
         layout = layout or (Layout(section=True, capital=True) if before_title else OUR_LAYOUT)
@@ -113,7 +113,7 @@ class LogFolder:
         return replace(layout, number=before_title)
 
     @cached_property
-    def _records(self) -> list[str]:
+    def records(self) -> list[str]:
         """The newest first, as far as names tell."""
         records = (name for name in self.names if is_record_name(name))
         return sorted(records, key=lambda name: (number_in(name) or 0, name), reverse=True)
@@ -124,14 +124,8 @@ class LogFolder:
         paths = (posixpath.join(above, name) for above in folders_above(self.folder) for name in (ADR_DIR, LOG4BRAINS))
         return {posixpath.basename(path) for path in paths if self.folder in folders_named(path, self.read(path))}
 
-    def _text(self, name: str) -> str:
+    def text(self, name: str) -> str:
         return decode(self.read(f"{self.folder}/{name}") or b"") or ""
-
-
-def debate_in(text: str) -> str | None:
-    """The id of the debate that a record of ours came from."""
-    found = _DEBATE_ID.search(text)
-    return found[1] if found else None
 
 
 def _title_slug(title: str) -> str:

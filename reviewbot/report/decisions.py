@@ -1,185 +1,147 @@
-"""The decisions log: what a debate offers to it, and its one record there, which later confirmations add to."""
+"""The text of a record that reviewbot wrote: what it says of itself, and changes that keep people's edits.
 
+One hidden line holds notes for later changes: the pull request, and a fingerprint of each part as it was written.
+Records of earlier releases lack that line.
+"""
+
+import hashlib
 import re
-from collections.abc import Collection
-from dataclasses import dataclass
-from datetime import datetime
+from typing import Literal
+from urllib.parse import urlsplit
 
-from pydantic import Field
-
-from reviewbot.config import MAX_FOLDER_CHARACTERS as MAX_FOLDER_CHARACTERS
 from reviewbot.encoding import decode
 from reviewbot.material.log import read_entry
-from reviewbot.model.item import Closure, Item
 from reviewbot.model.outcome import Outcome
-from reviewbot.model.quote import Quote
-from reviewbot.report.conventions import OUR_LAYOUT, Layout, dated_name
-from reviewbot.report.escape import for_sites
-from reviewbot.report.links import Links
-from reviewbot.report.templates import render
-from reviewbot.text import cut
-from reviewbot.value import Value
+from reviewbot.report.conventions import dated_name
 
-MAX_HEADING_CHARACTERS = 160
+RecordStatus = Literal["proposed", "accepted", "withdrawn"]
+FOLLOW_UPS = "## Follow-ups, which are not decisions"
+REVERSED = "## Reversed, and no longer decisions"
+
+_DEBATE_ID = re.compile(r'(?m)^(?:debate: "|[-*] Debate: `|\[//\]: # "reviewbot: \d+, debate: )(\w+)')
+_NOTES = re.compile(r'(?m)^\[//\]: # "kept by reviewbot: ([^"\n]*)"')
+_FROM_PULL = re.compile(r"From \[pull request \d+\]\((https?://[\w.:/%-]+)\)")
 _LISTED_ITEMS = re.compile(r'^(items: *|\[//\]: # "reviewbot: .*items: )([^\r\n"]*)', re.MULTILINE)
 _ITEM_HEADING = re.compile(r"^##+ (O\d+)\b", re.MULTILINE)
-_PROPOSED = re.compile(r"""(?im)^((?:[-* ]*status[*: ]+|#+ status\s{1,8})["']?)(proposed)(?=["']? *\r?$)""")
-_SENTENCE_END = re.compile(r"(?<=\w{3}[.!?])\s|(?<=[。！？])")
+_STATUS = r"""(?im)^((?:[-* ]*status[*: ]+|#+ status\s{{1,8}})["']?)({})(?=["']? *$)"""
 _ALL_BY_CONSENSUS = re.compile(r"Models from different vendors agreed on each decision below, [^#]*? not recorded\.")
 
 
-class Argument(Value):
-    by: str  # a seat, such as "defender"
-    text: str
+class Record:
+    """`text` has plain line ends here. `str()` gives it with the file's own."""
 
+    def __init__(self, text: str) -> None:
+        self._original, self.text = text, text.replace("\r\n", "\n")
+        found = _NOTES.search(self.text)
+        self.notes = dict(note.partition("=")[::2] for note in found[1].split()) if found else {}
 
-class Decision(Value):
-    id: str = Field(pattern=r"^O[0-9]{1,4}$")
-    title: str
-    decision: str = ""
-    proposed: bool = True  # false for an agreed rejection or a dismissal, which is recorded only when it is named
-    evidence: list[Quote] = []
-    cautions: list[str] = []
-    closed: Closure | None = None  # the ruling of the person whose decision this is; without one it is consensus
-    reasons: list[Argument] = []
-    dissent: list[Argument] = []
+    def __str__(self) -> str:
+        if self.text == self._original.replace("\r\n", "\n"):
+            return self._original
+        return self.text.replace("\n", "\r\n") if "\r\n" in self._original else self.text
 
     @property
-    def heading(self) -> str:
-        """The decision, or its opening if it is long."""
-        wording = " ".join(self.decision.split()) if self.proposed else f"No action: {self.title}"
-        if len(wording) > MAX_HEADING_CHARACTERS:
-            wording = cut(_SENTENCE_END.split(wording)[0], MAX_HEADING_CHARACTERS)
-        return wording or self.title
-
-
-class Recordable(Value):
-    """All that a record needs from a debate."""
-
-    id: str
-    date: str
-    title: str = ""
-    mode: str = "review"
-    headline: str = ""
-    commit: str = ""
-    items: list[Decision] = []
-
-
-@dataclass(frozen=True)
-class Confirmation:
-    by: str
-    when: datetime
-    pull_number: int | None = None
-    pull_url: str = ""
-    merged: bool = False
+    def debate(self) -> str | None:
+        """The id of the debate that the record began with."""
+        found = _DEBATE_ID.search(self.text)
+        return found[1] if found else None
 
     @property
-    def status(self) -> str:
-        return "proposed" if self.pull_number and not self.merged else "accepted"
+    def pull(self) -> str:
+        """The pull request that it came from, as `/owner/repository/pull/12`, or nothing."""
+        linked = _FROM_PULL.search(self.text) if self.debate else None
+        return self.notes.get("pull") or (pull_path(linked[1]) if linked else "")
 
+    @property
+    def follows_its_pull(self) -> bool:
+        """Whether it still has a status that reviewbot changes. Any other status is final, or was set by a person."""
+        return bool(self._status_pattern.search(self._head))
 
-def decision_of(item: Item) -> Decision | None:
-    """What the log would say of an item. None if it is recorded already, or is neither ruled on nor whole consensus."""
-    closed = item.closed
-    if not item.eligible:
-        return None
-    if closed and closed.kind == "dismissed":
-        wording = closed.text
-    elif closed and item.rejected:
-        wording = closed.text or item.decision or f"No action: {item.title}"
-    else:
-        wording = (closed and closed.text) or item.decision
-    reasons, dissent = _arguments(item)
-    return Decision(
-        **item.model_dump(include={"id", "title", "evidence", "cautions", "closed"}),
-        decision=wording,
-        proposed=item.proposed,
-        reasons=reasons,
-        dissent=dissent,
-    )
+    def note(self, name: str, value: str | None) -> None:
+        """None removes the note."""
+        if self.notes.get(name) == value:
+            return
+        self.notes = {key: said for key, said in (self.notes | {name: value}).items() if said is not None}
+        line = f'[//]: # "kept by reviewbot: {" ".join(map("=".join, self.notes.items()))}"'
+        self.text, found = _NOTES.subn(lambda _: line, self.text, count=1)
+        if not found:
+            self.text = f"{self.text.rstrip()}\n\n{line}\n"
 
+    def set_status(self, status: RecordStatus) -> None:
+        if not self.follows_its_pull or not read_entry("", self._with_status("accepted")).binds:
+            return  # adr-tools leaves "Proposed" above "Superseded by"
+        self.text = self._with_status(status)
+        self.note("withdrawn", "yes" if status == "withdrawn" else None)
 
-def _arguments(item: Item) -> tuple[list[Argument], list[Argument]]:
-    """What was said for the outcome, and against it. A stance is on the ruling, or on the claim if there is none."""
-    claim = [(item.by.name, item.text)]
-    ruling = [(item.ruled.by.name, item.ruled.reason)] if item.ruled else []
-    doubts = [(stance.by.name, stance.reason) for stance in item.stances if stance.position != "agree"]
-    if item.rejected:
-        reasons, dissent = ruling, (claim if item.category != "consensus" else []) + doubts
-    else:
-        reasons, dissent = claim + ruling, doubts
-    if item.closed and item.closed.kind == "dismissed":
-        if not item.rejected:  # whoever disputes an accepted objection wants more done, not less
-            reasons, dissent = ([], reasons + doubts) if item.ruled else (doubts, claim)
-    elif item.closed and item.closed.text and dissent:  # code cannot tell whose side a person's own words take
-        reasons, dissent = [], claim + ruling + doubts
+    def add_decision(self, id: str, section: str, *, is_consensus: bool) -> None:
+        if not is_consensus:  # the first release's records say this of all their items
+            self.text = _ALL_BY_CONSENSUS.sub("Nothing was run or tested.", self.text, count=1)
+        self._insert(section, min(self._start_of(FOLLOW_UPS), self._start_of(REVERSED)))
+        self._list_items(recorded_ids(self.text))
 
-    def kept(said: list[tuple[str, str]]) -> list[Argument]:
-        return [Argument(by=by, text=text) for by, text in said if text]
+    def add_follow_up(self, line: str) -> None:
+        if FOLLOW_UPS not in self.text.split("\n"):
+            self._insert(FOLLOW_UPS, self._start_of(REVERSED))
+        following = re.compile(r"(?m)^##? |\Z").search(self.text, self._start_of(FOLLOW_UPS) + 1)
+        assert following
+        last_line = self.text[: following.start()].rstrip().rpartition("\n")[2]
+        self._insert(line, following.start(), "\n" if last_line.startswith("- ") else "\n\n")
 
-    return kept(reasons), kept(dissent)
+    def set_aside(self, id: str) -> None:
+        """Moves a decision, with all that people wrote in it, under the heading for reversed ones."""
+        start = rf"(?ms)^(##+) {id}\b(.*?)(?=^#{{1,3}} |\Z)"
+        if section := re.search(start, self.text):
+            self.text = f"{self.text[: section.start()]}{self.text[section.end() :]}"
+            if REVERSED not in self.text.split("\n"):
+                self._insert(f"{REVERSED}\n\nThe design went another way after these were recorded.", len(self.text))
+            body = re.sub(r"(?m)^Amends:", "It was to amend:", section[2].rstrip())
+            self._insert(f"### Reversed: {id}{body}", len(self.text))
+        self._list_items(recorded_ids(self.text) - {id})
+        self.note(id, None)
 
+    @property
+    def has_only_reversed_decisions(self) -> bool:
+        reversed_from = self._start_of(REVERSED)
+        return reversed_from < len(self.text) and "\n### " not in self.text[:reversed_from]
 
-def recordable(outcome: Outcome, again: Collection[str] = ()) -> Recordable:
-    """An incomplete debate offers nothing, and a self-review only what a person ruled on."""
-    material, terms = outcome.disclosure.material, outcome.disclosure.terms
-    items = [
-        item for item in outcome.all_items if outcome.status == "complete" and (item.closed or not outcome.self_review)
-    ]
-    return Recordable(
-        id=outcome.id,
-        date=outcome.started[:10],
-        title=material.title or terms.topic,
-        mode=terms.mode,
-        headline=outcome.headline,
-        commit=material.commit,
-        items=list(
-            filter(None, (decision_of(i.model_copy(update={"recorded": False}) if i.id in again else i) for i in items))
-        ),
-    )
+    def renew_paragraph(self, name: str, paragraph: str) -> None:
+        """Replaces the paragraph that was written under that name, unless people have changed or removed it."""
+        lines = self.text.split("\n")
+        at = next((at for at, line in enumerate(lines) if fingerprint(line) == self.notes.get(name)), None)
+        if at is not None and not "".join(lines[at + 1 : at + 2]).strip():
+            self.text = "\n".join([*lines[:at], paragraph, *lines[at + 1 :]])
+        elif name not in self.notes and (context := re.search(r"(?m)^## Context.*\n", self.text)):
+            self._insert(paragraph, context.end())
+        else:
+            return
+        self.note(name, fingerprint(paragraph))
 
+    @property
+    def _head(self) -> str:
+        return _head(self.text)
 
-def record_path(folder: str, debate: Recordable | Outcome, pull_number: int | None) -> str:
-    """Our own name for a record. A log with a convention gives it another when it is written."""
-    if isinstance(debate, Outcome):
-        return record_path(folder, recordable(debate), pull_number)
-    return f"{folder}/{dated_name(debate.date, pull_number, debate.title, debate.id)}"
+    @property
+    def _status_pattern(self) -> re.Pattern[str]:
+        return re.compile(_STATUS.format("proposed|withdrawn" if "withdrawn" in self.notes else "proposed"))
 
+    def _with_status(self, status: str) -> str:
+        def spelled(found: re.Match[str]) -> str:
+            return found[1] + (status.capitalize() if found[2][0].isupper() else status)
 
-def start_record(recordable: Recordable, confirmation: Confirmation, layout: Layout) -> str:
-    """A record that has no item yet."""
-    return for_sites(render("decision", debate=recordable, confirmation=confirmation, layout=layout)) + "\n"
+        return self._status_pattern.sub(spelled, self._head) + self.text.removeprefix(self._head)
 
+    def _start_of(self, heading: str) -> int:
+        """The end of the text if there is no such heading."""
+        return f"{self.text}\n".find(f"\n{heading}\n") + 1 or len(self.text)
 
-def add_to_record(
-    existing: str | None, recordable: Recordable, ids: Collection[str], confirmation: Confirmation, links: Links
-) -> str:
-    """The record with those of `ids` that it lacks added at its end. What people wrote in it stays."""
-    text = existing or start_record(recordable, confirmation, OUR_LAYOUT)
-    newline = "\r\n" if "\r\n" in text else "\n"
-    present = recorded_ids(text)
-    for item in recordable.items:
-        if item.id not in ids or item.id in present:
-            continue
-        section = for_sites(
-            render("decision_item", item=item, debate=recordable, confirmation=confirmation, links=links)
-        )
-        if item.closed:  # the first release's records say this of all their items
-            text = _ALL_BY_CONSENSUS.sub("Nothing was run or tested.", text, count=1)
-        present.add(item.id)
-        if listed := _LISTED_ITEMS.search(_head(text)):
-            in_order = ", ".join(sorted(present, key=lambda id: (len(id), id)))
-            text = f"{text[: listed.start(2)]}[{in_order}]{text[listed.end(2) :]}"
-        text = text.rstrip("\r\n") + f"\n\n{section}\n".replace("\n", newline)
-    return accept_record(text) if confirmation.merged else text
+    def _insert(self, block: str, at: int, gap: str = "\n\n") -> None:
+        before, after = self.text[:at].rstrip("\n"), self.text[at:].lstrip("\n")
+        self.text = f"{before}{gap}{block}\n" + (f"\n{after}" if after else "")
 
-
-def accept_record(text: str) -> str:
-    """With `accepted` for the status `proposed`, in any of our layouts. Nothing else changes."""
-    head = _head(text)
-    accepted = _PROPOSED.sub(lambda found: found[1] + ("Accepted" if found[2][0] == "P" else "accepted"), head)
-    accepted += text.removeprefix(head)
-    return accepted if read_entry("", accepted).binds else text  # adr-tools leaves "Proposed" above "Superseded by"
+    def _list_items(self, ids: set[str]) -> None:
+        if listed := _LISTED_ITEMS.search(self._head):
+            in_order = ", ".join(sorted(ids, key=lambda id: (len(id), id)))
+            self.text = f"{self.text[: listed.start(2)]}[{in_order}]{self.text[listed.end(2) :]}"
 
 
 def recorded_ids(text: str) -> set[str]:
@@ -193,6 +155,28 @@ def record_text(data: bytes) -> str | None:
     return decode(data) if b"\0" in data else data.decode(errors="surrogateescape")
 
 
+def record_path(folder: str, outcome: Outcome, pull_number: int | None) -> str:
+    """Our own name for a record. A log with a convention gives it another when it is written."""
+    return f"{folder}/{dated_name(outcome.started[:10], pull_number, record_title(outcome), record_id(outcome))}"
+
+
+def record_id(outcome: Outcome) -> str:
+    """All the debates on one design share a record."""
+    return outcome.first_debate or outcome.id
+
+
+def record_title(outcome: Outcome) -> str:
+    return outcome.disclosure.material.title or outcome.disclosure.terms.topic
+
+
+def pull_path(url: str) -> str:
+    return urlsplit(url).path.lower()
+
+
+def fingerprint(*parts: str) -> str:
+    return hashlib.sha256(" ".join(" ".join(parts).split()).encode(errors="replace")).hexdigest()[:8]
+
+
 def _head(text: str) -> str:
-    """All that comes before the decisions, so no word of theirs passes for a field."""
-    return re.split(r"(?m)^(?:##+ O\d+\b|## Decision)", text, maxsplit=1)[0]
+    """All that comes before the description of the design, so that no word of a model's passes for a field."""
+    return re.split(r"(?m)^(?:##+ O\d+\b|## Context|## Decision)", text, maxsplit=1)[0]

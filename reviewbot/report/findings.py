@@ -45,6 +45,11 @@ def judge_warnings(outcome: Outcome) -> dict[str, list[str]]:
     return warnings
 
 
+def cited_quotes(item: Item) -> list[Quote]:
+    """Those of the shown quotes that a record points to: the code, and other records."""
+    return [quote for quote in shown_quotes(item) if quote.role in ("code", "decision")]
+
+
 def wrong_premise(outcome: Outcome, item: Item) -> Premise | None:
     return next((premise for premise in outcome.premises if premise.item == item.id), None)
 
@@ -67,12 +72,14 @@ class Todo(NamedTuple):
         to_adopt = [
             i
             for i in agreed
-            if i.destination != "pr" and not (i.eligible or i.recorded) and i.status is not Status.REPLACED
+            if i.goes_to != "pr" and not (i.eligible or i.recorded) and i.status is not Status.REPLACED
         ]
         to_record = [item for item in items if item.proposed]
         return cls(
             to_fix=[item.id for item in in_view if item.blocks],
-            to_consider=[item.id for item in in_view if group_of(item) == "other"],
+            to_consider=[
+                item.id for item in in_view if group_of(item) == "other" and item.status is not Status.TRACKED
+            ],
             to_rule=[item.id for item in in_view if item.status in (Status.FAULT_DISPUTED, Status.FIX_DISPUTED)],
             to_adopt=[item.id for item in to_adopt],
             to_record=[item.id for item in to_record],

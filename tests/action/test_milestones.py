@@ -1,10 +1,12 @@
-"""What needs no command: `auto` asks when a design is ready, and the merge accepts its records."""
+"""What needs no command: `auto` asks when a design is ready, and a record follows its pull request."""
 
 import pytest
 
+from reviewbot.action.github.client import Api
+from reviewbot.action.github.ended_records import as_it_stands
 from reviewbot.report.decisions import recorded_ids
 from tests.support.github.story import SOURCE, SOURCE_PATH, Story
-from tests.support.models import DOC, DOC_PATH
+from tests.support.models import CRASH, DOC, DOC_PATH
 
 SHARE, RECORD = "debate:share", "debate:record"
 
@@ -84,27 +86,93 @@ def recorded(story):
     return story
 
 
-def test_the_merge_accepts_every_record_and_adds_nothing(recorded):
-    assert "If the merge starts no run, comment `/debate continue`" in recorded.last
+def test_the_merge_accepts_the_one_record_and_adds_nothing(recorded):
     recorded.comment("/debate")
     recorded.label(RECORD)
-    proposed = recorded.records()
+    proposed = recorded.record
     recorded.pr.merge()
 
-    assert [recorded.run(phase).result for phase in ("debate", "record", None)] == [
-        (0, "idle"),
-        (0, "recorded"),
-        (0, "idle"),
-    ]
-    assert len(proposed) == 2 and "The record says `proposed`" not in "".join(recorded.said)
-    assert recorded.records() == {
-        path: text.replace("status: proposed", "status: accepted") for path, text in proposed.items()
-    }
+    results = [recorded.run(phase).result for phase in ("debate", "record", None)]
+    assert results == [(0, "idle"), (0, "recorded"), (0, "idle")]
+    assert "The record says `proposed`" not in "".join(recorded.said)
+    assert recorded.record == proposed.replace("status: proposed", "status: accepted")
 
 
-def test_closing_accepts_nothing(recorded):
+def test_closing_withdraws_the_record_and_ends_recording_until_it_is_reopened(recorded):
     recorded.pr.close()
-    assert recorded.run().result == (0, "idle") and "status: proposed" in recorded.record
+    recorded.run()
+    assert "status: withdrawn" in recorded.record and RECORD not in recorded.next_step
+    assert recorded.label(RECORD).result == (0, "refused") and recorded_ids(recorded.record) == {"O1"}
+
+    recorded.pr.reopen()
+    recorded.label(RECORD)
+    assert "status: proposed" in recorded.record and recorded_ids(recorded.record) == {"O1", "O3"}
+
+
+def test_a_merge_into_another_branch_accepts_nothing(hub, models):
+    hub.commit({}, "release")
+    story = Story(hub, models, base="release")
+    story.comment("/debate")
+    story.label(RECORD)
+    story.pr.merge()
+    story.run()
+
+    assert "status: proposed" in story.record and "merged into `release`" in story.next_step
+
+
+def test_a_merge_without_the_label_says_what_was_not_recorded_and_how_to_do_it(story):
+    story.comment("/debate")
+    story.pr.merge()
+
+    assert story.run().result == (0, "idle") and not story.records() and len(story.said) == 1
+    assert "O1 and O3 were not recorded" in story.next_step and RECORD in story.next_step
+
+
+@pytest.mark.parametrize(("ending", "status"), [("merge", "accepted"), ("close", "withdrawn")])
+def test_an_ending_that_started_no_run_is_found_by_the_next_reader_and_writer(recorded, ending, status):
+    hub, ((path, text),) = recorded.hub, recorded.records().items()
+    api = Api(hub.api_url, hub.name, hub.token)
+    assert as_it_stands(api, path, text) == text
+    getattr(recorded.pr, ending)()
+    copied = text.replace(hub.name, "another/repository")
+    assert f"status: {status}" in as_it_stands(api, path, text) and as_it_stands(api, path, copied) == copied
+
+    other = Story(hub, recorded.models, {DOC_PATH: f"{DOC}More.\n"})
+    other.comment("/debate")
+    other.pr.comment("maintainer", "/debate decide O2 Warm it.")
+    assert other.label(RECORD).result == (0, "recorded")
+    assert f"status: {status}" in recorded.record and "status: proposed" in other.record
+
+
+@pytest.mark.parametrize("debated_again", [False, True])
+def test_the_merge_accepts_a_record_whose_report_was_deleted(recorded, debated_again):
+    recorded.pr.delete(recorded.pr.bot_comments[0])
+    if debated_again:
+        recorded.comment("/debate")
+    recorded.pr.merge()
+
+    assert recorded.run().exit_code == 0 and "status: accepted" in recorded.record
+
+
+def test_the_label_debated_comes_with_a_debate_comes_back_and_approves_nothing(story):
+    story.comment("/debate --diff")
+    story.label("debated")
+    assert not story.models.steps
+    story.pr.unlabel("maintainer", "debated")
+
+    story.models.script(final=[CRASH])
+    story.label(SHARE)
+    assert story.pr.labels == ["debated"] and story.hub.labels["debated"]["description"]
+    story.models.script()
+    story.comment("/debate resume")
+    story.pr.unlabel("maintainer", "debated")
+    story.comment("/debate help")
+    assert story.pr.labels == ["debated"] and not story.records()
+
+
+def test_a_refused_label_debated_costs_no_debate(story):
+    story.hub.may_create_labels = False
+    assert story.comment("/debate").result == (0, "complete") and not story.pr.labels
 
 
 def test_under_a_workflow_without_the_event_continue_accepts(recorded):

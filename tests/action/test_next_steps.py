@@ -33,10 +33,10 @@ def test_a_later_report_knows_what_an_earlier_one_recorded(story):
     story.label(RECORD)
     story.models.script(attack=[attack()])
     story.comment("/debate")
-    assert "There is nothing more to record until an item is decided." in story.next_step
+    assert "There is nothing more to record until a finding is decided." in story.next_step
 
     story.comment("/debate decide O4")
-    assert "Nothing has been recorded from this report." in story.said[1] and "To choose" not in story.said[1]
+    assert "To write **O4** to this pull request's record" in story.next_step and "only the" not in story.next_step
     for id, cause in [("O1", "already in the decisions log"), ("O2", "`/debate decide O2`"), ("O9", "no item O9")]:
         story.comment(f"/debate record {id}")
         assert cause in story.last
@@ -56,13 +56,13 @@ def test_a_choice_that_a_dismissal_emptied_is_no_mistake(story):
     assert "To write **O3**" in story.said[0]
 
 
-def test_a_merged_pull_request_is_not_to_be_reopened_and_its_open_items_are_named(story):
+def test_a_merged_pull_request_is_not_to_be_reopened(story):
     story.comment("/debate")
     story.label(RECORD)
     story.pr.merge()
     story.run()
 
     story.label(RECORD)
-    assert "`/debate decide O2 <your ruling>`" in story.next_step
+    assert "until a finding is decided" in story.next_step and "reopen" not in story.next_step
     story.label("debate:share")
     assert "open another pull request" in story.next_step

@@ -78,7 +78,7 @@ def test_some_now_and_more_later_go_to_one_file_that_keeps_peoples_edits(debated
     debated.comment("/debate record O1")
     assert "To write **O1**" in debated.next_step
     debated.label(RECORD)
-    assert "Verified but not recorded: O3." in debated.last and "To write **O3**" in debated.next_step
+    assert "For the decisions log" in debated.finding("O3") and "To write **O3**" in debated.next_step
 
     ((path, record),) = debated.records().items()
     debated.hub.commit({path: record.replace("The decision on O1.", "Reworded by the team.")})
@@ -150,7 +150,7 @@ def test_an_agreed_rejection_is_recorded_only_when_it_is_named(story):
     assert "Nothing more is proposed for the log" in story.next_step and "`/debate record O2`" in story.next_step
 
     story.comment("/debate record O2")
-    assert "To choose again" in story.next_step
+    assert "To write **O2**" in story.next_step
     story.label(RECORD)
     assert recorded_ids(story.record) == {"O1", "O2"} and "No action" in story.record
 
@@ -204,12 +204,12 @@ def test_recording_after_a_push_cites_the_debated_commit(debated):
 def test_a_record_is_accepted_once_the_pull_request_is_merged(debated):
     debated.label(RECORD)
     proposed = debated.record
-    assert "merging this pull request makes it `accepted`" in debated.last
+    assert "merging this pull request into `main` makes it `accepted`" in debated.next_step
 
     debated.pr.merge()
     assert debated.label(RECORD).result == (0, "recorded")
     assert debated.record == proposed.replace("status: proposed", "status: accepted")
-    assert debated.next_step == "None is needed. O2 and O4 stayed open, and can still be decided."
+    assert "proposed" not in debated.next_step and "not recorded" not in debated.next_step
 
 
 def test_recording_after_the_merge(debated):

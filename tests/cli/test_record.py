@@ -4,7 +4,9 @@ from pathlib import Path
 
 import pytest
 
+from reviewbot.report.decisions import FOLLOW_UPS, REVERSED, recorded_ids
 from tests.material.log.logs import NYGARD
+from tests.support.models import DOC, DOC_PATH, anchor, attack, defence, ruling
 
 
 def test_some_items_now_and_more_later_go_into_one_file(desk):
@@ -125,3 +127,44 @@ def test_a_version_1_debate_opens_whole(desk):
     assert run.code == 0
     for item in json.loads(stored.read_text())["items"]:
         assert (item["decision"] in desk.log) == (item["category"] == "consensus")
+
+
+def test_follow_ups_are_listed_apart_and_a_correction_only_goes_in_if_it_is_named(desk, models):
+    rulings = [ruling("O1"), ruling("O2", "reject"), ruling("O3", destination="pr"), ruling("O4", destination="issue")]
+    models.script(defence=[defence(*rulings)])
+    folder = desk.debate().folder
+    assert desk.run("track", folder, "O2", "Warm it later.").code == 0
+    desk.run("record", folder, "--yes")
+
+    decisions, _, follow_ups = desk.log.partition(FOLLOW_UPS)
+    assert recorded_ids(decisions) == {"O1"} and "Warm it later." in follow_ups and "The decision on O4." in follow_ups
+    assert "O3" not in desk.log and "Already recorded" in desk.run("record", folder, "--yes").out
+    desk.run("record", folder, "O3", "--yes")
+    assert recorded_ids(desk.log) == {"O1", "O3"}
+
+
+def test_an_options_debate_of_the_last_release_records_what_lost_and_what_is_at_stake(desk):
+    frozen = Path(__file__).parents[1] / "model/frozen/fe3aa63/options"
+    folder = Path(shutil.copytree(frozen, desk.root.parent / "options"))
+    stored = json.loads((folder / "debate.json").read_text())
+    (id,) = (item["id"] for item in stored["items"] if item["concludes"])
+    desk.run("decide", folder, id)
+    desk.run("record", folder, id, "--yes")
+
+    assert desk.log.count("- Not chosen: ") == len(stored["details"]["options"]) - 1
+    assert stored["details"]["choice"]["if_wrong"][:30] in desk.log and "What would change the choice" in desk.log
+
+
+def test_a_chain_of_debates_has_one_record_which_drops_what_the_design_reverses(desk, models):
+    first = desk.debate().folder
+    desk.run("record", first, "O1", "--yes")
+    desk.write({DOC_PATH: DOC.replace("Entries never expire.", "Nothing is kept.")})
+    models.script(
+        attack=[attack(earlier=[{"id": "O1", "status": "replaced", "anchors": [anchor("Nothing is kept.")]}])]
+    )
+    second = desk.debate("--after", first).folder
+    desk.run("record", second, "--yes")
+
+    assert len(list(desk.root.glob("docs/decisions/*"))) == 1 and recorded_ids(desk.log) == {"O3"}
+    assert "The decision on O1." in desk.log.partition(REVERSED)[2] and "status: accepted" in desk.log
+    assert all("Already recorded" in desk.run("record", folder, "--yes").out for folder in (first, second))

@@ -57,10 +57,16 @@ def _steps(state: DebateState, pull: Pull) -> Iterator[str]:
 
 
 def _about_the_record(report: Report) -> Iterator[str]:
-    if report.recorded and (place := report.place):
+    if place := report.place:
         yield "recorded" if place.on_default_branch else "merge-record" if place.pull_number else "open-record"
-        if not report.accepted:
-            yield "accept-failed" if report.unaccepted else "merge-to-accept"
+    if report.folded:
+        return
+    if any(item.follow_up and item.follow_up.number for item in report.outcome.all_items):
+        yield "issues"
+    if report.unaccepted:
+        yield "settle-failed"
+    elif report.has_record and report.stage != "merged":
+        yield {"open": "merge-to-accept", "closed": "withdrawn", "merged-elsewhere": "merged-elsewhere"}[report.stage]
 
 
 def _after_a_report(state: DebateState, report: Report, pull: Pull) -> Iterator[str]:
@@ -70,13 +76,19 @@ def _after_a_report(state: DebateState, report: Report, pull: Pull) -> Iterator[
         yield "use-newer"
     elif state.edited:
         yield from ("edited", "new-debate")
+    elif pull.stage == "closed":
+        yield "closed"
     else:
         if report.problem:
             yield "write-failed"
         if report.choice and not report.choice.items:
             yield "choose-again"
-        elif report.selected:
-            yield from ("record", "choose") if report.unrecorded[1:] or report.choice else ("record",)
+        elif any(report.plan):
+            if pull.merged and report.selected:
+                yield "merged-unrecorded"
+            yield "record"
+            if report.unrecorded and (report.unrecorded[1:] or report.choice or not report.plan.log):
+                yield "choose"
         else:
             yield "record-named" if report.unrecorded else "record-rulings" if report.undecided else "done"
         if pull.is_open:
@@ -88,7 +100,8 @@ def _worded(steps: Sequence[str], state: DebateState | None, pull: Pull) -> str:
     steps = [*steps, *(["label-may-not-run"] if pull.label_starts_run and _NAME_A_LABEL & set(steps) else [])]
     report = state.report if state else None
     place = _place(report, pull) if report else ""
-    return " ".join(render("action/steps", steps=steps, state=state, report=report, pull=pull, place=place).split("\n"))
+    worded = render("action/steps", steps=steps, state=state, report=report, pull=pull, place=place)
+    return " ".join(filter(None, worded.split("\n")))
 
 
 def _place(report: Report, pull: Pull) -> str:

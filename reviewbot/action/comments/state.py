@@ -1,17 +1,20 @@
 """What the bot remembers about a pull request. `markers.py` stores it in the bot's own comments."""
 
 from collections.abc import Collection, Sequence
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Any, Literal, NamedTuple, Self
 
 from pydantic import AfterValidator, AwareDatetime, model_validator
 
 from reviewbot.config import folder_in_repository
 from reviewbot.debate.asking.journal import JournalEntry
+from reviewbot.model.item import FollowUp
 from reviewbot.model.outcome import Outcome
 from reviewbot.route import Route
 from reviewbot.value import Value
 
 Status = Literal["requested", "running", "reported", "recording", "recorded", "incomplete", "refused", "superseded"]
+# Where a pull request stands: "closed" is without a merge, and "merged" is into the default branch.
+Stage = Literal["open", "closed", "merged", "merged-elsewhere"]
 CommandKind = Literal["debate", "record", "ruling", "answer", "resume", "continue", "doctor", "help"]
 
 
@@ -55,14 +58,16 @@ class ItemChoice(Value):
 
     command: Act
     items: list[str]  # empty after a mistyped one
+    for_log: list[str] = []  # those that it named, which go to the log whatever was proposed
     emptied: bool = False  # it was no mistake: its items have been dismissed or recorded since
 
     def amended(self, without: Collection[str], adding: Sequence[str] = ()) -> Self:
         """A mistyped choice stays empty."""
         if not (self.items or self.emptied):
             return self
-        items = [*(id for id in self.items if id not in without), *adding]
-        return self.model_copy(update={"items": items, "emptied": not items})
+        items = list(dict.fromkeys([*(id for id in self.items if id not in without), *adding]))
+        for_log = [id for id in self.for_log if id not in without]
+        return self.model_copy(update={"items": items, "for_log": for_log, "emptied": not items})
 
 
 class RecordPlace(Value):
@@ -74,10 +79,19 @@ class RecordPlace(Value):
 
 
 class Unaccepted(Value):
-    """Why the merge left a record `proposed`."""
+    """Why the merge or the close left a record `proposed`."""
 
     problem: str
     last_comment: int  # a `/debate continue` after this one tries again
+
+
+class Plan(NamedTuple):
+    """All that the next record label does. The report words this, and the label follows it."""
+
+    log: list[str]
+    issues: list[str]
+    reversed: list[str]  # recorded earlier, and now to be set aside
+    renews_summary: bool
 
 
 class Report(Value):
@@ -94,9 +108,10 @@ class Report(Value):
     last_ruling: int = 0
     last_answer: int = 0
     confirmation: Act | None = None
-    confirmed: list[str] = []
+    confirmed: list[str] = []  # for the log, until they are written
+    confirmed_issues: list[str] = []
     recorded: list[str] = []  # from this report
-    accepted: bool = False  # the record says that the pull request was merged
+    stage: Stage = "open"  # the pull request's, when the record was last brought in line with it
     unaccepted: Unaccepted | None = None
     place: RecordPlace | None = None
     problem: str = ""
@@ -111,22 +126,40 @@ class Report(Value):
             item.recorded |= item.id in ids
         return outcome
 
+    def after_writing(self, ids: Collection[str]) -> Self:
+        """Once the record holds those decisions too, and no longer those that the design has reversed."""
+        outcome = self.with_recorded(ids)
+        for item in outcome.all_items:
+            if item.is_reversed:
+                item.recorded = item.revises_record = False
+            elif item.id in ids:
+                item.destination, item.revises_record = "log", False
+        recorded = [item.id for item in outcome.all_items if item.id in (*self.recorded, *ids)]
+        return self.changed(outcome=outcome, recorded=recorded)
+
+    @property
+    def has_record(self) -> bool:
+        """Whether this report, or one before it, is known to have written the pull request's record."""
+        items = self.outcome.all_items
+        return bool(self.place) or any(i.recorded or i.revises_record or i.follow_up == FollowUp() for i in items)
+
     @property
     def choices(self) -> list[Act]:
         """The commands that shape what the next label writes, oldest first."""
-        acts = [act for id, act in self.rulings.items() if id not in self.recorded]
+        done = [item.id for item in self.outcome.all_items if item.recorded or item.follow_up]
+        acts = [act for id, act in self.rulings.items() if id not in done]
         acts += [self.choice.command] if self.choice else []
         return sorted({act.id: act for act in acts}.values(), key=lambda act: act.id)
 
     @property
     def unrecorded(self) -> list[str]:
         """What could still be recorded."""
-        return [item.id for item in self.outcome.all_items if item.eligible]
+        return [item.id for item in self.outcome.all_items if item.may_be_logged]
 
     @property
     def offered(self) -> list[str]:
         """What `/debate record` may name."""
-        return [item.id for item in self.outcome.all_items if item.eligible or item.id in self.recorded]
+        return [item.id for item in self.outcome.all_items if item.may_be_logged or item.id in self.recorded]
 
     @property
     def proposed(self) -> list[str]:
@@ -135,12 +168,24 @@ class Report(Value):
     @property
     def undecided(self) -> list[str]:
         """What only a ruling can bring into the log."""
-        return [item.id for item in self.outcome.items if not (item.closed or item.category == "consensus")]
+        return [item.id for item in self.outcome.items if not (item.closed or item.eligible or item.recorded)]
 
     @property
     def selected(self) -> list[str]:
-        """What the next label would add to the log."""
+        """What the next label would write to the log or open an issue for."""
         return self.choice.items if self.choice else self.proposed
+
+    @property
+    def plan(self) -> "Plan":
+        items, named = self.outcome.all_items, self.choice.for_log if self.choice else []
+        selected = [item for item in items if item.id in self.selected]
+        is_summary_written = self.confirmation is not None and not self.problem
+        return Plan(
+            log=[item.id for item in selected if item.id in named or item.goes_to == "log"],
+            issues=[item.id for item in selected if item.id not in named and item.goes_to == "issue"],
+            reversed=[item.id for item in items if item.is_reversed],
+            renews_summary=bool(self.has_record and self.outcome.summary and not is_summary_written),
+        )
 
 
 class DebateState(Value):

@@ -22,7 +22,7 @@ from reviewbot.debate.events import Event
 from reviewbot.errors import DebateError, StoppedError
 from reviewbot.model.outcome import Outcome
 from reviewbot.report.debate import render_appendix, render_arguments, render_findings, render_report
-from reviewbot.report.decisions import record_path, recordable
+from reviewbot.report.decisions import record_path
 from reviewbot.report.files import render_transcript, write_files
 from reviewbot.report.pages import split_pages
 
@@ -86,7 +86,7 @@ class Publisher:
         outcome.on_lines = comments_due(older.outcome if older else None, opens_threads=self._inline)
         report = Report(
             outcome=outcome,
-            path=record_path(self._folder, recordable(outcome), pull.number),
+            path=record_path(self._folder, outcome, pull.number),
             replaces=bool(older and not older.folded and (older.selected or older.choice)),
         )
         state = state.model_copy(update={"status": "reported", "report": report, "note": ""})

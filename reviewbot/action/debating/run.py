@@ -67,6 +67,7 @@ class DebateRun:
     def _debate(self, posted: Posted) -> None:
         self._began = True
         self._bot.set_commit_status(self._state)
+        self._bot.mark_debated()
         progress = Progress(partial(self._show, posted))
         try:
             listener, id = partial(self._hear, posted, progress), str(self._state.command.id)

@@ -48,7 +48,7 @@ def edit_comment(api: Api, id: int, body: str, *, retry: bool = True) -> Any:
 
 def list_never_edited(api: Api, node_ids: list[str]) -> list[str]:
     """Which of up to 100 comments nobody has edited. The REST API does not say."""
-    query = "query($ids: [ID!]!) { nodes(ids: $ids) { ... on IssueComment { id lastEditedAt } } }"
+    query = "query($ids: [ID!]!) { nodes(ids: $ids) { ... on Comment { id lastEditedAt } } }"
     return [node["id"] for node in api.graphql(query, ids=node_ids)["nodes"] if node and node["lastEditedAt"] is None]
 
 

@@ -93,6 +93,11 @@ class PullConversation:
         self.thread = replace(self.thread, pull=replace(self.thread.pull, has_debated_label=True))
         calls.add_label(self.api, self._number, DEBATED)
 
+    def list_record_labels(self) -> list[int]:
+        """The id of each time that the record label was applied. Nobody can delete these."""
+        events = (event for event in calls.list_events(self.api, self._number) if event["event"] == "labeled")
+        return [event["id"] for event in events if event["label"]["name"].lower() == RECORD]
+
     def clear_made_ready(self) -> None:
         """Forget that the pull request has just become ready for review, so that this is acted on only once."""
         self._made_ready = False
@@ -176,6 +181,8 @@ def _pull(raw: Any) -> Pull:
         same_repository=same_repository,
         draft=bool(raw.get("draft")),
         locked=bool(raw.get("locked")),
+        has_issues=base["repo"].get("has_issues", True),
+        created=datetime.fromisoformat(raw["created_at"]),
         has_debated_label=any(label["name"].lower() == DEBATED for label in raw["labels"]),
     )
 

@@ -7,7 +7,7 @@ from reviewbot.action.rules.steps import ApplyChoice, Confirm, NoteRecorded, Res
 
 
 def narrow(bot: Bot, step: ApplyChoice) -> None:
-    choice = ItemChoice(command=step.command.act, items=step.items)
+    choice = ItemChoice(command=step.command.act, items=step.items, for_log=step.items if step.named else [])
     bot.amend_report(step.report, choice=choice, last_choice=step.command.id)
     if step.error:
         respond(bot, Respond(step.command, "record", step.error))
@@ -23,4 +23,6 @@ def note_recorded(bot: Bot, step: NoteRecorded) -> None:
 
 def confirm(bot: Bot, step: Confirm) -> None:
     """The rules then find the label spent, and the record unfinished."""
-    bot.amend_report(step.report, "recording", confirmation=step.label.applied, confirmed=step.items, problem="")
+    plan = step.report.report.plan
+    confirmed = {"confirmation": step.label.applied, "confirmed": plan.log, "confirmed_issues": plan.issues}
+    bot.amend_report(step.report, "recording", **confirmed, problem="")

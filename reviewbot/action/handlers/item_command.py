@@ -1,4 +1,4 @@
-"""`/debate answer`, `decide` and `dismiss` change the newest report. None of them calls a model."""
+"""`/debate answer`, `decide`, `track` and `dismiss` change the newest report. None of them calls a model."""
 
 from typing import Any
 
@@ -8,7 +8,7 @@ from reviewbot.action.handlers.respond import respond
 from reviewbot.action.rules.steps import ApplyItemCommand, Respond
 from reviewbot.action.rules.thread import Comment
 from reviewbot.action.workspace import Workspace
-from reviewbot.debate.rulings import answer_items, close_items
+from reviewbot.debate.rulings import KIND_OF_VERB, answer_items, close_items
 from reviewbot.errors import InputError
 from reviewbot.model.item import Closure, ItemAnswer
 from reviewbot.request import ItemCommand
@@ -38,8 +38,9 @@ def _changes(report: Report, command: Comment, typed: ItemCommand, text: str) ->
     if typed.verb == "answer":
         answer_items(outcome, ItemAnswer(items=ids, text=text, **said))
         return {"outcome": outcome, "last_answer": command.id}
-    decided = typed.verb == "decide"
-    close_items(outcome, ids, Closure(kind="decided" if decided else "dismissed", text=text, **said))
-    choice = report.choice and report.choice.amended(ids, adding=ids if decided else [])
+    close_items(outcome, ids, Closure(kind=KIND_OF_VERB[typed.verb], text=text, **said))
+    proposed = [item.id for item in outcome.all_items if item.id in ids and item.proposed]
+    still_named = report.choice.for_log if report.choice and typed.verb == "decide" else []
+    choice = report.choice and report.choice.amended([id for id in ids if id not in still_named], adding=proposed)
     rulings = report.rulings | dict.fromkeys(ids, command.act)
     return {"outcome": outcome, "choice": choice, "rulings": rulings, "last_ruling": command.id}

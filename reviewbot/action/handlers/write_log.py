@@ -1,13 +1,16 @@
-"""Writes the confirmed items of a RECORDING report to the decisions log. Any later run can finish the job."""
-
-from functools import partial
+"""Does what the record label confirmed: opens the issues, then writes the record. Any later run can finish the job."""
 
 from reviewbot.action.bot import Bot
+from reviewbot.action.comments.state import Report
 from reviewbot.action.github.client import Api, GitHubError, raise_if_transient
+from reviewbot.action.github.issues import BotIssues, IssuesDisabledError
 from reviewbot.action.github.log_writer import LogWriter
+from reviewbot.action.handlers.own_record import RECORD_STATUS, own_record
 from reviewbot.action.rules.thread import Posted
 from reviewbot.errors import InputError, ReviewbotError
-from reviewbot.report.decisions import Confirmation, add_to_record, recordable, start_record
+from reviewbot.model.item import FollowUp
+from reviewbot.model.outcome import Outcome
+from reviewbot.report.recording import Confirmation, RecordChange, issue_key, render_issue
 from reviewbot.text import cut
 
 MAX_PROBLEM_CHARACTERS = 500
@@ -15,36 +18,59 @@ _GRANT_ACCESS = "Give the record job `contents: write`, or a valid `record-token
 
 
 def write_log(bot: Bot, api: Api, posted: Posted) -> None:
+    """If GitHub refuses the issues or the record, the other is still done, and the report says what is left."""
     report, pull = posted.report, bot.pull
     assert report.confirmation
-    debate = recordable(report.outcome, again=report.recorded)
-    confirmation = Confirmation(report.confirmation.by, report.confirmation.at, pull.number, pull.url, pull.merged)
-    links = bot.links(debate.commit)
-    amend = partial(add_to_record, recordable=debate, ids=report.confirmed, confirmation=confirmation, links=links)
-    start = partial(start_record, debate, confirmation)
-    writer = LogWriter(
-        api, pull, report.path, debate.id, amend, title=debate.title, start=start, written_before=bool(report.recorded)
-    )
+    act, outcome = report.confirmation, report.outcome.model_copy(deep=True)
+    confirmation = Confirmation(act.by, act.at, pull.number, pull.url, RECORD_STATUS[pull.stage])
+    problems = _open_issues(bot, report, outcome, confirmation)
+    to_list = [
+        item for item in outcome.all_items if item.id in report.confirmed_issues and item.follow_up == FollowUp()
+    ]
+
+    change = RecordChange(outcome, report.confirmed, confirmation, bot.links(outcome.disclosure.material.commit))
+    start = change.start if report.confirmed or to_list else None  # issues alone need no record
+    writer = LogWriter(api, pull, own_record(bot, posted), change.apply, start)
+    done = report.changed(outcome=outcome, confirmed=[], confirmed_issues=[])
     try:
-        place = writer.write()
+        if place := writer.write():
+            done = done.changed(path=writer.path, place=place, stage=pull.stage, unaccepted=None)
+            bot.job.log(f"Wrote {writer.path} on {place.branch}.")
+        done = done.after_writing(report.confirmed)
     except (GitHubError, InputError) as error:
         raise_if_transient(error)
         remedy = _GRANT_ACCESS if isinstance(error, GitHubError) else error.next_step
-        problem = f"{cut(error.cause, MAX_PROBLEM_CHARACTERS)} {remedy}"
-        bot.amend_report(posted, "recorded" if report.recorded else "reported", confirmed=[], problem=problem)
-        bot.job.fail(ReviewbotError(f"Nothing was recorded. {error.cause}", remedy), "refused")
-        return
-    recorded = [id for id in report.offered if id in (*report.recorded, *report.confirmed)]
-    bot.amend_report(
-        posted,
-        "recorded",
-        confirmed=[],
-        choice=None,
-        outcome=report.with_recorded(recorded),
-        recorded=recorded,
-        path=writer.path,
-        place=place,
-        accepted=pull.merged,
-    )
-    bot.job.log(f"Recorded {', '.join(report.confirmed)} in {writer.path} on {place.branch}.")
-    bot.job.did("recorded")
+        problems.append(ReviewbotError(f"The record was not written. {error.cause}", remedy))
+        for item in (item for item in done.outcome.all_items if item in to_list):
+            item.follow_up = None
+
+    finished = {item.id for item in done.outcome.all_items if item.recorded or item.follow_up}
+    choice = report.choice.amended(finished) if report.choice and problems else None
+    problem = " ".join(f"{cut(error.cause, MAX_PROBLEM_CHARACTERS)} {error.next_step}" for error in problems)
+    status = "recorded" if done.place or not problems else "reported"
+    bot.amend_report(posted, status, **dict(done.changed(choice=choice, problem=problem)))
+    for failure in problems:
+        bot.job.fail(failure, "refused")
+    if not problems:
+        bot.job.did("recorded")
+
+
+def _open_issues(bot: Bot, report: Report, outcome: Outcome, confirmation: Confirmation) -> list[ReviewbotError]:
+    """Notes each follow-up on its item in `outcome`, and returns what went wrong."""
+    pull, links = bot.pull, bot.links(outcome.disclosure.material.commit)
+    issues = BotIssues(bot.conversation.api, pull.created)
+    for item in (item for item in outcome.all_items if item.id in report.confirmed_issues):
+        try:
+            if not pull.has_issues:
+                raise IssuesDisabledError
+            key = f"{pull.number}-{issue_key(outcome, item)}"
+            issue = issues.open_once(key, *render_issue(item, confirmation, links))
+        except IssuesDisabledError:
+            item.follow_up = FollowUp()
+        except GitHubError as error:
+            raise_if_transient(error)
+            return [ReviewbotError(f"No issue was opened for {item.id}. {error.cause}", error.next_step)]
+        else:
+            item.follow_up = FollowUp(number=issue.number, url=issue.url)
+            bot.job.log(f"Issue {issue.number} tracks {item.id}.")
+    return []

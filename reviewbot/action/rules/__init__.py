@@ -36,7 +36,7 @@ def due_for_record(thread: Thread) -> Step | None:
         or items.due(thread, recording=True)
         or choice.due(thread)
         or labels.record(thread)
-        or milestones.merged(thread)
+        or milestones.ended(thread)
         or housekeeping.unlabelled(thread)
     )
 

@@ -5,6 +5,7 @@ from reviewbot.action.rules.commands import newest_unanswered
 from reviewbot.action.rules.steps import ApplyChoice, Respond, Step
 from reviewbot.action.rules.thread import Comment, Posted, Thread
 from reviewbot.errors import InputError, UsageError
+from reviewbot.model.item import Status
 from reviewbot.request import Narrow
 
 
@@ -12,10 +13,11 @@ def due(thread: Thread) -> Step | None:
     comment, posted = newest_unanswered(thread, "record"), thread.newest_report
     if comment is None:
         return None
-    if posted is None or posted.report.folded or posted.state.edited or not posted.report.offered:
+    if posted is None or posted.report.folded or posted.state.edited or not posted.report.outcome.all_items:
         return Respond(comment, "record", InputError("No report here has an item that can be recorded."))
     try:
-        return ApplyChoice(posted, comment, chosen_items(comment, posted))
+        named = isinstance(comment.command, Narrow) and bool(comment.command.items)
+        return ApplyChoice(posted, comment, chosen_items(comment, posted), named=named)
     except InputError as error:
         return ApplyChoice(posted, comment, [], InputError(error.cause, error.next_step))
 
@@ -32,17 +34,22 @@ def chosen_items(comment: Comment, posted: Posted) -> list[str]:
     known = report.offered
     if unknown := [id for id in comment.command.items if id not in known]:
         raise _not_on_offer(unknown[0], report)
-    chosen = [id for id in known if id in (comment.command.items or report.proposed or report.recorded)]
+    chosen = [id for id in known if id in comment.command.items] or report.proposed or report.recorded
     if not chosen:
         raise InputError("No item is proposed for the log, so the ones to record must be named.")
     return chosen
 
 
 def _not_on_offer(id: str, report: Report) -> InputError:
-    cause = f"{id} is not verified consensus or a ruling that the newest report offers for the log."
+    cause = f"Only verified consensus and rulings can be recorded, and {id} is neither."
     item = report.outcome.item(id)
     if item is None:
         return InputError(f"The newest report has no item {id}.")
     if item.recorded:
         return InputError(f"{id} is already in the decisions log.")
+    if item.status is Status.REPLACED:
+        return InputError(f"The design has gone another way since {id} was raised.")
+    if item.breach:
+        cause = f"{id} says that the code goes against an earlier decision, and that is no decision itself."
+        return InputError(cause, f"If the code is right, say what is decided now: `/debate decide {id} TEXT`.")
     return InputError(cause, f"It needs `/debate decide {id}` first.")

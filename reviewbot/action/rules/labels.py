@@ -41,6 +41,8 @@ def record(thread: Thread) -> Step | None:
         return RefuseLabel(label, "not-maintainer")
     if posted is None:
         return RefuseLabel(label, "no-offer")
+    if thread.pull.stage == "closed":
+        return RefuseLabel(label, "closed")
     report = posted.report
     if report.folded:
         return RefuseLabel(label, "folded", posted)
@@ -48,11 +50,14 @@ def record(thread: Thread) -> Step | None:
         return RefuseLabel(label, "voided", posted)
     if follows_a_refused_ruling(thread, label):
         return RefuseLabel(label, "unruled", posted)
-    items = report.selected or (report.recorded if thread.pull.merged and not report.accepted else [])
-    if not items:
+    is_to_be_accepted = report.has_record and report.stage != thread.pull.stage == "merged"
+    if not (any(report.plan) or is_to_be_accepted):
         return RefuseLabel(label, "nothing-left", posted)
+    pages = thread.pages_of(posted.state).values()
+    if not posted.state.edited and any(page.updated > max(label.applied.at, posted.comment.updated) for page in pages):
+        return RefuseLabel(label, "early", posted)
     changes = [posted.state.asked_by] if report.replaces else []
-    return _refusal(thread, label, posted, changes + report.choices) or Confirm(posted, label, items)
+    return _refusal(thread, label, posted, changes + report.choices) or Confirm(posted, label)
 
 
 def is_by_maintainer(thread: Thread, label: Label) -> bool:

@@ -1,7 +1,7 @@
-"""What follows from the pull request's own course, with no command: it becomes ready, and it is merged."""
+"""What follows from the pull request's own course, with no command: it becomes ready, and it is merged or closed."""
 
 from reviewbot.action.rules.commands import newest_unanswered, replaces_a_request
-from reviewbot.action.rules.steps import AcceptRecord, AutoRequest
+from reviewbot.action.rules.steps import AutoRequest, SettleRecord
 from reviewbot.action.rules.thread import Thread
 
 
@@ -16,12 +16,13 @@ def ready(thread: Thread) -> AutoRequest | None:
     return AutoRequest(replaces_a_request(thread, thread.last_comment_id + 1))
 
 
-def merged(thread: Thread) -> AcceptRecord | None:
-    for posted in thread.reports if thread.pull.merged else ():
+def ended(thread: Thread) -> SettleRecord | None:
+    """The newest report looks even if it knows of no record, since the report that wrote one may have been deleted."""
+    for posted in reversed(thread.reports):
         report = posted.report
-        if report.recorded and not report.accepted:
+        if (report.place or posted == thread.newest_report) and report.stage != thread.pull.stage:
             if report.unaccepted is None:
-                return AcceptRecord(posted)
+                return SettleRecord(posted)
             if (again := newest_unanswered(thread, "continue")) and again.id > report.unaccepted.last_comment:
-                return AcceptRecord(posted)
+                return SettleRecord(posted)
     return None

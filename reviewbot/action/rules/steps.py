@@ -146,13 +146,13 @@ class ApplyChoice:
     command: Comment
     items: list[str]
     error: InputError | None = None
+    named: bool = False  # the command listed them, so they go to the log whatever was proposed
 
 
 @dataclass(frozen=True)
 class Confirm:
     report: Posted
     label: Label
-    items: list[str]
 
 
 @dataclass(frozen=True)
@@ -161,7 +161,9 @@ class WriteLog:
 
 
 @dataclass(frozen=True)
-class AcceptRecord:
+class SettleRecord:
+    """The pull request has been merged, closed or reopened since this report last looked at its record."""
+
     report: Posted
 
 
@@ -187,7 +189,7 @@ Step = (
     | ApplyChoice
     | Confirm
     | WriteLog
-    | AcceptRecord
+    | SettleRecord
 )
 
 

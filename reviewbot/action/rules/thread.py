@@ -2,12 +2,12 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from datetime import datetime
+from datetime import UTC, datetime
 from functools import cached_property
 from typing import NamedTuple
 
 from reviewbot.action.comments.markers import Page, page_in, part_in, parts_listed, unseal
-from reviewbot.action.comments.state import Act, BotReply, CommandKind, DebateState, Report, StagedRequest
+from reviewbot.action.comments.state import Act, BotReply, CommandKind, DebateState, Report, Stage, StagedRequest
 from reviewbot.errors import UsageError
 from reviewbot.request import (
     Command,
@@ -25,6 +25,7 @@ SHARE, RECORD = "debate:share", "debate:record"
 _KEYWORDS: dict[str, CommandKind] = {"continue": "continue", "resume": "resume", "doctor": "doctor", "help": "help"}
 _VERBS: dict[str, CommandKind] = {"answer": "answer", "decide": "ruling", "dismiss": "ruling", "track": "ruling"}
 _SPENDING = ("debate", "resume")
+_LONG_AGO = datetime(2000, 1, 1, tzinfo=UTC)
 DEBATED = "debated"  # lets a workflow start a job at the merge; it approves nothing
 
 
@@ -46,6 +47,14 @@ class Pull:
     draft: bool = False
     locked: bool = False
     has_debated_label: bool = False
+    has_issues: bool = True  # in its repository
+    created: datetime = _LONG_AGO
+
+    @property
+    def stage(self) -> Stage:
+        if self.merged:
+            return "merged" if self.base_branch == self.default_branch else "merged-elsewhere"
+        return "open" if self.is_open else "closed"
 
     def is_still_at(self, staged: StagedRequest) -> bool:
         return (self.head, self.base_branch) == (staged.head, staged.base_branch)

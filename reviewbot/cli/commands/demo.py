@@ -25,8 +25,8 @@ from reviewbot.errors import InputError
 from reviewbot.material.git import Git
 from reviewbot.material.selection import Selection
 from reviewbot.material.sources import WorkingTree
+from reviewbot.model.item import FollowUp
 from reviewbot.model.outcome import Usage
-from reviewbot.report.decisions import recordable
 from reviewbot.report.disclosure import render_request
 from reviewbot.report.links import Links
 from reviewbot.request import Request
@@ -90,12 +90,14 @@ def main(arguments: argparse.Namespace) -> int:
         approval = "in a demo of recorded replies"
         outcome, _ = hold_debate(disclosure, cast, setting, terminal, root / "debate", approval, None, journal)
 
-    debate = recordable(outcome)
     terminal.rule("3. The decision record, which the demo confirms for you")
-    if proposed := [item.id for item in debate.items if item.proposed]:
+    if proposed := [item for item in outcome.all_items if item.proposed and outcome.status == "complete"]:
+        for item in proposed:
+            item.follow_up = FollowUp() if item.goes_to == "issue" else None
         path = log_file(root, setting.config, outcome)
-        write_record(path, debate, proposed, "the demo, from recorded replies")
-        terminal.say(f"Recorded {', '.join(proposed)} in {path}")
+        decisions = [item.id for item in proposed if not item.follow_up]
+        write_record(path, outcome, decisions, "the demo, from recorded replies", root)
+        terminal.say(f"Recorded {', '.join(item.id for item in proposed)} in {path}")
     else:
         terminal.say(
             "A breach is for the author to fix, so nothing is recorded."

@@ -1,4 +1,4 @@
-"""`reviewbot decide` and `reviewbot dismiss`."""
+"""`reviewbot decide`, `reviewbot track` and `reviewbot dismiss`."""
 
 import argparse
 import re
@@ -10,11 +10,10 @@ from reviewbot.cli.local_log import log_file, mark_recorded, read_record
 from reviewbot.cli.output import as_typed, claim, load_outcome, save_outcome
 from reviewbot.cli.project import open_setting, user_name
 from reviewbot.cli.terminal import Terminal
-from reviewbot.debate.rulings import close_items
+from reviewbot.debate.rulings import KIND_OF_VERB, close_items
 from reviewbot.material.git import project_root
 from reviewbot.model.item import Closure
 from reviewbot.report.debate import render_screen
-from reviewbot.report.decisions import recorded_ids
 from reviewbot.request import parse_item_command
 
 
@@ -31,10 +30,10 @@ def main(arguments: argparse.Namespace) -> int:
     load_outcome(folder)  # a cause for a folder that cannot even be claimed
     with claim(folder), open_setting(arguments.config, terminal) as setting:
         outcome, root = load_outcome(folder), project_root(Path.cwd())
-        in_log = recorded_ids(read_record(log_file(root, setting.config, outcome)) or "")
+        in_log = read_record(log_file(root, setting.config, outcome)) or ""
         mark_recorded(outcome, in_log)  # the log may know more than the folder: 0.1.0 marked nothing as recorded
         closure = Closure(
-            kind="decided" if command.verb == "decide" else "dismissed",
+            kind=KIND_OF_VERB[command.verb],
             by=user_name(root),
             text=setting.redact(command.text),
             on=datetime.now(UTC).date().isoformat(),

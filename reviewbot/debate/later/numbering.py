@@ -35,6 +35,7 @@ class Numbering:
         item.id = item.continues or f"O{self.last_number}"
         if before := self._history.item(item.continues):
             keep_conflict(before, item)
+            item.take_over(before)
         return item
 
     def conclude(self, item: Item) -> Item:

@@ -23,7 +23,7 @@ from reviewbot.debate.replies import (
 )
 from reviewbot.model.details import ChoiceMade, Concession, OptionsDetails
 from reviewbot.model.disclosure import Material, Terms
-from reviewbot.model.item import Item
+from reviewbot.model.item import Item, Weighed
 
 SEATS = {"defender": "advocates A and C", "attacker": "advocates B and D", "judge": "judge"}
 LETTERS = "ABCD"
@@ -120,7 +120,10 @@ def debate(context: DebateContext) -> Result:
     details.choice = ChoiceMade(**choice.model_dump(exclude={"decisive"}) | {"winner": winner})
     anchors = [anchor for point in choice.decisive for anchor in point.anchors]
     chosen = Point(title=f"Choose: {winner}", text="").model_copy(update={"anchors": anchors})
-    context.items.append(context.ids.conclude(conclusion(judge.voice, chosen, choice.verdict)))
+    answer = conclusion(judge.voice, chosen, choice.verdict)
+    lost = [option for option in options.values() if option != winner]
+    answer.weighed = Weighed(lost=lost, if_wrong=choice.if_wrong, would_flip=choice.would_flip)
+    context.items.append(context.ids.conclude(answer))
     details.decisive = [context.add(conclusion(judge.voice, point)).id for point in choice.decisive]
     # The judge may not have thought it decisive, but a person must hear of a conflict with a recorded decision.
     for own, opening in openings.items():

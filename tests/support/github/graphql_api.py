@@ -17,7 +17,7 @@ class Failure(Exception):
 @route("POST", "/graphql")
 def answer(hub, call):
     query, variables = call.body["query"], call.body["variables"]
-    if "nodes(ids: $ids) { ... on IssueComment { id lastEditedAt } }" in query:
+    if "nodes(ids: $ids) { ... on Comment { id lastEditedAt } }" in query:
         return _last_edits(hub, variables["ids"])
     if "reviewThreads(first: 100, after: $after)" in query:
         return _review_threads(hub, **variables)

@@ -4,19 +4,9 @@ import pytest
 
 from reviewbot.material.log import LogEntry, read_entry
 from reviewbot.report.conventions import renumbered
-from reviewbot.report.decisions import accept_record, add_to_record, recorded_ids
-from reviewbot.report.links import Links
-from tests.material.log.logs import (
-    ADR_TOOLS,
-    DEBATE,
-    LISTED,
-    LOG4BRAINS,
-    NYGARD,
-    ON_A_PULL,
-    OURS,
-    folder_of,
-    new_record,
-)
+from reviewbot.report.decisions import Record, recorded_ids
+from tests.material.log.logs import ADR_TOOLS, LISTED, LOG4BRAINS, NYGARD
+from tests.report.records import OURS, accepted, add, folder_of, new_record
 from tests.support.rendering import Page
 
 TITLE = "Cache user profiles"
@@ -78,21 +68,21 @@ def test_in_each_layout_it_is_read_found_added_to_and_accepted(files, opening):
     assert record.startswith(opening) and entry.title.endswith(TITLE)
     assert entry == LogEntry(name, entry.title, "proposed", "2026-03-05", binds=False)
     assert "reviewbot: 1" in record and "reviewbot" not in Page(record.rpartition("---\n")[2]).text
-    assert folder_of(files | {f"log/{name}": record}).find("7f3a", TITLE) == name
-    assert folder_of(files | {f"log/{name}": record}).find("another", TITLE) is None
+    assert (Record(record).debate, Record(record).pull) == ("7f3a", "/a/b/pull/12")
+    assert name in folder_of(files | {f"log/{name}": record}).named_after(TITLE, None)
 
-    grown = add_to_record(record.replace("### O1", "### Reworded"), DEBATE, ["O1", "O2"], ON_A_PULL, Links())
+    grown = add(record.replace("### O1", "### Reworded"), "O1", "O2")
     assert recorded_ids(grown) == {"O1", "O2"} and grown.count("Expire O1.") == 1
 
     for text in (grown, "\ufeff" + grown.replace("\n", "\r\n")):
         head, context, rest = text.partition("## Context")
-        accepted = head.replace("proposed", "accepted").replace("Proposed", "Accepted") + context + rest
-        assert accept_record(text) == accepted and read_entry(name, accepted).status == "accepted"
+        expected = head.replace("proposed", "accepted").replace("Proposed", "Accepted") + context + rest
+        assert accepted(text) == expected and read_entry(name, expected).status == "accepted"
 
 
 def test_a_superseded_record_is_not_accepted():
     record = new_record(ADR_TOOLS)[1].replace("Proposed\n", "Proposed\n\nSuperseded by [11. B](0011-b.md)\n")
-    assert accept_record(record) == record
+    assert accepted(record) == record
 
 
 def test_the_title_follows_a_new_number():

@@ -9,8 +9,8 @@ from functools import partial
 
 from reviewbot.material.log import read_entry
 from reviewbot.model.quote import Quote
-from reviewbot.report.decisions import Argument, Decision, accept_record
-from tests.material.log.logs import ADR_TOOLS, DEBATE, LOG4BRAINS, new_record
+from tests.material.log.logs import ADR_TOOLS, LOG4BRAINS
+from tests.report.records import accepted, agreed, debate_of, new_record
 from tests.support.rendering import EVERYTHING_HOSTILE
 from tests.support.tools import node_modules, tool
 
@@ -48,7 +48,7 @@ def test_adr_tools_lists_ours_numbers_the_next_and_supersedes_ours(tmp_path):
     adr = partial(run, tmp_path, tool("adr"), VISUAL="true", PATH=str(tmp_path / "bin"))
     adr("init", "log")
     name, record = new_record({str(path.relative_to(tmp_path)): path.read_text() for path in tmp_path.rglob("*.*")})
-    write(tmp_path, {f"log/{name}": accept_record(record)})
+    write(tmp_path, {f"log/{name}": accepted(record)})
 
     assert "[2. Cache user profiles](0002-cache-user-profiles.md)" in adr("generate", "toc")
     assert adr("new", "-s", "2", "Drop the cache") == "log/0003-drop-the-cache.md\n"
@@ -58,7 +58,7 @@ def test_adr_tools_lists_ours_numbers_the_next_and_supersedes_ours(tmp_path):
 
 def test_log4brains_lists_the_true_status(tmp_path):
     name, record = new_record(LOG4BRAINS)
-    write(tmp_path, LOG4BRAINS | {f"log/{name}": record, "log/20260306-merged.md": accept_record(record)})
+    write(tmp_path, LOG4BRAINS | {f"log/{name}": record, "log/20260306-merged.md": accepted(record)})
     listed = run(tmp_path, "node", "-e", LOG4BRAINS_CLI, NODE_PATH=str(node_modules()))
 
     assert re.search(r"20260305-cache-user-profiles\W+PROPOSED\W+Cache user profiles", listed)
@@ -67,14 +67,14 @@ def test_log4brains_lists_the_true_status(tmp_path):
 
 def test_mdx_compiles_each_layout_and_shows_the_text():
     said = "export GET /users/{id} {6+7} <Tag> {{ x }} {% y %} {/* z */} a<b & " + "and so on " * 20
-    quote = Quote(path="{a}.py", line=1, sentence='f"{{{n}}}" <!-- {# c #}')
-    reasons = [Argument(by="defender", text=EVERYTHING_HOSTILE)]
-    item = Decision(id="O1", title="t", decision=said, evidence=[quote], reasons=reasons)
-    debate = DEBATE.model_copy(update={"title": "The {title}", "items": [item]})
+    quote = Quote(path="{a}.py", line=1, sentence="x", role="code")
+    code = 'f"{{{n}}}" <!-- {# c #}'
+    item = agreed("O1", decision=said, evidence=[quote], text=EVERYTHING_HOSTILE, cautions=[f"`{code}`"])
+    debate = debate_of(item, title="The {title}", summary=said)
     records = [new_record(files, debate)[1] for files in ({}, ADR_TOOLS, LOG4BRAINS)]
     pages = json.loads(run(node_modules().parent, "node", "--input-type=module", "-e", MDX_AS_TEXT, "--", *records))
 
     assert len(pages) == 3
     for page in pages:
-        assert all(text in page for text in ("The {title}", f"\n{said.strip()}\n", quote.sentence, quote.path))
+        assert all(text in page for text in ("The {title}", f" {said.strip()}\n", code, quote.path))
         assert "reviewbot" not in page
