@@ -68,13 +68,14 @@ def with_lookups(**variables):
 
 def print_debates(repeats, other=None):
     samples = defaultdict(list)
-    with tempfile.TemporaryDirectory() as cache:
-        here, there = ({"PYTHONPATH": str(root), "PYTHONPYCACHEPREFIX": cache} for root in (ROOT, other))
+    with tempfile.TemporaryDirectory() as folder:
+        here = runs.copy_of(ROOT, Path(folder, "here"))
+        there = other and runs.copy_of(other, Path(folder, "there"))
         for _ in range(repeats + 1):
             costs = {f"{PLAIN}, in `{other.name}`": plain(**there)[PLAIN]} if other else {}
             for name, cost in (costs | plain(**here) | many_findings(**here) | with_lookups(**here)).items():
                 samples[name].append(cost)
-    # The first run of each only fills the bytecode cache.
+    # The first run of each only fills the caches of bytecode and templates.
     medians = {name: list(map(median_low, zip(*costs[1:], strict=True))) for name, costs in samples.items()}
     rows = [(name, f"{cpu:.2f}", *(f"{round(n):,}" for n in rest)) for name, (cpu, *rest) in medians.items()]
     print_table(["Debate", *HEADS], rows)

@@ -65,11 +65,16 @@ def fresh_runner(size):
             runner = pr.environment()
             costs["install"] = measure([sys.executable, "-I", ROOT / "scripts/install_action.py"], runner | offline)
             python = Path(runner["GITHUB_OUTPUT"]).read_text().strip().removeprefix("python=")
-            copy = Path(runner["RUNNER_TEMP"], "action")
-            for name in ("reviewbot", "prompts"):
-                shutil.copytree(ROOT / name, copy / name, ignore=shutil.ignore_patterns("__pycache__"))
-            costs[f"{phase} job"] = action(pr, status, phase, python=python, PYTHONPATH=str(copy))
+            copy = copy_of(ROOT, Path(runner["RUNNER_TEMP"], "action"))
+            costs[f"{phase} job"] = action(pr, status, phase, python=python, **copy)
     return costs
+
+
+def copy_of(checkout, folder):
+    """The variables that run a copy of that checkout, with nothing cached."""
+    for name in ("reviewbot", "prompts"):
+        shutil.copytree(checkout / name, folder / name, ignore=shutil.ignore_patterns("__pycache__"))
+    return {"PYTHONPATH": str(folder)}
 
 
 def longest_gap_between_rounds(size):
