@@ -87,7 +87,7 @@ class ChannelConfig(_Table):
     env: list[str] = []
     max_tokens: int | None = Field(None, gt=0, le=10_000_000)
     effort: Effort | None = None
-    workspace_id: str | None = Field(None, pattern=r"^[\w-]{1,100}$")
+    workspace_id: str | None = Field(None, pattern=r"^[A-Za-z0-9_-]{1,100}$")
 
 
 class RedactionConfig(_Table):

@@ -137,7 +137,7 @@ class TerminalDebate:
             after = as_typed(self._folder, self._config)
             after += f" --as-defender {shlex.quote(vendor)}" if (vendor := self._setting.agent_vendor) else ""
             self._terminal.say(
-                f"After revising the design: reviewbot debate --after {after} {outcome.disclosure.flags}"
+                f"After your changes: reviewbot debate --after {after} {outcome.disclosure.flags}"
             )
         if not shutil.which("reviewbot"):
             self._terminal.say(f"Here, `reviewbot` is: {command_line().strip()}")
