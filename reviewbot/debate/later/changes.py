@@ -6,12 +6,14 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain
 
-from reviewbot.model.disclosure import StagedFile
+from reviewbot.model.disclosure import ANSWERS, Line, StagedFile
 from reviewbot.model.quote import Quote
 
 _HASH_BYTES = 4
 # Wrapping a paragraph again, or moving it, changes none of the sentences between these.
-_SENTENCE_END = re.compile(r"[.!?](?=\s)|[。！？|]|\n\s*\n|\n(?=\s*(?:[-*+#>]|\d+[.)])\s)")
+_SENTENCE_END = re.compile(r"[.!?](?=\s)|[。！？|\0]|\n\s*\n")
+_QUOTE_MARKS = re.compile(r"^(?:\s*>)+")
+_ITEM_START = re.compile(r"\s*(?:[-*+]|#+|(?P<number>\d{1,9})[.)])\s")
 _WORD = re.compile(r"[a-z0-9_]+|[^\W_]|[<>=]")
 
 
@@ -21,7 +23,7 @@ class SeenText:
 
     def with_files(self, files: Iterable[StagedFile]) -> list[str]:
         """`History.seen`, after a debate that was sent `files`."""
-        sent = {_hash(words) for file in files if file.kind != "note" for words, _ in _sentences(file)}
+        sent = {_hash(words) for file in files if file.path != ANSWERS for words, _ in _sentences(file)}
         by_debate = [*self._by_debate, sent.difference(*self._by_debate)]
         return [base64.b64encode(b"".join(sorted(hashes))).decode() for hashes in by_debate]
 
@@ -43,7 +45,7 @@ def _sentences(file: StagedFile) -> Iterator[tuple[list[str], range]]:
     if file.kind != "brief":
         yield from ((w, range(n, n + 1)) for n, text, _ in lines if (w := _WORD.findall(text.lower())))
         return
-    text, start, row = "\n".join(line.text for line in lines) + "\n\n", 0, 0
+    text, start, row = "\n".join(_without_markers(lines)) + "\n\n", 0, 0
     for end in _SENTENCE_END.finditer(text):
         sentence = text[start : end.start()]
         if words := _WORD.findall(sentence.lower()):
@@ -51,6 +53,21 @@ def _sentences(file: StagedFile) -> Iterator[tuple[list[str], range]]:
             yield words, range(lines[first].number, lines[row + sentence.rstrip().count("\n")].number + 1)
         row += text.count("\n", start, end.end())
         start = end.end()
+
+
+def _without_markers(lines: Sequence[Line]) -> Iterator[str]:
+    """Each line without its `>`, and with a NUL in place of the marker that starts a heading or a list item."""
+    in_list, after_blank = False, True
+    for line in lines:
+        text = _QUOTE_MARKS.sub("", line.text)
+        marker = _ITEM_START.match(text)
+        # As in Markdown, a paragraph that wraps just before "2020." starts no list.
+        if marker and (marker["number"] in (None, "1") or in_list or after_blank):
+            text, in_list = f"\0{text[marker.end() :]}", True
+        elif after_blank and text[:1].strip():
+            in_list = False
+        after_blank = not text.strip()
+        yield text
 
 
 def _hash(words: list[str]) -> bytes:

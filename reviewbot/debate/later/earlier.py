@@ -72,19 +72,20 @@ class EarlierItems:
         item.evidence = [self._quotes.moved(quote) or quote for quote in item.evidence]
 
     def _is_new(self, quote: Quote, item: Item) -> bool:
-        """Whether it is a person's answer, or text that has changed since the item was raised."""
+        """Whether it is a person's answer, or a note or other text that is new since the item was raised."""
         if quote.removed:  # the text at fault has been deleted
             return any(_overlaps(quote, old) and not old.removed for old in item.evidence)
         if any(_overlaps(quote, old) and not old.removed for old in item.evidence):
             return False
         if any(_overlaps(quote, old) for old in item.evidence):  # the deleted text is back
             return True
-        if quote.role == "note":
+        if quote.path == ANSWERS:
             return True
-        if not item.raised_in:  # what its debate was sent is not known, except for its own quotes
-            return bool(self._has_changed(item.evidence))
+        if not item.raised_in:  # what its debate was sent is not known, except for its own quotes and the notes
+            is_new_note = quote.sentence not in " ".join(self._history.note.split())
+            return is_new_note if quote.path == NOTE else bool(self._has_changed(item.evidence))
         file = self._quotes.files[quote.path]
-        if quote.role != "design":  # the earlier debate may simply not have been sent these lines
+        if quote.role in ("code", "decision"):  # the earlier debate may simply not have been sent these lines
             is_added = any(line.mark == "+" and line.number in quote.lines for line in file.lines)
             in_file = [old for old in item.evidence if old.path == quote.path]
             rewritten = any(
