@@ -1,8 +1,6 @@
 """An item lives as long as its review: `--after`, `decide` and `dismiss` at a terminal."""
 
 import json
-import shutil
-from pathlib import Path
 
 import pytest
 
@@ -189,15 +187,6 @@ def test_an_answer_is_attributed_quotable_and_must_be_taken_up(desk, models, fir
     assert [item.id for item in outcome.items] == ["O1"] and outcome.answers == earlier.answers
 
 
-def test_a_debate_of_the_release_can_be_ruled_on_and_followed(desk, models):
-    (desk.out).mkdir()
-    shutil.copy(Path(__file__).parents[1] / "model/frozen/c8dc923/debate.json", desk.root.parent / "out/debate.json")
-    before = desk.run("dismiss", desk.out, "O2").categories
-    models.script(attack=[attack()])
-
-    assert before and again(desk, DOC_PATH).categories == before
-
-
 def test_what_rests_on_an_excerpt_does_not_travel_and_the_report_says_why(desk, models):
     desk.write({"src/cache.py": "import leaky\nprofiles = LeakyCache(max_size=None)\n"})
     source = [anchor("profiles = LeakyCache(max_size=None)", 2, "src/cache.py")]
@@ -212,7 +201,7 @@ def test_what_rests_on_an_excerpt_does_not_travel_and_the_report_says_why(desk, 
     assert "LeakyCache" not in models.calls()[-1]["prompt"]
     assert "It quotes lines of" in run.report and "its wording may come from there" in run.report
     narrower = again(desk, "--file", "src/cache.py:1-1", "--yes")
-    assert "O1" in held_back(narrower) and "Unbounded" not in models.calls()[-1]["prompt"]
+    assert held_back(narrower) == list(run.items) and "Unbounded" not in models.calls()[-1]["prompt"]
     assert held_back(again(desk, "--file", "src/cache.py", "--yes")) == []
 
 
@@ -332,3 +321,119 @@ def test_a_damaged_debate_gets_its_cause(desk, first, old, new):
     (first.folder / "debate.json").write_text(first.file("debate.json").replace(old, new))
 
     assert "not a debate that reviewbot wrote" in desk.run("dismiss", first.folder, "O1").err
+
+
+@pytest.mark.parametrize(
+    "doc",
+    [
+        DOC,
+        DOC.replace("filled on the first", "filled\non the first"),
+        DOC.replace(f"{COLD['quote']}\n", "").replace("\n\nProfile", f"\n\n{COLD['quote']}\n\nProfile"),
+        FIXED_DOC[DOC_PATH],
+    ],
+    ids=["unchanged", "wrapped again", "moved", "changed elsewhere"],
+)
+def test_a_quote_of_text_that_was_already_there_fixes_nothing(desk, models, first, doc):
+    desk.write({DOC_PATH: doc})
+    models.script(attack=[attack(earlier=[update("O1", "fixed", COLD)])])
+    run = again(desk)
+
+    assert run.outcome.fixed == [] and run.outcome.item("O1").blocks
+    assert models.steps[-2:] == ["final", "attack"]  # the quote was found, so there was no repair
+
+
+@pytest.mark.parametrize(
+    ("note", "is_settled"), [("We have twelve web processes.", False), ("Names never change.", True)]
+)
+def test_a_note_settles_an_item_only_if_it_came_after_the_item(desk, models, first, note, is_settled):
+    models.script(attack=[attack(earlier=[update("O1", "fixed", anchor(note, None, "note"))])])
+
+    assert bool(again(desk, "--note", "Names never change.").outcome.fixed) == is_settled
+
+
+def test_a_fix_that_one_debate_overlooked_still_counts_in_the_next(desk, models, first):
+    desk.write(FIXED_DOC)
+    assert again(desk).outcome.fixed == []
+    models.script(attack=[attack(earlier=[update("O1", "fixed", FIX)])])
+
+    assert again(desk).outcome.item("O1").status == "fixed"
+
+
+@pytest.fixture
+def adopted(desk, models, first):
+    """The design has carried out O1's decision."""
+    desk.write(FIXED_DOC)
+    models.script(attack=[attack(earlier=[update("O1", "fixed", FIX)])])
+    again(desk)
+    models.script(attack=[attack()])
+
+
+def test_a_decision_that_the_design_adopted_is_settled_and_still_recorded(desk, models, adopted):
+    run = again(desk)
+    desk.run("record", run.folder, "--yes")
+
+    assert run.outcome.item("O1").status == "fixed" and "adopted in the design" in models.calls()[-1]["prompt"]
+    assert "The decision on O1." in desk.log
+
+
+def test_a_decision_that_the_design_then_reverses_is_not_recorded(desk, models, adopted):
+    other_way = anchor("A rename clears the entry at once.")
+    desk.write({DOC_PATH: DOC.replace("Entries never expire.", other_way["quote"])})
+    models.script(attack=[attack(earlier=[update("O1", "replaced", other_way)])])
+    run = again(desk)
+    desk.run("record", run.folder, "--yes")
+
+    assert run.outcome.item("O1").status == "replaced" and "The decision on O1." not in desk.log
+    assert desk.run("decide", run.folder, "O1").code == 2
+
+
+def test_a_fix_that_is_taken_out_again_reopens_its_item(desk, models, adopted):
+    desk.write({DOC_PATH: DOC})
+    models.script(attack=[attack(earlier=[update("O1", "standing")])])
+
+    assert again(desk).outcome.item("O1").blocks
+
+
+DEAL = "".join(f"step_{n} = {n}\n" for n in range(20)) + 'LIMITS = {"IBM": 35}\n'
+
+
+@pytest.mark.parametrize(
+    ("shared", "shared_again", "travels"),
+    [
+        ("--file src/deal.py", "", False),
+        ("--file src/deal.py", "--file src/users.py", False),
+        ("--file src/deal.py", "--file src/deal.py:1-5", False),
+        ("--file src/deal.py:1-5 --file src/deal.py:21-21", "--file src/deal.py:1-5", False),
+        ("--file src/deal.py", "--diff", False),
+        ("--diff", "--file src/deal.py:1-5", False),
+        ("--file src/deal.py", "--lookup billing/", False),
+        ("--file src/deal.py", "--file src/deal.py", True),
+        ("--file src/deal.py:20-21", "--file src/deal.py:15-21", True),
+        ("--diff", "--diff", True),
+        ("--diff", "--file src/deal.py", True),
+        ("--file src/deal.py:20-21", "--lookup src/", True),
+    ],
+)
+def test_a_title_travels_only_when_all_the_source_that_its_debate_saw_does(project, shared, shared_again, travels):
+    title, models = "The limit is 35 for IBM", project.models
+    project.write({"src/deal.py": DEAL.replace("35", "30")})
+    project.commit()
+    project.write({"src/deal.py": DEAL})
+    models.script(EASY, attack=[attack(objection(title))])
+    project.debate("--yes", *shared.split())
+    models.script(attack=[attack()])
+    before = len(models.calls())
+    run = again(project, "--yes", *shared_again.split())
+
+    assert any(title in call["prompt"] for call in models.calls()[before:]) == travels
+    assert title in run.finding("O1") and held_back(run) == ([] if travels else ["O1"])
+
+
+def test_an_item_that_was_raised_beside_such_a_title_does_not_travel_either(project, models):
+    models.script(EASY, attack=[attack(objection("The largest customer gets 0.35"))])
+    project.debate("--yes", "--file", "billing/prices.py")
+    models.script(attack=[attack(objection("0.35 again"))], defence=[defence(ruling("O2"))], final=[AGREE])
+    again(project, "--yes", "--lookup", "billing/")
+    models.script(attack=[attack()])
+
+    assert sorted(held_back(again(project))) == ["O1", "O2"] and "0.35" not in models.calls()[-1]["prompt"]

@@ -1,5 +1,6 @@
 """What a later debate is sent of the earlier ones: notes, answers, and the items that may be sent again."""
 
+import re
 from collections.abc import Callable, Collection
 
 from reviewbot.debate.quotes.finder import QuoteFinder
@@ -9,6 +10,9 @@ from reviewbot.model.disclosure import ANSWERS, NOTE, WHOLE_REPOSITORY, Line, Ma
 from reviewbot.model.item import EarlierItem, Item, Status
 from reviewbot.model.outcome import MAX_ITEMS, History
 from reviewbot.model.quote import Quote
+
+_DIFF = "--diff "
+_PART = re.compile(rf"(?s){_DIFF}(?P<changed>.+)|(?P<path>.+):(?P<first>\d+)-(?P<last>\d+)")
 
 
 def require_room(history: History) -> None:
@@ -37,8 +41,22 @@ def answers_file(history: History, redact: Callable[[str], str]) -> StagedFile |
 
 def source_seen(material: Material) -> list[str]:
     """All that a debate needed a yes for. A model's words may repeat any of it, in a way that code cannot tell."""
-    files = (f.path for f in material.files if f.in_repository and (material.needs_approval or f.kind == "lookup"))
-    return list(dict.fromkeys([*files, *([material.scope.name] if material.scope else [])]))
+    files = [f for f in material.files if f.in_repository and (material.needs_approval or f.kind == "lookup")]
+    offered = (file for file in files if file.kind in ("excerpt", "whole") or file.from_agent)
+    names = [*(file.path for file in files), *(name for file in offered for name in _parts(file))]
+    return list(dict.fromkeys([*names, *([material.scope.name] if material.scope else [])]))
+
+
+def _parts(file: StagedFile) -> list[str]:
+    """Which parts of a file were sent, as a person would ask for them. A diff counts as one, since it moves."""
+    ranges = [f"{file.path}:{first}-{last}" for first, last in file.ranges]
+    if not _is_a_diff(file):
+        return ranges
+    return [f"{_DIFF}{file.path}", *(ranges if file.kind == "whole" else [])]
+
+
+def _is_a_diff(file: StagedFile) -> bool:
+    return any(line.mark != " " for line in file.lines)
 
 
 class SharedNow:
@@ -66,8 +84,9 @@ class SharedNow:
     def _why_not(self, item: EarlierItem) -> str:
         same_scope = any(self._is_scope(name) for name in item.saw)
 
-        def is_gone(path: str) -> bool:
+        def is_gone(name: str) -> bool:
             """The same scope was approved again, and the file has since been deleted."""
+            path = (part["changed"] or part["path"]) if (part := _PART.fullmatch(name)) else name
             return same_scope and not path.startswith(WHOLE_REPOSITORY) and not self._exists(path)
 
         if quote := next((q for q in item.evidence if not self._has_quote(q) and not is_gone(q.path)), None):
@@ -77,7 +96,17 @@ class SharedNow:
         return ""
 
     def _has(self, name: str) -> bool:
-        return name in self._files or self._is_scope(name) or self._is_in_scope(name)
+        if name in self._files or self._is_scope(name) or self._is_in_scope(name):
+            return True
+        return (part := _PART.fullmatch(name)) is not None and self._has_part(part)
+
+    def _has_part(self, part: re.Match[str]) -> bool:
+        path = part["changed"] or part["path"]
+        if self._is_in_scope(path) or (file := self._files.get(path)) is None:
+            return self._is_in_scope(path)
+        if file.kind != "excerpt" or part["changed"]:
+            return file.kind != "excerpt" or _is_a_diff(file)
+        return any(first <= int(part["first"]) and int(part["last"]) <= last for first, last in file.ranges)
 
     def _is_scope(self, name: str) -> bool:
         is_a_scope = name.partition(" ")[0] == WHOLE_REPOSITORY
