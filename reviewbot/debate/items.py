@@ -6,6 +6,7 @@ from typing import Any
 from reviewbot.debate.evidence import count_failed, evidence_of
 from reviewbot.debate.replies import Anchor, Claim, Point, Position, Proposal, Ruling
 from reviewbot.model.item import Category, Edit, Grade, Item, Ruled, Severity, Stance, Voice
+from reviewbot.model.quote import Quote
 
 SEVERITY_OF_VERDICT = {"ship": Severity.LOW, "defer": Severity.HIGH, "drop": Severity.DROP}
 
@@ -21,7 +22,6 @@ def sort(item: Item) -> Category:
 
 def raised(by: Voice, claim: Claim, text: str, **fields: Any) -> Item:
     evidence = evidence_of(claim.anchors)
-    in_design = [quote for quote in evidence if quote.role == "design"]
     return Item(
         by=by,
         title=claim.title,
@@ -31,9 +31,14 @@ def raised(by: Voice, claim: Claim, text: str, **fields: Any) -> Item:
         failed_quotes=count_failed(claim.anchors),
         conflicts=claim.conflicts,
         continues=claim.continues,
-        older=bool(in_design) and all(quote.untouched for quote in in_design),
+        older=_is_older(evidence),
         **fields,
     )
+
+
+def _is_older(evidence: Sequence[Quote]) -> bool:
+    """Whether every quote from the design is of text that the change leaves alone."""
+    return {quote.untouched for quote in evidence if quote.role == "design"} == {True}
 
 
 def conclusion(by: Voice, point: Point, decision: str = "") -> Item:
@@ -67,6 +72,7 @@ def apply_rulings(items: Iterable[Item], rulings: Iterable[Ruling], by: Voice) -
         apply_proposal(item, ruling)
         item.grade = graded(ruling.evidence, ruling.anchors)
         item.evidence = evidence_of(ruling.anchors, item.evidence)
+        item.older = item.older and _is_older(item.evidence)
         item.failed_quotes += count_failed(ruling.anchors)
         item.check = ruling.check or item.check
 

@@ -41,6 +41,7 @@ class Numbering:
     def conclude(self, item: Item) -> Item:
         """A verdict or a choice. It takes the place of an earlier one on the same question, whatever that said."""
         item.concludes = fingerprint(repr([self._terms.mode, self._terms.topic, sorted(self._terms.options)]))
+        item.older = False  # it judges the change, whichever lines it quotes
         return self.identify(item)
 
     def drop_settled(self, reply: Reply) -> None:
