@@ -90,7 +90,7 @@ class Turn(Checks, PremiseAnswers):
 
 
 class Meeting(Point):
-    asked = "title text anchors prohibits round destination? edit? conflicts?"
+    asked = "title text anchors prohibits round destination edit? conflicts?"
     round: Annotated[Sentence, WithJsonSchema({"type": "integer"})] = ""
 
 
