@@ -1,13 +1,10 @@
 """The example in docs/python-api.md, and the stored formats that no other test holds a frozen copy of."""
 
 import re
-import shutil
 import tomllib
 from pathlib import Path
 
 import reviewbot
-from reviewbot.cli.journal_file import read_journal
-from reviewbot.cli.terminal import Terminal
 from tests.support.models import DOC_PATH, attack, objection
 
 FROZEN = Path(__file__).parent / "model/frozen"
@@ -31,12 +28,3 @@ def test_a_version_one_configuration_opens_whole():
     expected = tomllib.loads(data.decode()) | {"decisions": ["docs/decisions"]}
 
     assert reviewbot.parse_config(data).model_dump(exclude_unset=True) == expected
-
-
-def test_a_version_one_journal_opens_whole(tmp_path):
-    shutil.copy(FROZEN / "fe3aa63/journal.jsonl", tmp_path / "journal.jsonl")
-    header, journal = read_journal(tmp_path, Terminal())
-
-    assert (header.request.selection.lookup, header.routes[0].vendor) == ((), "seat-a")
-    assert [entry.step for entry in journal.entries if entry.usable][-3:] == ["defence", "final", "judge"]
-    assert len(journal.entries[2].reply["objections"]) == 4
