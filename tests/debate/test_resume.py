@@ -11,6 +11,7 @@ from pathlib import Path
 import pytest
 
 from reviewbot.cli.output import claim
+from reviewbot.debate.context import DebateContext
 from tests.debate.modes.scripts import (
     OPTIONS,
     REFINE,
@@ -20,6 +21,7 @@ from tests.debate.modes.scripts import (
 )
 from tests.support.models import CRASH, DOC, DOC_PATH, EASY, HANG, anchor, attack, objection
 from tests.support.repository import (
+    EXISTING,
     READ_ALL,
     STORE,
     TOKEN,
@@ -223,3 +225,31 @@ def test_parallel_time_is_not_charged_twice_on_resume(desk, models):
     models.script(OPTIONS)
     run = desk.run("resume", desk.out)
     assert run.code == 0
+
+
+@pytest.mark.parametrize("flags", [[], ["--diff"], ["--diff", "src/"], ["--file", STORE], ["--diff", "--lookup"]])
+@pytest.mark.parametrize("edited", ["src/users.py", "src/new.py", "docs/design/other.md"])
+def test_a_file_that_no_model_read_may_be_edited_before_resuming(project, models, flags, edited):
+    project.write({STORE: f"{EXISTING[STORE]}LIMIT = 100\n"})
+    models.script(EASY, defence=[CRASH])
+    stopped = project.debate("--yes", *flags)
+    project.write({edited: "a_private_plan = 1\n"})
+    models.script(EASY)
+
+    assert project.run("resume", stopped.folder).categories == {"O1": "consensus"}
+    assert models.steps.count("attack") == 1 and "a_private_plan" not in models.received
+
+
+def test_a_fault_in_closing_the_debate_loses_no_paid_round(desk, models, monkeypatch):
+    def fail(context):
+        raise KeyError(TOKEN)
+
+    with monkeypatch.context() as patch:
+        patch.setattr(DebateContext, "close", fail)
+        run = desk.debate()
+    assert (run.code, run.stored["status"], run.stored["failure"]["resumable"]) == (1, "incomplete", True)
+    assert "Cold start" in run.report and TOKEN not in run.report + run.err
+    assert desk.run("record", run.folder, "--yes").code == 2
+
+    assert desk.run("resume", run.folder).categories["O1"] == "consensus"
+    assert models.steps == ["attack", "defence", "final"]

@@ -40,7 +40,7 @@ def test_the_attacker_resumes_in_a_new_home_with_its_history_once(machine, keys,
     assert resumed.returncode == 0, resumed.stderr
     asked = four_rounds.rounds(api)
     assert [four_rounds.round_of(request) for request in asked] == four_rounds.ROUNDS
-    for once in ("8 | Stale avatars", "Your task: attack", "The database stays busy.", "# Your last word"):
+    for once in ("8 | Stale avatars", "Your task: review", "The database stays busy.", "# Your last word"):
         assert asked[2].text.count(once) == 1
     assert json.loads((project / "out/debate.json").read_text())["status"] == "complete"
 

@@ -58,7 +58,7 @@ def test_from_a_forks_design_doc_to_the_decisions_log(hub, api, keys, workflow):
     pr.label("triager", "debate:share")
     pr.comment("maintainer", "/debate continue")
     workflow(pr)
-    assert api.received == [] and pr.labels == []
+    assert api.received == [] and pr.approvals == []
 
     pr.label("maintainer", "debate:share")
     pr.comment("maintainer", "/debate continue")
@@ -74,8 +74,8 @@ def test_from_a_forks_design_doc_to_the_decisions_log(hub, api, keys, workflow):
     assert [round_of(request) for request in asked] == ROUNDS
     assert [request.path.partition("?")[0] for request in asked] == ["/v1/responses", "/v1/messages"] * 2
     assert "A renamed user keeps the old name." in defence.prompt
-    assert APPROVED not in final.prompt and "Your task: attack" in final.text
-    assert "Your task: defend" not in judge.text
+    assert APPROVED not in final.prompt and "Your task: review" in final.text
+    assert "Your task: check a review" not in judge.text
     assert [request.text.count(APPROVED) for request in asked] == [1, 1, 1, 1]
     assert "[REDACTED:" in attack.prompt.partition('<file path="src/cache.py"')[2]
 

@@ -42,6 +42,11 @@ class Objection(Claim):
     absent: Flag = False
     check: Sentence = ""
 
+    @property
+    def title_words(self) -> str:
+        """The same for two titles that differ only in case, spacing or sentence punctuation."""
+        return " ".join(word.strip(".,:;!?`\"'。") for word in self.title.casefold().split())
+
     def as_item(self, by: Voice) -> Item:
         fields = self.model_dump(include={"alternative", "absent", "check"})
         return raised(by, self, self.scenario, severity=SEVERITY_OF_VERDICT[self.verdict], **fields)
@@ -93,9 +98,9 @@ class Defence(PremiseAnswers):
 
     def enforce(self, facts: Facts) -> None:
         require_rulings(self.rulings, list(facts["objections"]))
-        by_title: dict[str, Missed | None] = {each.title.casefold(): None for each in facts["objections"].values()}
+        by_title: dict[str, Missed | None] = {each.title_words: None for each in facts["objections"].values()}
         for missed in (missed for missed in self.missed if not facts["is_settled"](missed)):
-            by_title.setdefault(missed.title.casefold(), missed)
+            by_title.setdefault(missed.title_words, missed)
         self.missed = list(filter(None, by_title.values()))[:MAX_MISSED]
 
 

@@ -265,3 +265,15 @@ def test_the_report_tells_why_an_item_is_unresolved_and_the_judge_hears_that_it_
     assert [item.status for item in run.outcome.items] == ["agreed", "needs-fact", "quote-not-found"]
     assert len({run.finding(id).partition("<sub>")[2] for id in run.items}) == 3
     assert "The sides agree on O1, O2, O3." in models.calls("judge")[0]["prompt"]
+
+
+@pytest.mark.xfail(strict=True, reason="the repair request does not say which")
+@pytest.mark.parametrize(("quote", "is_short"), [("never expire", True), ("Entries always expire", False)])
+def test_a_repair_request_says_whether_a_quote_was_too_short_or_not_found(desk, models, quote, is_short):
+    models.script(attack=[attack(objection(anchors=[anchor(quote)])), attack(objection())])
+    desk.debate()
+    briefing, repair = (call["prompt"] for call in models.calls("attack"))
+    problem = next(line for line in repair.split("\n") if quote in line)
+
+    assert ("too short" in problem, "not in" in problem) == (is_short, not is_short)
+    assert "three words" in briefing and "three words" in repair and "four words" not in repair
