@@ -259,7 +259,7 @@ def test_the_advice_repeats_the_flags(project, models):
     project.write({STORE: EXISTING[STORE] + "X = 1\n"})
     project.commit()
     run = project.debate("--yes", "--base", "HEAD~1", "--diff", "--lookup", "**/*.py")
-    line = next(line for line in run.out.splitlines() if "After revising" in line)
+    line = next(line for line in run.out.splitlines() if "After your changes" in line)
     assert "--base" in line and "'**/*.py'" in line
 
 
