@@ -27,11 +27,10 @@ class Premises:
         return {id: p for id, p in numbered.items() if p.status == "contradicted" and p.answer is None}
 
     def finish(self, items: Sequence[Item]) -> list[Premise]:
-        """Each wrong one names the item that shares most of its quotes, and without an answer takes that item's."""
+        """Each wrong one names the item that rests on the same quotes, and without an answer takes that item's."""
         premises = self._each()
         for premise in (premise for premise in premises if premise.status == "contradicted"):
-            shared = {item.id: sum(_weight(q) for q in premise.evidence if q in item.evidence) for item in items}
-            item = max((item for item in items if shared[item.id]), key=lambda item: shared[item.id], default=None)
+            item = next((item for item in items if _raises(item, premise)), None)
             if item and item.rejected and item.agreed:  # it was taken back
                 premise.status, premise.answer = "unchecked", None
             elif item:
@@ -48,7 +47,7 @@ class Premises:
 
 
 def _graded(check: PremiseCheck, by: Voice) -> Premise:
-    premise = Premise(claim=check.claim, by=by, evidence=sorted(evidence_of(check.anchors), key=_weight))
+    premise = Premise(claim=check.claim, by=by, evidence=sorted(evidence_of(check.anchors), key=_is_outside_the_design))
     outside = {quote.path for quote in premise.evidence if _is_outside_the_design(quote)}
     if outside and check.status in _STRONGEST_FIRST[:2] and not _misquotes_the_other_side(check.anchors, outside):
         premise.status = "confirmed" if check.status == "confirmed" else "contradicted"
@@ -59,8 +58,10 @@ def _is_outside_the_design(quote: Quote) -> bool:
     return quote.role in ("code", "decision")
 
 
-def _weight(quote: Quote) -> int:
-    return 1 + _is_outside_the_design(quote)
+def _raises(item: Item, premise: Premise) -> bool:
+    """Whether it quotes both the premise's sentence and its proof. Another finding may share one of them."""
+    shared = (quote for quote in premise.evidence if any(map(quote.is_same, item.evidence)))
+    return set(map(_is_outside_the_design, shared)) == set(map(_is_outside_the_design, premise.evidence))
 
 
 def _answer_to(item: Item) -> Stance | None:
