@@ -74,12 +74,7 @@ class DebateContext:
         self._channels, self._redactor, self._read_lines = channels, redactor, read_lines
         self._person = RememberedPerson(person, journal, self._typed)
         self._history = history
-        records = (
-            {record.path: "" if record.binds else record.status or "ended" for record in scope_files.records}
-            if scope_files
-            else {}
-        )
-        quotes = QuoteChecker(self.material, records)
+        quotes = QuoteChecker(self.material, self._record_statuses)
         told = (history, disclosure.earlier, quotes)
         self.earlier = EarlierBreaches(*told, self.material) if self.material.held_to else EarlierItems(*told)
         self.ids = Numbering(history, self.earlier, self.terms, self.warn)
@@ -192,6 +187,10 @@ class DebateContext:
         taken_up = {update.id for update in updates} | self.ids.continued
         if outcome.status == "complete" and (ignored := [id for id in self.earlier.answered if id not in taken_up]):
             self.warn(f"No model took up the answer to {', '.join(ignored)}.")
+
+    def _record_statuses(self) -> dict[str, str]:
+        records = self._lookups.scope_files.records if self._lookups.scope_files else []
+        return {record.path: "" if record.binds else record.status or "ended" for record in records}
 
     def _doubts(self, reply: Reply, has_checks: bool) -> list[str]:
         scope_files = self._lookups.scope_files

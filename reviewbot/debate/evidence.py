@@ -1,10 +1,10 @@
 """Checking anchors against what was sent."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from itertools import chain
 
-from reviewbot.debate.quotes.finder import QuoteFinder
+from reviewbot.debate.quotes.finder import QuoteFinder, says_enough
 from reviewbot.debate.replies import Anchor
 from reviewbot.material.stage import measured
 from reviewbot.model.disclosure import Line, Material, StagedFile
@@ -17,10 +17,10 @@ NEAR = 6  # lines
 class QuoteChecker:
     """The files that were sent. Nothing else is evidence: not a title, a topic, a draft or a turn."""
 
-    def __init__(self, material: Material, records: Mapping[str, str] | None = None) -> None:
-        """`records` has the path of each recorded decision, with its status if it binds nobody."""
+    def __init__(self, material: Material, records: Callable[[], Mapping[str, str]] = dict) -> None:
+        """Once the scope is loaded, `records` gives each decision's path, with its status if it binds nobody."""
         self.files: dict[str, StagedFile] = {}
-        self._material, self._records = material, records or {}
+        self._material, self._records = material, records
         self._finders: dict[str, QuoteFinder] = {}
         self.debates_a_design = bool(material.design) and not material.held_to
         self._diff = {file.path: file for file in material.files if file.kind == "excerpt" and material.held_to}
@@ -60,7 +60,8 @@ class QuoteChecker:
             path = anchor.path if anchor.path in self._finders else anchor.path.removeprefix("./")
             anchor.mark(self._find(path, anchor.quote, anchor.line))
             if not anchor.found:
-                failed.append(f"a quote is too short, or is not in {anchor.path!r}: {cut(anchor.quote, 200)!r}")
+                why = f"is not in {anchor.path!r}" if says_enough(anchor.quote) else "is too short to prove anything"
+                failed.append(f"a quote {why}: {cut(anchor.quote, 200)!r}")
         return failed
 
     def _find(self, path: str, text: str, line: int | None) -> Quote | None:
@@ -78,8 +79,8 @@ class QuoteChecker:
             quote.role = "note"
         elif file.kind == "record":
             quote.role = "decision"
-        elif path in self._records:
-            quote.role, quote.status = "decision", self._records[path]
+        elif (status := self._records().get(path)) is not None:
+            quote.role, quote.status = "decision", status
         else:
             quote.role = "code"
             if self._material.held_to and not quote.removed:

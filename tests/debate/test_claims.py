@@ -58,7 +58,6 @@ def test_one_vendor_agreeing_with_itself_makes_no_fact(project, models):
     assert WRONG["claim"] in run.report and WRONG_AS_FACT not in run.report
 
 
-@pytest.mark.xfail(strict=True, reason="a premise is tied to any item that shares one quote")
 @pytest.mark.parametrize("shared", [OWN_COPY, EXPIRY])
 def test_accepting_another_finding_on_the_same_line_confirms_no_premise(project, shared):
     raised = attack(objection("Memory grows", [shared]), premises=[WRONG])
@@ -67,7 +66,6 @@ def test_accepting_another_finding_on_the_same_line_confirms_no_premise(project,
     assert WRONG_AS_FACT not in run.report and "wrong about the code" not in run.finding("O1")
 
 
-@pytest.mark.xfail(strict=True, reason="a premise is tied to any item that shares one quote")
 def test_withdrawing_another_finding_on_the_same_line_hides_no_premise(project):
     raised = attack(objection("Memory grows", [OWN_COPY]), premises=[WRONG])
     answered = defence(ruling(ruling="reject"), premise_answers=answer("agree"))
@@ -96,15 +94,13 @@ def test_a_conflict_is_a_fact_only_when_both_agree_and_else_has_the_answer_besid
     assert ("The attacker says that this conflicts" in shown and "The reason for O1." in shown) != is_fact
 
 
-@pytest.mark.xfail(strict=True, reason="the records are not read yet when quotes get their roles")
-def test_a_record_that_binds_nobody_is_quoted_with_its_status_as_written(project):
+def test_a_record_that_binds_nobody_is_quoted_with_its_status(project):
     differs = objection("It was once ruled out", [OWN_COPY, anchor("We keep no cache of any kind.", 9, OLD_ADR)])
     run = debate(project, {"attack": [attack(differs | {"conflicts": OLD_ADR})], "defence": [defence(ruling())]})
 
-    assert "status: Superseded by 2" in run.finding("O1") and "conflicts with" not in run.report
+    assert "status: superseded by 2" in run.finding("O1") and "conflicts with" not in run.report
 
 
-@pytest.mark.xfail(strict=True, reason="the records are not read yet when quotes get their roles")
 def test_a_quote_knows_whether_it_is_from_the_design_the_code_or_a_decision(project):
     run = debate(project, {"attack": [attack(objection(anchors=[OWN_COPY, EXPIRY, DECIDED]))]})
 

@@ -93,7 +93,7 @@ class QuoteFinder:
             text = _trimmed(typed)
             plain = render_quote(text, self._dialect, self._labels) if self._dialect else text
             leader = found[0] if (found := _LEADER.match(text)) else ""
-            if _says_enough(plain[len(leader) :]):
+            if says_enough(plain[len(leader) :]):
                 forms = [text, plain, *([_other_case(plain)] if self._dialect else [])]
                 wanted += [_Wanted(key_of(form), numbers) for form in forms]
                 wanted += [_Wanted(key_of(form[len(leader) :]), numbers, leader.strip()) for form in forms]
@@ -126,7 +126,7 @@ class QuoteFinder:
         start, end = place
         plain = self._rendered.plain
         first, last = sentence_around(plain, start, end)
-        if self._row_at(start) in self._rendered.code_lines or not _says_enough(plain[start:end]):
+        if self._row_at(start) in self._rendered.code_lines or not says_enough(plain[start:end]):
             # Code is shown as it stands, so that a line that is commented out looks it. So is a link's target.
             first += len(plain[first:start]) - len(plain[first:start].lstrip())
             first = max(self._starts[self._row_at(first)], start - FARTHEST)
@@ -227,7 +227,7 @@ def _other_case(quote: str) -> str:
     return re.sub(r"^[^\W\d_](?=[a-z]*\b)", lambda letter: letter[0].swapcase(), quote)
 
 
-def _says_enough(text: str) -> bool:
+def says_enough(text: str) -> bool:
     """More than a word or two. Five characters of an unspaced script are, and so is `ttl = 0`."""
     text, marks = _MARK.subn(" ", text.replace(HIDDEN, ""))
     text, unspaced = re.subn(f"[{UNSPACED}]", " ", text)

@@ -267,7 +267,6 @@ def test_the_report_tells_why_an_item_is_unresolved_and_the_judge_hears_that_it_
     assert "The sides agree on O1, O2, O3." in models.calls("judge")[0]["prompt"]
 
 
-@pytest.mark.xfail(strict=True, reason="the repair request does not say which")
 @pytest.mark.parametrize(("quote", "is_short"), [("never expire", True), ("Entries always expire", False)])
 def test_a_repair_request_says_whether_a_quote_was_too_short_or_not_found(desk, models, quote, is_short):
     models.script(attack=[attack(objection(anchors=[anchor(quote)])), attack(objection())])
