@@ -1,46 +1,65 @@
-"""Finding the `/debate` lines of a comment, and the words that a person meant to go with each."""
+"""Finding the `/debate` lines of a comment, and the words that a person meant to go with each.
+
+A reply by mail ends with a signature and the mail that it answers. Neither is ever a command's text, and a command in
+the answered mail is not the writer's.
+"""
 
 import re
+from collections.abc import Iterator
+from typing import NamedTuple
 
 _COMMAND = re.compile(r" {0,3}/debate(?:\s+|$)", re.IGNORECASE)
-# What a mail program adds below a reply: a signature, the header of the quoted mail, or a line that introduces it.
-_TRAILER = re.compile(
-    r"""(?imx) ^[ \t]* (?:
-        (?:--|—|_{8,}) [ \t]*$
-      | -{2,} [ \t]* \w[\w ]{3,40} [ \t]* -{2,} [ \t]*$
-      | (?:sent\ (?:from|with|via)\ (?:my|\w*mail|outlook|proton|yahoo)|get\ outlook|envoyé\ de\ mon|enviado\ d\w+\ m\w+
-          |von\ meinem\ \w+\ gesendet|发自我的|reply\ to\ this\ email) .{0,80}$
-      | \**\w{2,8}[ ]?[:：].*@.*\n[ \t]*\**\w{2,12}[ ]?[:：]
-      | on\ .{0,200}?\d.{0,200}(?:\n.{0,200})?\bwrote:[ \t]*$
-      | .{0,100}?\b20\d\d.{0,200}@.{0,200}(?:\n.{0,100})?[:：][ \t]*$
-    )"""
+_LONGEST_MAIL_LINE = 300  # no pattern below is tried on more of a line than this
+
+# GitHub hides each address in a reply by mail, and every mail that it sends ends with this footer.
+_HIDDEN_ADDRESS = r"\*\*\*@\*\*\*\.\*\*\*"
+_FOOTER = re.compile(r"(?i)(?:reply to this email directly|you are receiving this because|message id: )")
+_ADDRESS = re.compile(rf"{_HIDDEN_ADDRESS}|@(?:reply\.)?github\.com|<[^\s<>@]+@[^\s<>@]+>")
+_DATE = re.compile(r"(?<!\d)20\d\d(?!\d)|\d[:./-]\d\d?[:./-]\d|\d:\d\d")
+_WROTE = re.compile(
+    r"(?i)\b(?:wrote|schrieb|a écrit|escribió|escreveu|ha scritto|schreef|skrev|kirjoitti|napisał|pisze|napsal|пишет"
+    r"|написал|yazdı)|写道|寫道|書きました|のメール|작성"
 )
+_FIELD = re.compile(r"\**\w[\w -]{0,15}[ \u00a0]?[:：]")
+_FROM = re.compile(
+    r"(?i)\**(?:from|von|de|van|da|od|från|fra|от|kimden|lähettäjä|发件人|寄件者|差出人|보낸 ?사람)\s?[:：]"
+)
+_DIVIDER = re.compile(r"(?:-{2,}+|_{8,}+)(?P<title>[\w '’]*+)-*")
+_ORIGINAL = re.compile(r"(?i)origin|forwarded|ursprüng|oorspronk|исходн|原始|元のメ|원본")
+_SIGNATURE = re.compile(r"(?:--|—|_{8,}|[-—] ?(?=reply to this email).*)", re.IGNORECASE)
+_SENT_FROM = re.compile(
+    r"(?i)(?:sent (?:from|with|via|using)|get|envoyé|télécharge[rz]|obtenir|enviado|obtener|obter|von meinem|gesendet"
+    r"|diese nachricht|inviato|verstuurd|verzonden|skickat|sendt|wysłane|отправлено) (?:\S+ ){0,5}?"
+    r"\W?(?:iphone|ipad|android|galaxy|samsung|pixel|blackberry|huawei|outlook|yahoo|\w*mail|(?:smart)?phone|mobile)\b"
+    r"(?: \S+){0,4}?(?:<\S+>|\]\(\S+\))?\W*"
+    r"|(?:发自我的|從我的|获取 ?outlook|나의 i).{0,60}|\w{0,20}から送信"
+)
+
+
+class _Line(NamedTuple):
+    text: str
+    in_code: bool  # or in an HTML comment
 
 
 def command_lines(body: str) -> list[tuple[str, str]]:
     """The rest of each line that starts with `/debate`, outside fences and HTML comments, and the text below it."""
+    lines = list(_lines(body))
+    prose = ["`" if line.in_code else line.text[:_LONGEST_MAIL_LINE].strip() for line in lines]
+    by_mail = any(_FOOTER.match(line.lstrip(">—- ")) or re.search(_HIDDEN_ADDRESS, line) for line in prose)
     found: list[tuple[str, list[str]]] = []
-    closer: str | None = None
-    for line in re.split(r"\r\n|\r|\n", body.removeprefix("\ufeff")):
-        if closer:
-            closer = None if re.search(closer, line) else closer
-        elif opened := re.match(r" {0,3}(`{3,}(?!.*`)|~{3,})", line):
-            closer = rf"^ {{0,3}}{opened[1]}+\s*$"
-        elif re.match(r" {0,3}<!--(?!.*-->)", line):
-            closer = "-->"
-        elif command := _COMMAND.match(line):
-            found.append((line[command.end() :], []))
-            continue
-        if found:
-            found[-1][1].append(line)
-    commands = []
-    for line, lines_below in found:
-        below = "\n".join(lines_below)
-        trailer = _trailer_in(below)
-        commands.append((line, below if trailer is None else below[:trailer]))
-        if trailer is not None:  # any command further down belongs to the quoted mail
+    is_text = False
+    for number, line in enumerate(lines):
+        ahead = prose[number : number + 6]
+        if not line.in_code and (command := _COMMAND.match(line.text)):
+            found.append((line.text[command.end() :], []))
+            is_text = True
+        elif ahead[0] and _starts_unquoted_mail(ahead):
             break
-    return commands
+        elif is_text and ahead[0] and (_is_trailer(ahead) or (by_mail and _starts_a_quote(ahead))):
+            is_text = False
+        elif is_text:
+            found[-1][1].append(line.text)
+    return [(line, "\n".join(below)) for line, below in found]
 
 
 def first_paragraph(below: str) -> str:
@@ -48,7 +67,67 @@ def first_paragraph(below: str) -> str:
     return re.split(r"(?m)^\s*?(?:$|>)", below, maxsplit=1)[0]
 
 
-def _trailer_in(text: str) -> int | None:
-    """Where it starts. A code block may hold anything, such as a mail's header or a line of dashes."""
-    outside_code = re.sub(r"(?ms)^ {0,3}(```|~~~).*?(?:^ {0,3}\1|\Z)", lambda code: "x" * len(code[0]), text)
-    return trailer.start() if (trailer := _TRAILER.search(outside_code)) else None
+def _lines(body: str) -> Iterator[_Line]:
+    closer = ""
+    for line in re.split(r"\r\n|\r|\n", body.removeprefix("\ufeff")):
+        was_open = bool(closer)
+        if closer == "-->":
+            closer = "" if closer in line else closer
+        elif closer:
+            fence = re.fullmatch(r" {0,3}(`++|~++)\s*", line)
+            closer = "" if fence and fence[1].startswith(closer) else closer
+        elif opened := re.match(r" {0,3}(`{3,}+(?!.*`)|~{3,})", line):
+            closer = opened[1]
+        elif re.match(r" {0,3}<!--(?!.*-->)", line):
+            closer = "-->"
+        yield _Line(line, was_open or bool(closer))
+
+
+def _starts_unquoted_mail(lines: list[str]) -> bool:
+    """Some programs put no `>` before the mail that is answered, so nothing below its start is the writer's."""
+    if lines[0].startswith(">"):
+        return False
+    divider, length = _DIVIDER.match(lines[0]), _introduces_mail(lines)
+    if divider and (_ORIGINAL.search(divider["title"]) or _is_mail_header(_without_blanks(lines[1:]))):
+        return True
+    rest = _without_blanks(lines[length:])
+    return _is_mail_header(lines) or bool(length and rest and not rest[0].startswith(">"))
+
+
+def _is_mail_header(lines: list[str]) -> bool:
+    """Such as `From: ...` above `Sent: ...`."""
+    fields = next((count for count, line in enumerate(lines) if not _FIELD.match(line)), len(lines))
+    if fields < 2:
+        return False
+    return bool(re.search(_HIDDEN_ADDRESS, lines[0]) or (_FROM.match(lines[0]) and ("@" in lines[0] or fields > 3)))
+
+
+def _introduces_mail(lines: list[str]) -> int:
+    """How many lines something like `On 1 May 2026, Ann <address> wrote:` takes here, or 0. It may be wrapped."""
+    first, second, *_ = [*(line.lstrip("> ") for line in lines), ""]
+    if _is_introduction(first):
+        return 1
+    is_wrapped = _DATE.search(first) and not first.endswith(tuple(".!?。")) and second and not _DATE.search(second)
+    return 2 if is_wrapped and _is_introduction(f"{first} {second}".replace("< ", "<")) else 0
+
+
+def _is_introduction(line: str) -> bool:
+    if not line.endswith((":", "：")):
+        return False
+    signs = (_DATE.search(line), _ADDRESS.search(line), _WROTE.search(line))
+    return sum(map(bool, signs)) >= 2
+
+
+def _is_trailer(lines: list[str]) -> bool:
+    is_signature = _SIGNATURE.fullmatch(lines[0]) or _SENT_FROM.fullmatch(lines[0]) or _FOOTER.match(lines[0])
+    return bool(is_signature or _introduces_mail(lines))
+
+
+def _starts_a_quote(lines: list[str]) -> bool:
+    """In a mail, whatever its language: a quote, or a line with a date that leads to one."""
+    leads_on = lines[0].endswith((":", "：", ">")) and _DATE.search(lines[0])
+    return any(line.startswith(">") for line in _without_blanks(lines)[: 2 if leads_on else 1])
+
+
+def _without_blanks(lines: list[str]) -> list[str]:
+    return [line for line in lines if line]
