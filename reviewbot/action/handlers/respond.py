@@ -3,6 +3,7 @@
 from reviewbot.action.bot import Bot
 from reviewbot.action.comments.state import BotReply
 from reviewbot.action.rules.commands import is_about_items
+from reviewbot.action.rules.deleted import what_is_unreadable
 from reviewbot.action.rules.steps import Respond
 from reviewbot.action.rules.thread import Comment, Thread
 from reviewbot.channels.checkup import Checkup
@@ -18,6 +19,8 @@ def respond(bot: Bot, step: Respond, checkup: Checkup | None = None) -> None:
     about_items = step.kind == "stranger" and is_about_items(step.command)
     facts = {"step": step, "pull": bot.pull, "about_items": about_items}
     content = render("action/answer", usage=COMMENT_USAGE, checkup=found, **facts)
+    if step.error:
+        content = content.strip() + what_is_unreadable(bot.thread)
     state = BotReply(to=step.kind, answers=step.command.act, about_items=about_items)
     bot.reply(state, content, instead_of=_last_of_too_many(bot.thread, state))
     if step.kind != "stranger":

@@ -7,7 +7,7 @@ from reviewbot.action.rules import deleted
 from reviewbot.action.rules.steps import Acknowledge, RefuseCommand, Respond, Resume, Start, Step, Supersede
 from reviewbot.action.rules.thread import BOT, Comment, Thread
 from reviewbot.errors import InputError, UsageError
-from reviewbot.request import Request, parse_comment
+from reviewbot.request import Request, parse_commands
 
 MAX_AGE = timedelta(hours=24)
 EDITED = (
@@ -80,6 +80,13 @@ def _authors_request(thread: Thread) -> Step | None:
     request = _requested(thread, comment)
     if isinstance(request, InputError):
         return Respond(comment, "debate", request)
+    if (paid := thread.resumable) and paid.state.staged and thread.pull.is_still_at(paid.state.staged):
+        cause = (
+            "The last debate on this commit broke off, and a new request would discard what was paid for."
+        )
+        return Respond(
+            comment, "debate", InputError(cause, "Ask a maintainer to resume it, or push your changes first.")
+        )
     return _start(thread, comment, request, by_author=True)
 
 
@@ -93,12 +100,12 @@ def _requested(thread: Thread, comment: Comment) -> Request | InputError:
 
 
 def _start(thread: Thread, comment: Comment, request: Request, *, by_author: bool = False) -> Start:
-    """A bare `/debate` repeats the flags of the last debate if that needed a label, or of the request that waits."""
+    """A bare `/debate` repeats the flags of the last debate if that needed a label. The author's always repeats them."""
     deleted.unaccounted_for(thread, comment.id)  # so that the facts which the handler needs are looked up
     last, repeats = thread.latest_debate, False
     if last and last.state.staged and request == Request(note=request.note):
-        again = parse_comment(last.state.staged.command_line)
-        if isinstance(again, Request) and (last.state.approval or last == thread.open_request):
+        again = next(iter(parse_commands(last.state.staged.command_line)), None)
+        if isinstance(again, Request) and (last.state.approval or by_author):
             request, repeats = again._replace(note=request.note), again != Request()
     return Start(comment, request, replaces_a_request(thread, comment.id), by_author, repeats)
 
@@ -110,6 +117,8 @@ def resume(thread: Thread) -> Step | None:
         return None
     if comment.edited or not thread.pull.is_open:
         error = InputError(*(EDITED if comment.edited else _CLOSED))
+    elif "debate" in comment.by_kind:
+        error = InputError("The comment also asks for a new debate.", "Ask for one or the other.")
     elif posted is None:
         error = InputError("No debate has begun here.")
     elif posted.state.status != "incomplete" or comment.id < posted.comment.id:
@@ -154,11 +163,9 @@ def _stranger(thread: Thread) -> Respond | None:
 
 
 def replaces_a_request(thread: Thread, command_id: int) -> bool:
-    """Whether somebody may still have the previous offer in mind: it was never approved, or it was deleted."""
-    offers = [posted.state for posted in thread.debates if posted.state.staged]
-    last = max(offers, key=lambda state: state.command.id, default=None)
+    """Whether somebody may still have the previous request in mind: it was never approved, or it was deleted."""
+    requests = [posted.state for posted in thread.debates if posted.state.staged]
+    last = max(requests, key=lambda state: state.command.id, default=None)
     if last and last.status == "superseded":
         return True
-    answered = {posted.state.command.id for posted in thread.debates} | {reply.answers.id for reply in thread.replies}
-    between = (c for c in thread.commands if (last.command.id if last else 0) < c.id < command_id)
-    return any(c.kind == "debate" and c.id not in answered and thread.is_marked(c) for c in between)
+    return any(c.kind == "debate" for c in deleted.unaccounted_for(thread, command_id))
