@@ -3,7 +3,7 @@
 import pytest
 
 from tests.support.github.story import SOURCE_PATH
-from tests.support.models import DOC, DOC_PATH, attack, defence, final, objection, ruling
+from tests.support.models import CRASH, DOC, DOC_PATH, attack, defence, final, objection, ruling
 
 SHARE = "debate:share"
 
@@ -106,3 +106,66 @@ def test_after_a_deleted_report_the_next_says_what_was_lost_and_reuses_no_id(sto
 
     assert story.label(SHARE).result == (0, "complete")
     assert "was deleted" in story.last and [item.id for item in story.outcome.items] == ["O101"]
+
+
+def test_ids_start_above_all_that_a_deleted_report_can_have_used(story):
+    story.comment("/debate")
+    story.models.script(attack=[attack()])
+    story.comment("/debate")
+    story.pr.delete(story.pr.bot_comments[-1])
+    story.comment("/debate --diff")
+
+    assert requests(story)[0].last_number == 104
+
+
+def test_asking_again_for_the_same_request_changes_nothing(story):
+    for _ in range(4):
+        story.comment("/debate", by="author")
+    assert len(story.said) == 1 and not story.pr.bot_comments[0].revisions
+
+    assert story.label(SHARE).result == (0, "complete")
+    story.comment("/debate", by="author")
+    assert "deleted" not in "".join(story.said) and story.label(SHARE).result == (0, "complete")
+
+
+def test_the_author_cannot_discard_a_debate_that_can_be_resumed(story):
+    story.models.script(final=[CRASH])
+    story.comment("/debate")
+    story.models.script()
+
+    assert story.comment("/debate", by="author").result == (0, "refused")
+    assert story.comment("/debate resume\n/debate").result == (0, "refused") and story.models.steps.count("final") <= 2
+    assert story.comment("/debate resume").result == (0, "complete") and story.models.steps.count("attack") == 1
+
+
+def test_the_authors_bare_command_repeats_a_maintainers_flags(story):
+    story.comment(f"/debate {DOC_PATH} --topic Expiry")
+    story.comment("/debate", by="author")
+
+    assert requests(story)[0].staged.command_line == f"/debate {DOC_PATH} --topic Expiry"
+
+
+def test_the_authors_flags_need_a_second_label_and_never_become_a_maintainers(story):
+    story.comment(f"/debate --file {SOURCE_PATH}:1")
+    story.comment("/debate --lookup", by="author")
+
+    assert story.label(SHARE).result == (0, "refused") and not story.models.calls("probe")
+    assert story.comment("/debate").result == (0, "complete") and "PROFILES" not in story.models.received
+
+
+def test_no_mix_of_commands_lets_the_author_flood_the_pull_request(story):
+    story.comment("/debate")
+    mistakes = ["/debate help", "/debate why?", "/debate resume", "/debate record", "/debate none.md", "/debate doctor"]
+    counts = []
+    for number in range(5):
+        story.comment("\n".join([*mistakes, "/debate dismiss O1", "/debate answer O9 No."]), by="author")
+        story.comment(f"/debate --topic T{number}", by="author")
+        counts.append(len(story.said))
+
+    assert counts[2] == counts[4] <= 10 and len(story.models.steps) == 3
+
+
+def test_a_reply_by_mail_runs_no_command_of_the_mail_that_it_answers(story):
+    body = "Thanks!\n\nFrom: Ann ***@***.***>\nSent: Tuesday\nSubject: Re: Cache\n\n/debate"
+
+    assert story.comment(body).result == (0, "idle") and not story.hub.writes

@@ -31,7 +31,7 @@ def test_the_label_releases_exactly_the_request(story):
     assert not any(text in story.models.received for text in (secret, "not offered", story.hub.token))
     (report,) = story.said
     assert "approved by `co-maintainer` with the label `debate:share`" in report
-    assert not story.pr.labels
+    assert SHARE not in story.pr.labels
 
 
 def test_one_yes_has_one_use(story):
