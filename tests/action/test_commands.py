@@ -165,6 +165,16 @@ def test_no_mix_of_commands_lets_the_author_flood_the_pull_request(story):
     assert counts[2] == counts[4] <= 10 and len(story.models.steps) == 3
 
 
+def test_the_authors_answers_cannot_grow_the_report_without_end(story):
+    story.comment("/debate")
+    answers = f"/debate answer O1 O2 O3 O4: {'word ' * 390}\n" * 10
+    story.comment(answers, by="author")
+
+    assert story.comment(answers, by="author").result == (0, "refused") and len(story.outcome.answers) == 10
+    story.comment(answers)
+    assert len(story.outcome.answers) == 20
+
+
 def test_a_reply_by_mail_runs_no_command_of_the_mail_that_it_answers(story):
     body = "Thanks!\n\nFrom: Ann ***@***.***>\nSent: Tuesday\nSubject: Re: Cache\n\n/debate"
 

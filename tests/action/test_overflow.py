@@ -10,6 +10,7 @@ from reviewbot.action.github.conversation import PullConversation
 from reviewbot.model.outcome import MAX_ITEMS
 from reviewbot.report.decisions import recorded_ids
 from tests.debate.modes import scripts
+from tests.support.github.story import Story
 from tests.support.models import DOC, DOC_PATH, anchor, attack, defence, final, objection, ruling
 from tests.support.rendering import Page
 
@@ -68,8 +69,8 @@ def test_ten_debates_of_twelve_items_lose_nothing_and_any_item_can_be_recorded(s
     assert {item.id: (item.title, item.text, item.decision, item.ruled.reason) for item in outcome.items} == words
     assert outcome.note.split() == notes and [answer.text for answer in outcome.answers] == answers
     assert all(text in shown for text in [*answers, *(text for said in words.values() for text in said[:3])])
-    open("/tmp/storage-prompt.txt", "w").write(story.models.calls("attack")[-1]["prompt"])
-    assert all(text in story.models.calls("attack")[-1]["prompt"] for text in [*notes, *answers[:-1]])
+    told = "".join(call["prompt"] for call in story.models.calls("attack")[-2:])  # the last is a request to repair
+    assert all(text in told for text in [*notes, *answers[:-1]])
     for comment in story.pr.bot_comments:
         assert max(map(len, [*comment.revisions, comment.body])) <= 65_536 and not Page(comment.body).open
 
@@ -225,14 +226,34 @@ def script_for(mode):
     return scripts.SCRIPTS[mode] | own[mode] | {"final": [last]}
 
 
-@pytest.mark.parametrize("mode", scripts.SCRIPTS)
-def test_a_report_of_sixteen_findings_takes_one_comment(story, mode):
-    story.configure("max_objections = 16")
-    if mode != "review":  # the other modes raise fewer at a time, so an earlier debate adds to theirs
+@pytest.mark.parametrize(
+    ("mode", "earlier"), [("review", 0), ("options", 7), ("verdict", 3), ("refine", 4), ("duet", 7)]
+)
+def test_a_report_of_sixteen_findings_takes_one_comment(story, mode, earlier):
+    if earlier:  # these modes raise fewer at a time
+        story.configure(f"max_objections = {earlier}")
         story.models.script(script_for("review"))
         story.comment("/debate")
+    story.configure("max_objections = 16")
     story.models.script(script_for(mode))
 
     assert story.comment(f"/debate {DOC_PATH} --mode {mode}").result == (0, "complete")
-    print("SIZE", mode, len(story.outcome.items), len(story.last), [len(c.body) for c in story.pr.bot_comments])
+    assert len(story.outcome.items) >= 16 and not parts(story) and not pages(story)
+
+
+def test_a_check_with_sixteen_findings_takes_one_comment(hub, models):
+    hub.commit({DOC_PATH: DOC})
+    story = Story(hub, models, {scripts.CODE_PATH: scripts.CODE})
+    story.configure("max_objections = 16")
+    breaches = [scripts.breach(prose(9), scenario=prose(60), alternative=prose(30)) for _ in range(16)]
+    broken = [scripts.requirement("broken", scripts.BROKEN, prose(15)) for _ in range(16)]
+    rulings = [ruling(id, reason=prose(45), decision=prose(35), anchors=scripts.BROKEN) for id in ids(1, 16)]
+    replies = {
+        "attack": [scripts.checked(*broken, objections=breaches)],
+        "defence": [{"rulings": rulings, "missed": []}],
+    }
+    models.script(scripts.CHECK | replies)
+    story.comment(f"/debate --mode check {DOC_PATH}")
+
+    assert story.label("debate:share").result == (0, "complete")
     assert len(story.outcome.items) >= 16 and not parts(story) and not pages(story)

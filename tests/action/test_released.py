@@ -93,7 +93,7 @@ def test_it_can_be_ruled_on_and_debated_again_and_keeps_its_record_of_what_was_s
     assert not any(Page(text).open for text in released.said)
 
     assert released.label(RECORD).result == (0, "recorded") and {"O1", "O3", "O4"} <= recorded(released)
-    assert "Count the hits." in released.record
+    assert "Count the hits." in "".join(released.records().values())
 
 
 @on(WITH_REQUEST)

@@ -6,6 +6,7 @@ from reviewbot.action.rules.thread import RECORD, Comment, Posted, Thread
 from reviewbot.errors import InputError, UsageError
 from reviewbot.request import ItemCommand
 
+MAX_AUTHORS_CHARACTERS = 100_000
 _DEBATE_AGAIN = "Debate the design again; its items keep their ids."
 
 
@@ -54,7 +55,16 @@ def _applied(thread: Thread, comment: Comment) -> ApplyItemCommand:
     if comment.created <= posted.first_posted:
         for command in typed:
             _check_that_it_means_the_same(thread, comment, command, posted)
+    if _answered_so_far(posted, comment, typed) > MAX_AUTHORS_CHARACTERS and not thread.is_maintainer(comment.author):
+        cause = f"The author's answers may take {MAX_AUTHORS_CHARACTERS:,} characters of the report in all."
+        raise InputError(cause, "Put the rest in the doc.")
     return ApplyItemCommand(posted, comment, typed)
+
+
+def _answered_so_far(posted: Posted, comment: Comment, typed: tuple[ItemCommand, ...]) -> int:
+    """Anybody can be an author, and the report grows by an answer's length for each item that it names."""
+    earlier = [(answer.text, answer.items) for answer in posted.report.outcome.answers if answer.by == comment.author]
+    return sum(len(text) * len(ids) for text, ids in [*earlier, *((each.text, each.items) for each in typed)])
 
 
 def _check_that_it_means_the_same(thread: Thread, comment: Comment, typed: ItemCommand, newest: Posted) -> None:
