@@ -100,7 +100,7 @@ def _requested(thread: Thread, comment: Comment) -> Request | InputError:
 
 
 def _start(thread: Thread, comment: Comment, request: Request, *, by_author: bool = False) -> Start:
-    """A bare `/debate` repeats the flags of the last debate if that needed a label. The author's always repeats them."""
+    """A bare `/debate` repeats the flags of the last debate if that needed a label. The author's always does."""
     deleted.unaccounted_for(thread, comment.id)  # so that the facts which the handler needs are looked up
     last, repeats = thread.latest_debate, False
     if last and last.state.staged and request == Request(note=request.note):
