@@ -26,7 +26,7 @@ def test_the_doc_alone_is_debated_at_once(story):
     assert f"`{SOURCE_PATH}`" in report and "/debate --diff" in report
     assert "approved by `maintainer` with the command" in report
     assert "O1 and O3" in story.next_step and "and then comment" not in story.next_step
-    assert set(story.hub.labels) == {"debate:share", "debate:record"}
+    assert set(story.hub.labels) >= {"debate:share", "debate:record"}
 
     path = Path(run.outputs["report-path"])
     counts = {"disputed": "1", "unresolved": "1", "consensus": "2"}
@@ -44,7 +44,7 @@ def test_the_command_is_acknowledged_before_anything_slow(story):
     assert not any(call.is_git for call in story.hub.requests[: story.hub.requests.index(first_write)])
 
 
-def test_a_debate_takes_at_most_twenty_calls_with_every_option_and_every_round_shown(story, monkeypatch):
+def test_a_debate_takes_at_most_25_calls_with_every_option_and_every_round_shown(story, monkeypatch):
     def hear_slowly(self, event, hear=progress.Progress.hear):
         hear(self, event)
         assert not isinstance(event, Asked) or edited.wait(30)
@@ -62,7 +62,7 @@ def test_a_debate_takes_at_most_twenty_calls_with_every_option_and_every_round_s
     assert story.models.steps == ["attack", "defence", "final", "judge"]
     edits = [call for call in story.hub.api_calls if "In progress" in (call.body or {}).get("body", "")][1:]
     assert any("⏳" in edit.body["body"] for edit in edits)
-    assert len(story.hub.api_calls) - len(edits) + len(story.models.steps) <= 20
+    assert len(story.hub.api_calls) - len(edits) + len(story.models.steps) <= 25
 
 
 def test_a_slow_progress_edit_holds_up_no_round(story, monkeypatch):

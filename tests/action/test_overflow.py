@@ -186,6 +186,17 @@ def test_a_damaged_report_records_nothing_and_says_why(long, kind, harm):
     assert len(long.outcome.items) == 12 if kind == "page" else "are lost" in long.last
 
 
+def test_a_page_that_was_edited_when_the_label_came_records_nothing(long):
+    page = pages(long)[0]
+    original = page.body
+    edit(long, page)
+    long.pr.label("maintainer", RECORD)
+    long.pr.edit(page, original)
+
+    assert long.run().result == (0, "refused") and not long.records()
+    assert long.label(RECORD).result == (0, "recorded")
+
+
 def test_a_strangers_page_or_part_is_neither_read_nor_written(long):
     forged = [long.pr.comment("stranger", comment.body + " Forged.") for comment in (*pages(long), *parts(long))]
     long.comment("/debate dismiss O12")

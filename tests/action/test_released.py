@@ -1,6 +1,9 @@
 """Pull requests as earlier releases left them. Never regenerate the files."""
 
+import base64
+import hashlib
 import json
+import zlib
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
@@ -94,6 +97,21 @@ def test_it_can_be_ruled_on_and_debated_again_and_keeps_its_record_of_what_was_s
 
     assert released.label(RECORD).result == (0, "recorded") and {"O1", "O3", "O4"} <= recorded(released)
     assert "Count the hits." in "".join(released.records().values())
+
+
+@on(WITH_REQUEST, REPORTED)
+def test_a_report_that_filled_its_comment_keeps_its_text_when_it_is_ruled_on(released):
+    report = [comment for comment in released.pr.bot_comments if "**Sent to" in comment.body][-1]
+    marker, _, text = report.body.partition("\n")
+    filler = "x" * (65_000 - len(report.body))
+    text = text.replace("**Sent to", f"{filler}\n\n**Sent to")
+    stored = json.loads(zlib.decompress(base64.b64decode(marker.split()[2])))
+    stored["text_hash"] = hashlib.sha256(text.strip().encode()).hexdigest()
+    report.body = f"<!-- reviewbot:1 {base64.b64encode(zlib.compress(json.dumps(stored).encode())).decode()} -->\n{text}"
+
+    released.pr.comment("maintainer", "/debate decide O4 Count the hits.")
+    assert released.label(RECORD).result == (0, "recorded")
+    assert any(filler in said and "Count the hits." in said for said in released.said)
 
 
 @on(WITH_REQUEST)

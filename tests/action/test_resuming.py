@@ -5,7 +5,8 @@ import random
 import pytest
 
 from reviewbot.config import CONFIG_PATH
-from tests.support.models import CRASH, DOC, DOC_PATH, attack, objection
+from tests.debate.modes.scripts import AGREE
+from tests.support.models import CRASH, DOC, DOC_PATH, attack, defence, objection, ruling
 
 
 @pytest.fixture
@@ -99,13 +100,13 @@ def test_a_debate_whose_label_was_taken_off_cannot_be_resumed(story):
 
 def test_replies_too_large_for_one_comment_still_resume(story):
     source = random.Random(1)
-    long = ["".join(chr(source.randrange(0x4E00, 0x9FA0)) for _ in range(3_400)) for _ in range(12)]
+    long = ["".join(chr(source.randrange(0x4E00, 0x9FA0)) for _ in range(3_900)) for _ in range(12)]
     story.models.script(attack=[attack(*(objection(text[:40], scenario=text) for text in long))], defence=[CRASH])
     story.comment("/debate")
 
     assert "`/debate resume`" in story.next_step and len(story.pr.bot_comments) > 2
 
-    story.models.script()
+    story.models.script(defence=[defence(*(ruling(f"O{number}") for number in range(1, 13)))], final=[AGREE])
     assert story.comment("/debate resume").result == (0, "complete")
     assert story.models.steps.count("attack") == 1 and [item.text for item in story.outcome.items] == long
 

@@ -79,8 +79,8 @@ def test_the_state_holds_no_line_that_was_not_quoted(story):
 @given(st.text(), st.sampled_from(["", "\n", "  \r\n"]))
 def test_what_is_sealed_opens_unedited_after_github_has_tidied_it(text, tail):
     state, text = unseal(REPORT), text.replace("\r", "")
-    assert unseal(pack(state).seal(text).replace("\n", "\r\n").rstrip() + tail) == state
-    assert unseal(pack(state).seal(text) + "!").edited
+    assert unseal(pack(state, text).seal(text).replace("\n", "\r\n").rstrip() + tail) == state
+    assert unseal(pack(state, text).seal(text) + "!").edited
 
 
 @given(st.text() | st.binary().map(marker) | st.text("Aa9+/=").map("<!-- reviewbot:1 {} -->".format))
@@ -91,7 +91,7 @@ def test_anything_else_holds_no_state(body):
 @given(st.sampled_from(paths_in(STORED)), json_values)
 def test_any_value_in_any_field_is_refused_or_can_be_sealed_again(path, value):
     state = unseal(changed(STORED, path, value))
-    assert state is None or unseal(pack(state).seal("Text")) == state
+    assert state is None or unseal(pack(state, "Text").seal("Text")) == state
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,6 @@
 """The text of a bot comment, and the parts of it that later edits keep."""
 
-from reviewbot.action.comments.markers import MAX_MARKER_CHARACTERS, pack
+from reviewbot.action.comments.markers import MAX_COMMENT_CHARACTERS, pack
 from reviewbot.action.comments.next_steps import steps_for
 from reviewbot.action.comments.state import DebateState, State
 from reviewbot.action.rules.thread import Pull
@@ -8,8 +8,8 @@ from reviewbot.report.links import Links
 from reviewbot.report.pages import split_pages
 from reviewbot.report.templates import Markdown, render
 
-MAX_COMMENT_CHARACTERS = 65_536
 APPENDIX_PART_CHARACTERS = 7_000
+_MOST_FOR_STATE = 24_000  # a larger state gets only the room that the text leaves, or else comments of its own
 _SPARE = 5_000  # for the next step, a fold around the text, and what later edits add to the state
 _NEXT_STEP = "\n\n<!-- reviewbot:next-step -->\n"
 _APPENDIX = "\n\n<!-- reviewbot:rest -->\n"
@@ -18,7 +18,8 @@ _RECORD = "\n\n<!-- reviewbot:disclosure-record -->\n"
 
 def room(state: State) -> int:
     """How much text can stand beside this state."""
-    return MAX_COMMENT_CHARACTERS - min(len(pack(state).reference), MAX_MARKER_CHARACTERS) - _SPARE
+    size = len(pack(state, "").reference)
+    return MAX_COMMENT_CHARACTERS - _SPARE - (size if size <= _MOST_FOR_STATE else 0)
 
 
 def with_next_step(content: str, steps: str) -> str:

@@ -19,7 +19,6 @@ from reviewbot.action.comments.state import DebateState, State
 from reviewbot.model.upgrades import DAMAGED, upgrade_comment_state
 from reviewbot.value import Value
 
-MAX_MARKER_CHARACTERS = 24_000
 MAX_COMMENT_CHARACTERS = 65_536
 PART_CHARACTERS = 64_000
 MAX_STATE_BYTES = 50_000_000  # once unpacked; the limits on items, answers and notes keep a state below it
@@ -53,14 +52,10 @@ class Page(NamedTuple):
     edited: bool
 
 
-def pack(state: State, text: str | None = None) -> Packed:
+def pack(state: State, text: str) -> Packed:
     """The state stays in its own comment if it fits there beside `text`."""
     data = base64.b64encode(zlib.compress(_Stored(state=state).model_dump_json(exclude_none=True).encode())).decode()
-    if (
-        len(data) <= MAX_MARKER_CHARACTERS
-        if text is None
-        else len(Packed(data, {}).seal(text)) <= MAX_COMMENT_CHARACTERS
-    ):
+    if len(Packed(data, {}).seal(text)) <= MAX_COMMENT_CHARACTERS:
         return Packed(data, {})
     pieces = [data[at : at + PART_CHARACTERS] for at in range(0, len(data), PART_CHARACTERS)]
     bodies = {_hash(piece): f"<!-- reviewbot:part {piece} -->\n{_PART_TEXT}" for piece in pieces}
