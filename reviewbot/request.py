@@ -12,6 +12,7 @@ from reviewbot.material.selection import MAX_ROUNDS, USUAL_ROUNDS, FileRange, Se
 
 MODES = ("review", "options", "verdict", "refine", "duet", "check")
 MAX_TYPED_CHARACTERS = 2_000
+MAX_COMMANDS, MAX_WORDS = 50, 500  # in one comment, and in one `/debate` line
 _MODES_BY_FLAG = {
     "option": ("options",),
     "prefer": ("options",),
@@ -24,9 +25,15 @@ KEYWORDS = ("continue", "resume", "doctor", "help")
 Verb = Literal["answer", "decide", "dismiss", "track"]
 VERBS: tuple[Verb, ...] = ("answer", "decide", "dismiss", "track")
 
-_ITEM = re.compile(r"(?im)^\W*O\d+\b")
+_ITEM = re.compile(r"(?im)^[^\w\n]*O\d+\b")
 _LEADING_IDS = re.compile(r"(?i)(?:[ \t]*(?:(?:[,&]|(?:, *)?and\b)[ \t]*)?[`*]*O[0-9]+[`*]*(?![^\s,&:;.]|\.\w))*")
-_PLACEHOLDER = re.compile(r"(?i)<your [\w ]+>|^\W*(?:your (?:ruling|text|words)|(?-i:TEXT))\W*$|^[`*]*<[\w ]+>\W*$")
+_PLACEHOLDER = re.compile(
+    r"(?i)<your [\w ]+>|(?-i:\[TEXT\]|^TEXT\s\s)|^\W*(?:your (?:ruling|text|words)|(?-i:TEXT))\W*$|^[`*]*<[\w ]+>\W*$"
+)
+# Words that were meant as a further command: a list, one run on after another, or one that lacks its `/debate`.
+_FURTHER_COMMAND = re.compile(
+    r"(?im)(?:(?<![\w./`])/debate +|^[^\w\n`]*(?:and |then )?)(?:answer|decide|dismiss|track) +O\d"
+)
 
 COMMENT_USAGE = """\
 /debate [DOC...]                 debate the design alone; text on the lines below is a quotable note
@@ -199,7 +206,7 @@ def parse_item_command(verb: Verb, words: str) -> ItemCommand:
     example = f"An id is like `O1`{', and the text follows it' if verb == 'answer' else ''}."
     if not ids:
         raise ItemCommandError(verb, f"`{verb}` takes the letter O and an item's number first.", example)
-    if verb != "answer" and re.fullmatch(r"(?i)(?:[\W_]|and|[o0-9])+", text):
+    if verb != "answer" and re.fullmatch(r"(?i)(?:[\W_]|and|to|through|[o0-9])+", text):
         raise ItemCommandError(verb, f"`{text[:40]}` is neither an item's id nor a text.", example)
     if len(text) > MAX_TYPED_CHARACTERS:
         cause = f"The text has {len(text):,} characters, over the limit of {MAX_TYPED_CHARACTERS:,}."
@@ -208,8 +215,10 @@ def parse_item_command(verb: Verb, words: str) -> ItemCommand:
         raise ItemCommandError(verb, "The answer has no text.", example)
     if _PLACEHOLDER.search(text):
         raise ItemCommandError(verb, f"`{text[:40]}` is only a placeholder.", "Put your own words in its place.")
-    if verb != "answer" and re.search(r"(?i)(?<![\w./])/debate\b", text):
-        raise ItemCommandError(verb, "The text holds another command.", "Start each command on a line of its own.")
+    if verb == "decide" and text.endswith(("?", "？")):
+        raise ItemCommandError(verb, "The text is a question, and it would be recorded.", "Write what is decided.")
+    if _FURTHER_COMMAND.search(text) or (verb != "answer" and re.search(r"(?i)(?<![\w./])/debate\b", text)):
+        raise ItemCommandError(verb, "The text holds another command.", "Start a line with `/debate` for each.")
     if text and len(ids) > 1 and not re.match(r"[ \t]*(?:[:\n]|[-–—]\s)", words[leading.end() :]):
         one, both = f"`{verb} {ids[0]}: {ids[1]} ...`", f"`{verb} {' '.join(ids)}: ...`"
         advice = f"If it is about {ids[0]} alone, write {one}."
@@ -228,7 +237,11 @@ def parse_comment(body: str) -> Command | None:
 def parse_commands(body: str) -> list[Command | UsageError]:
     """Each command line of a comment is its own command, or its own mistake."""
     commands: list[Command | UsageError] = []
-    for line, below in command_lines(body):
+    lines = command_lines(body)
+    if len(lines) > MAX_COMMANDS:
+        cause = f"The comment has {len(lines):,} commands, over the limit of {MAX_COMMANDS}, so none was followed."
+        return [ItemCommandError("decide", cause, "Spread them over several comments.")]
+    for line, below in lines:
         try:
             commands.append(_parse_line(line, below))
         except UsageError as error:
@@ -242,6 +255,10 @@ def _parse_line(line: str, below: str) -> Command:
     keyword = first.lower()
     if keyword == "record" and not _ITEM.search(note):
         return Narrow(parse_items(rest))
+    if re.fullmatch(r"o\d+:?", keyword) and not all(map(_ITEM.match, rest)):
+        id = keyword.rstrip(":").upper()[:10]
+        advice = f"To respond to {id}, comment `/debate answer {id} <your reasons>`."
+        raise ItemCommandError("answer", f"`{id}` is an item, not a command.", advice)
     if re.fullmatch(r"\W*(record\W*)?(o\d+\W*)+|\W*record\W*", keyword):
         raise NarrowingError("That is not how items are chosen.", "Put them on one line: `/debate record O1 O3`.")
     if keyword in ("help", "--help", "-h"):
@@ -258,6 +275,8 @@ def _parse_line(line: str, below: str) -> Command:
         raise error(f"`{first}` is not a command.", advice)
     if keyword in MODES:
         raise KeywordError(f"`{first}` is not a command.", f"Did you mean `--mode {keyword}`?")
+    if len(rest) >= MAX_WORDS:
+        raise UsageError(f"The command has more than {MAX_WORDS} words.", "Use globs, and put long text below it.")
     parser = Parser(prog="/debate", add_help=False)
     add_request_arguments(parser)
     return build_request(parser.parse_args(_words(line)), note)

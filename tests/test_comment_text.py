@@ -5,7 +5,8 @@ import random
 import pytest
 
 from reviewbot.comment_text import command_lines
-from reviewbot.request import ItemCommand, Request, parse_commands
+from reviewbot.errors import UsageError
+from reviewbot.request import COMMENT_USAGE, ItemCommand, ItemCommandError, Request, parse_commands
 
 HIDDEN = "***@***.***"
 ANSWERED = "Please rule on this.\n/debate dismiss O9\n/debate"
@@ -110,3 +111,32 @@ def test_no_rulings_text_holds_another_command_or_a_trailer(seed):
     body = "\n".join([*parts, source.choice(["", *SIGNATURES]), source.choice(TRAILERS)])
 
     assert parse_commands(body.replace("\n", source.choice(["\n", "\r\n"]))) == meant
+
+
+@pytest.mark.parametrize(
+    "typed",
+    [
+        "decide O2\ndismiss O3",
+        "decide O2, dismiss O3",
+        "decide O2 and dismiss O3",
+        "dismiss O2 to O4",
+        "decide O2 is this really needed?",
+        "answer O1 Yes.\n- /debate answer O2 No.",
+        "answer O1 Yes. /debate answer O2 No.",
+        "O1 is wrong",
+        "dismiss O1\n/debate " * 50,
+        *(line.removeprefix("/debate ") for line in COMMENT_USAGE.split("\n") if " O" in line[:20]),
+    ],
+    ids=lambda text: text[:30],
+)
+def test_what_may_be_a_slip_is_refused(typed):
+    assert [type(command) for command in parse_commands(f"/debate {typed}")] == [ItemCommandError]
+
+
+def test_an_answer_may_talk_about_commands():
+    text = "Please `/debate dismiss O1`, and run /debate again."
+    assert parse_commands(f"/debate answer O1 {text}") == [ItemCommand("answer", ("O1",), text)]
+
+
+def test_a_command_has_a_limit_of_words():
+    assert [type(command) for command in parse_commands("/debate" + " --diff" * 501)] == [UsageError]
