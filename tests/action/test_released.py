@@ -107,7 +107,9 @@ def test_a_report_that_filled_its_comment_keeps_its_text_when_it_is_ruled_on(rel
     text = text.replace("**Sent to", f"{filler}\n\n**Sent to")
     stored = json.loads(zlib.decompress(base64.b64decode(marker.split()[2])))
     stored["text_hash"] = hashlib.sha256(text.strip().encode()).hexdigest()
-    report.body = f"<!-- reviewbot:1 {base64.b64encode(zlib.compress(json.dumps(stored).encode())).decode()} -->\n{text}"
+    report.body = (
+        f"<!-- reviewbot:1 {base64.b64encode(zlib.compress(json.dumps(stored).encode())).decode()} -->\n{text}"
+    )
 
     released.pr.comment("maintainer", "/debate decide O4 Count the hits.")
     assert released.label(RECORD).result == (0, "recorded")

@@ -67,7 +67,7 @@ def report_pages(state: DebateState, pull: Pull, links: Links, appendix: str) ->
 
 
 def paged(findings: str, appendix: str, first_room: int) -> list[str]:
-    first, *others = split_pages(findings, max(first_room - len(appendix), 1_000), MAX_COMMENT_CHARACTERS - _SPARE)
+    first, *others = split_pages(findings, first_room - len(appendix), MAX_COMMENT_CHARACTERS - _SPARE)
     goes_on = "\n\n**The report goes on in a later comment.**" if others else ""
     later = (f"## Design debate, page {number}\n\n{page}" for number, page in enumerate(others, 2))
     return [f"{first}{goes_on}{_APPENDIX}{appendix.strip()}", *later]

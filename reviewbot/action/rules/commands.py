@@ -81,9 +81,7 @@ def _authors_request(thread: Thread) -> Step | None:
     if isinstance(request, InputError):
         return Respond(comment, "debate", request)
     if (paid := thread.resumable) and paid.state.staged and thread.pull.is_still_at(paid.state.staged):
-        cause = (
-            "The last debate on this commit broke off, and a new request would discard what was paid for."
-        )
+        cause = "The last debate on this commit broke off, and a new request would discard what was paid for."
         return Respond(
             comment, "debate", InputError(cause, "Ask a maintainer to resume it, or push your changes first.")
         )
