@@ -294,7 +294,8 @@ def test_enterprise_server_and_another_default_branch(story):
 
     (path,) = story.records()
     assert f"({story.hub.repository_url}/blob/release/trunk/{path})" in story.last
-    assert f"({story.hub.repository_url}/blob/{story.pr.head}/{DOC_PATH}?plain=1#L5)" in story.record
+    assert f"({story.hub.repository_url}/blob/{story.pr.head}/{DOC_PATH}?plain=1#L5)" in story.last
+    assert story.hub.repository_url in story.record
     assert "github.com" not in story.last + story.record
 
 
