@@ -7,7 +7,7 @@ import pytest
 
 from tests.support.github.hub import APP
 from tests.support.github.server import FAULTS
-from tests.support.models import HANG
+from tests.support.models import HANG, REVIEW, defence, ruling
 
 MAIN_STORY = (
     (lambda story: story.pr.comment("maintainer", "/debate --diff"), "requested"),
@@ -16,12 +16,19 @@ MAIN_STORY = (
 )
 
 
+@pytest.fixture(autouse=True)
+def _with_a_follow_up(models):
+    (rulings,) = (reply["rulings"] for reply in REVIEW["defence"])
+    models.script(defence=[defence(*rulings[:2], ruling("O3", destination="issue"), rulings[3])])
+
+
 def assert_told_once(story, branch=None):
     assert story.models.steps == ["attack", "defence", "final"]
     (report,) = story.said
-    assert "Verified consensus" in report and "**Recorded: O1 and O3**" in report
+    assert "verified consensus" in report and "**Recorded: O1**" in report and "O3 is [issue 2]" in report
     (record,) = story.records(branch).values()
-    assert record.count("### O") == 2 and not story.pr.approvals
+    assert record.count("### O") == record.count("- [Issue 2]") == len(story.hub.issues) == 1
+    assert not story.pr.approvals and len(story.pr.reviews) == 1
 
 
 @pytest.mark.parametrize("landed", [False, True])
@@ -44,7 +51,7 @@ def test_every_call_of_the_main_story_fails_once(story, kind, landed, protected)
 
     assert len(story.hub.faults) > 30
     assert len(story.hub.pulls) == 1 + protected
-    assert_told_once(story, story.hub.pulls[2].branch if protected else None)
+    assert_told_once(story, story.hub.pulls[3].branch if protected else None)
 
 
 @pytest.mark.parametrize("landed", [False, True])
@@ -57,7 +64,7 @@ def test_github_goes_away_at_each_call(story, stage, landed):
         story.run()
     act, status = MAIN_STORY[stage]
     act(story)
-    result = {"requested": "Disclosure request", "complete": "Verified consensus", "recorded": "**Recorded"}[status]
+    result = {"requested": "Disclosure request", "complete": "verified consensus", "recorded": "**Recorded"}[status]
     rewind = story.bookmark()
 
     for position in range(1, 100):
@@ -70,14 +77,35 @@ def test_github_goes_away_at_each_call(story, stage, landed):
         assert len(story.said) == 1 and not story.pr.approvals
         assert story.models.steps.count("attack") <= 1
         if result not in story.last:
-            assert stage == 1 and "To try again, comment `/debate --diff`" in story.next_step
-            assert "Verified consensus" in first.summary or not story.models.steps
+            assert stage == 1 and "comment `/debate --diff`" in story.next_step
+            assert "verified consensus" in first.summary or not story.models.steps
         if stage == 2:
             assert_told_once(story)
         if not outage.struck:
             break
         rewind()
-    assert 8 < position < 20
+    assert 8 < position < 30
+
+
+@pytest.mark.parametrize("landed", [False, True])
+@pytest.mark.parametrize(("ending", "status"), [("merge", "accepted"), ("close", "withdrawn")])
+def test_github_goes_away_at_each_call_after_a_merge_or_a_close(story, ending, status, landed):
+    story.hub.checked = False
+    story.comment("/debate")
+    story.label("debate:record")
+    getattr(story.pr, ending)()
+    rewind = story.bookmark()
+
+    for position in range(1, 30):
+        outage = story.hub.fail("dropped" if landed else "502", at=position, landed=landed, times=1_000)
+        story.run("record")
+        story.hub.faults.clear()
+        assert story.run("record").exit_code == 0
+        assert f"status: {status}" in story.record and "says `proposed`" not in story.last
+        if not outage.struck:
+            break
+        rewind()
+    assert 4 < position < 20
 
 
 def test_the_report_outlasts_a_longer_outage_than_other_writes(story):
@@ -96,7 +124,8 @@ def test_a_failed_fetch_is_tried_again(story):
 
 def test_a_report_whose_comment_was_deleted_is_posted_anew(story):
     def delete_it(call):
-        if str(call) == "GET /labels":
+        if call.method == "PATCH" and "verified consensus" in call.body["body"]:
+            story.hub.on_request = lambda call: None
             story.pr.delete(story.pr.bot_comments[0])
 
     story.hub.on_request = delete_it
@@ -159,11 +188,11 @@ def test_sigterm_leaves_the_comment_saying_so_and_no_model_running(story, step):
             os.kill(call["pid"], 0)
 
 
-@pytest.mark.parametrize(("moment", "text"), [("POST /issues/1/comments", "stopped"), ("GET /labels", "Verified")])
+@pytest.mark.parametrize(("moment", "text"), [("POST /issues/1/comments", "stopped"), ("verified consensus",) * 2])
 def test_sigterm_in_the_middle_of_a_call(story, moment, text):
     story.pr.comment("maintainer", "/debate")
     with story.start() as process:
-        story.hub.on_request = lambda call: str(call) == moment and process.send_signal(signal.SIGTERM)
+        story.hub.on_request = lambda call: moment in f"{call} {call.body}" and process.send_signal(signal.SIGTERM)
         assert "Traceback" not in process.communicate(timeout=30)[0]
 
     assert len(story.said) == 1 and text in story.last

@@ -6,10 +6,12 @@ import pytest
 
 from reviewbot.action.debating.publish import Publisher
 from reviewbot.action.github import client
+from reviewbot.action.github.issues import BotIssues
 from reviewbot.action.handlers import resume, share
 from reviewbot.action.job import Job
-from reviewbot.action.rules import choice, housekeeping, items, labels, milestones
+from reviewbot.action.rules import choice, housekeeping, items, labels, milestones, thread
 from reviewbot.action.rules.thread import Comment, KnownFacts
+from reviewbot.report.conventions import LogFolder
 from tests.action.histories.history import History
 from tests.support.github import shapes
 
@@ -34,7 +36,7 @@ def _quick_and_quiet(monkeypatch):
     monkeypatch.setattr("reviewbot.action.job._annotate", lambda *_: None)
     monkeypatch.setattr(Job, "log", lambda *_: None)
     # Every run reads every comment again. Remembering what is pure halves the time of a history.
-    monkeypatch.setattr(Comment, "command", property(remembered(Comment.command.func, lambda c: (c.by_person, c.body))))
+    monkeypatch.setattr(thread, "parse_commands", remembered(thread.parse_commands, str))
     monkeypatch.setattr(shapes, "comment", remembered(shapes.comment, lambda _, c: (c, c.updated_at, len(c.reactions))))
     monkeypatch.setattr(shapes, "repository", remembered(shapes.repository, lambda *_: None))
 
@@ -53,6 +55,7 @@ def test_the_promises_hold_in_any_history(request, tmp_path):
     for seed in range(count):
         witness = play(seed, tmp_path).witness
         seen.update(sent=len(witness.sent), recorded=len(witness.recorded), resumed=len(witness.resumed))
+        seen.update(issues=len(witness.issues), reversed=len(witness.reversed), threads=len(witness.pr.threads))
         seen.update(rulings=len(witness.followed), automatic=len(witness.sent.keys() - witness.commands.keys()))
     print(f"{count:,} histories: {dict(seen)}")
     # Each history ends with one calm debate and its record. There must be stormy ones too.
@@ -78,7 +81,9 @@ def marked_only_if_continue(facts, comment, is_marked=KnownFacts.is_marked):
         (Comment, "edited", False, "edited command", 135),
         (items, "may_give", lambda *_: True, "an intruder|for a stranger", 7),
         (resume, "as_approved", lambda disclosure, *_: disclosure, "resumed with", 418),
-        (milestones, "merged", lambda _: None, "accepted nothing", 19),
+        (milestones, "ended", lambda _: None, "accepted nothing|left it proposed", 19),
+        (BotIssues, "find", lambda *_: None, "an issue twice", 0),
+        (LogFolder, "find", lambda *_: None, "a second record", 0),
     ],
 )
 def test_the_histories_notice_a_missing_rule(monkeypatch, tmp_path, owner, rule, replacement, broken_promise, first):

@@ -5,8 +5,9 @@ import re
 from contextlib import contextmanager, suppress
 from datetime import timedelta
 
+from reviewbot.action.comments.markers import unseal
+from reviewbot.action.comments.state import BotReply
 from reviewbot.action.github.client import GitHubError
-from reviewbot.action.rules import due_for_debate, due_for_record
 from reviewbot.action.rules.thread import RECORD, SHARE
 from tests.action.histories.witness import MAINTAINERS, Broken, Choice, Ruling, Witness
 from tests.action.histories.world import Killed, MemoryHub, run_job
@@ -45,7 +46,9 @@ class History:
     def act(self):
         """Mostly what the bot's comments invite, or few histories would get as far as a record."""
         screen = "".join(comment.body for comment in self.pr.bot_comments)
-        may_share, may_record = "To send exactly this" in screen, "To write **" in screen
+        may_share, may_record = "To send exactly this" in screen, "add the label `debate:record`" in screen
+        may_resume = "`/debate resume`, which" in "".join(comment.body for comment in self.pr.bot_comments[-1:])
+        is_waiting = any(comment.body == "/debate" for comment in self.pr.comments[-1:])
         weights = {
             self.ask: 5 if may_share or may_record else 20,
             self.share: 15 if may_share else 2,
@@ -53,15 +56,17 @@ class History:
             self.choose: 8 if may_record else 1,
             self.rule: 8 if may_record else 1,
             self.answer: 3 if may_record else 0.5,
-            self.resume: 15 if "`/debate resume`, which" in screen[-600:] else 1,
+            self.resume: 25 if may_resume else 1,
             self.chat: 2,
             self.push: 2,
-            self.retitle: 1,
-            self.edit: 3,
+            self.retitle: 15 if may_resume else 1,
+            self.edit: 25 if is_waiting else 3,
             self.delete: 3,
             self.unlabel: 1,
             self.wait_a_day: 0.5,
             self.merge: 0.4,
+            self.close_or_reopen: 0.5 if self.pr.state == "open" else 5,
+            self.reply_in_a_thread: 3 if self.pr.threads else 0,
         }
         self.random.choices(list(weights), list(weights.values()))[0](self.random.choice(PEOPLE))
 
@@ -84,14 +89,24 @@ class History:
             self.witness.choices.append(Choice(comment, set(typed.split()) or None))
 
     def rule(self, who):
-        verb, (id,) = self.random.choice(["decide", "decide", "dismiss"]), self._some_ids(1)
-        words = self.random.choice(["", f"Words{self.hub.new_id()} SECRET"])
-        comment = self.pr.comment(who, f"/debate {verb} {id} {words}")
-        self.witness.rulings.append(Ruling(comment, verb, id, words.removesuffix(" SECRET")))
+        """Now and then two rulings in one comment."""
+        given = [
+            (self.random.choice(["decide", "decide", "dismiss", "track"]), id, self.random.choice(["", self._words()]))
+            for id in self._some_ids(self.random.choice([1, 1, 2]))
+        ]
+        lines = (f"/debate {verb} {id} {words and f'{words} SECRET'}" for verb, id, words in given)
+        comment = self.pr.comment(who, "\n".join(lines))
+        self.witness.rulings += [Ruling(comment, *ruling) for ruling in given]
+
+    def _words(self):
+        return f"Words{self.hub.new_id()}"
 
     def answer(self, who):
         who = self.random.choice([who, "author"])
         self.pr.comment(who, f"/debate answer {self._some_ids(1)[0]} SECRET from {who}.")
+
+    def reply_in_a_thread(self, who):
+        self.pr.reply(who, self.random.choice(self.pr.threads), f"SECRET from {who}.")
 
     def resume(self, who):
         comment = self.pr.comment(who, "/debate resume")
@@ -119,8 +134,7 @@ class History:
 
     def delete(self, _):
         if self.pr.comments:
-            self.pr.delete(comment := self.random.choice(self.pr.comments[-4:]))
-            self.witness.saw_deleted(comment)
+            self.pr.delete(self.random.choice(self.pr.comments[-4:]))
 
     def unlabel(self, who):
         if self.pr.labels:
@@ -133,6 +147,13 @@ class History:
         if self.pr.state == "open":
             self.pr.merge()
 
+    def close_or_reopen(self, _):
+        if self.pr.state == "open":
+            self.pr.close()
+        elif not self.pr.merged_at:
+            self.pr.reopen()
+            self.witness.may_record = True
+
     def _label(self, who, name):
         if name not in self.pr.labels:
             self.pr.label("triager" if who in ("stranger", "author") else who, name)
@@ -142,13 +163,13 @@ class History:
 
     def run(self):
         """The two jobs, the second even if the first died."""
-        for due in (due_for_record, due_for_debate):
+        for phase in ("record", "debate"):
             self.calls = 0
             self.witness.saw_run_start()
             self.hub.history_lag = self.random.choice([1, 9]) if self.chance(0.03) and len(self.pr.events) else 0
             try:
                 with suppress(Killed):
-                    run_job(self, due)
+                    run_job(self, phase)
             except Broken as broken:
                 raise broken.__cause__ from None
 
@@ -175,6 +196,10 @@ class History:
         if call.method == "PUT":
             path = call.path.removeprefix("/contents/")
             self.witness.check_record(path, self.hub.storage.read(self.hub.storage.branch("main"), path).decode())
+        elif str(call) == "POST /issues":
+            self.witness.check_issue(call.body["title"], call.body["body"])
+        elif call.path.endswith("/reviews"):
+            self.witness.check_threads()
         elif "body" in call.body:
             self.witness.saw_comment_written(call.body["body"])
         if self.chance(0.05):
@@ -201,11 +226,16 @@ class History:
             next_step = next_step_in(comment.body)
             assert "reviewbot itself failed" not in comment.body, comment.body
             assert "SECRET" not in comment.body, "showed a secret"
-            assert next_step.strip(), "a comment gives no next step"
-            assert "is still here" not in next_step, "a debate or a record was left half done"
+            assert next_step.strip() or not comment.body.startswith("<!-- reviewbot:2"), "a comment gives no next step"
+            if isinstance(unseal(comment.body), BotReply):
+                continue  # a reply says how things stood when it was written
+            assert "is still here" not in next_step, f"a debate or a record was left half done: {next_step}"
             assert not (self.pr.merged_at and "The record says `proposed`" in comment.body), (
                 "the merge accepted nothing"
             )
+        for path in self.witness.paths:
+            status = re.search(r"status: (\w+)", self.hub.file(path))[1]
+            assert status != "proposed" or self.pr.state == "open", "the merge or the close left it proposed"
 
     def check_that_a_maintainer_can_go_on(self):
         self.pr.state = "open"

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 
 from reviewbot.action.comments.markers import unseal
 from reviewbot.action.comments.state import DebateState
-from tests.support.github.pull import BOT, Comment
+from tests.support.github.pull import Comment
 from tests.support.reports import findings_in
 
 MAINTAINERS = ("maintainer", "co-maintainer")
@@ -60,13 +60,9 @@ class Witness:
         self.pr = pr
         self.commands, self.labels, self.choices, self.rulings, self.claims = {}, {}, [], [], {}
         self.reported, self.followed = {}, set()
-        self.sent, self.resumed, self.recorded, self.in_log = {}, set(), set(), set()
+        self.sent, self.resumed, self.recorded, self.reversed = {}, set(), set(), set()
+        self.paths, self.issues, self.recording, self.may_record = set(), set(), None, True
         self.heads, self.already_edited = set(), set()
-
-    def saw_deleted(self, comment):
-        """Only a report knows what it recorded. Once people delete one, they may confirm its items again."""
-        if comment.user == BOT and "Design debate" in comment.body:
-            self.in_log = None
 
     def saw_label(self):
         event, screens = self.pr.events[-1], {}
@@ -77,15 +73,20 @@ class Witness:
 
     def saw_run_start(self):
         """What changes after this moment, a run may miss."""
-        self.heads = {self.pr.head}
+        self.heads, self.may_record = {self.pr.head}, self.pr.state == "open" or bool(self.pr.merged_at)
         self.already_edited = {id for id, command in self.commands.items() if command.revisions}
 
+    @watching()
     def saw_comment_written(self, body):
         if isinstance(state := unseal(body), DebateState):
             self.claims[state.command.id] = state
             if state.report:
                 self.reported.setdefault(state.command.id, self.pr.hub.now)
                 self.followed |= {act.id for act in state.report.rulings.values()}
+            if state.status == "recording":
+                is_new = not self.recording or self.recording.report.confirmation != state.report.confirmation
+                assert self.may_record or not is_new, "took a label on a closed pull request"
+                self.recording = state
             if state.status == "recorded":
                 for choice in self.labels[state.report.confirmation.id].choices:
                     choice.used = True
@@ -104,8 +105,8 @@ class Witness:
         assert not replayed and not claim.resumed, "resumed what never began"
         self.sent[command_id] = disclosure.digest()
         if command := self.commands.get(command_id):  # or else `auto` asked, which always takes a label
-            assert command.user in MAINTAINERS, "sent for a stranger"
-        if command and not material.needs_approval:
+            assert command.user in (*MAINTAINERS, "author"), "sent for a stranger"
+        if command and command.user in MAINTAINERS and not material.needs_approval and not claim.approval:
             assert command_id not in self.already_edited, "sent for an edited command"
             return
         yes = self._use(claim.approval)
@@ -123,29 +124,50 @@ class Witness:
 
     @watching()
     def check_record(self, path, text):
-        command_id = int(path.removesuffix(".md").rpartition("-")[2])
-        sections = re.findall(r"(?ms)^### (O\d+)(.*?)(?=^### |\Z)", text)
-        assert len(sections) == len(dict(sections)), "recorded twice"
+        self.paths.add(path)
+        assert len(self.paths) == 1, "wrote a second record"
+        sections = re.findall(r"(?ms)^### (O\d+)(.*?)(?=^##|\Z)", text)
+        named = {re.search(r"Item\d+x\d|A follow-up", section)[0] + id: (id, section) for id, section in sections}
+        assert len(named) == len(sections), "recorded twice"
         assert "SECRET" not in text and ("status: accepted" not in text or self.pr.merged_at), "recorded wrongly"
-        added = {id: section for id, section in sections if (command_id, id) not in self.recorded}
-        self.recorded |= {(command_id, id) for id in added}
+        added = dict(section for name, section in named.items() if name not in self.recorded)
+        self.recorded |= named.keys()
+        self.reversed |= set(re.findall(r"### Reversed: (O\d+)", text))
         if not added:
             return
-        yes = self._use(self.claims[command_id].report.confirmation)
-        assert added.keys() <= self._confirmed(yes, command_id), "recorded what the labeller did not confirm"
-        readable = "".join(
-            [*yes.screens[command_id], *(r.words + " " for r in yes.rulings if r.comment.user == yes.by)]
-        )
-        for section in added.values():
-            for words in re.findall(r"Words\d+", section):
-                assert words in readable, "recorded words that the labeller could not read"
-                assert next(r for r in self.rulings if r.words == words).comment.user in MAINTAINERS, (
-                    "ruled for a stranger"
-                )
-        if self.in_log is not None:
-            names = {item.title for item in self.claims[command_id].report.outcome.all_items if item.id in added}
-            assert not names & self.in_log, "recorded twice"
-            self.in_log |= names
+        claim = self.recording
+        yes = self._use(claim.report.confirmation)
+        assert added.keys() <= self._confirmed(yes, claim.command.id), "recorded what the labeller did not confirm"
+        chosen = {id for choice in yes.choices for id in choice.items or ()}
+        for id in added.keys() - chosen:
+            assert claim.report.outcome.item(id).destination == "log", "recorded what was not meant for the log"
+        self._check_words(yes, claim, "".join(added.values()))
+
+    @watching()
+    def check_issue(self, title, body):
+        claim, id = self.recording, re.search(r"raised this as (O\d+)", body)[1]
+        assert title not in self.issues, "opened an issue twice"
+        self.issues.add(title)
+        yes = self.labels[claim.report.confirmation.id]
+        assert yes.by in MAINTAINERS, "acted on a label from somebody without write access"
+        assert id in self._confirmed(yes, claim.command.id), "opened an issue that the labeller did not confirm"
+        tracked = {r.id for r in yes.rulings if r.verb == "track" and r.comment.user in MAINTAINERS}
+        tracked |= {r.id for r in self.rulings if r.verb == "track" and r.comment.id < claim.command.id}
+        assert id in tracked or claim.report.outcome.item(id).destination == "issue", "opened an issue unasked"
+        assert "SECRET" not in title + body, "showed a secret"
+        self._check_words(yes, claim, body)
+
+    @watching()
+    def check_threads(self):
+        keys = [re.search(r"reviewbot-key (\S+)", thread.body)[1] for thread in self.pr.bot_threads]
+        assert len(keys) == len(set(keys)), "opened a second thread for a finding"
+
+    def _check_words(self, yes, claim, text):
+        own = (ruling.words + " " for ruling in yes.rulings if ruling.comment.user == yes.by)
+        readable = "".join([*yes.screens[claim.command.id], *own])
+        for words in re.findall(r"Words\d+", text):
+            assert words in readable, "recorded words that the labeller could not read"
+            assert next(r for r in self.rulings if r.words == words).comment.user in MAINTAINERS, "ruled for a stranger"
 
     def _use(self, label):
         yes = self.labels[label.id]
@@ -160,16 +182,20 @@ class Witness:
         )
         if not screen or "An earlier debate." in screen:
             return set()
-        offered = set(re.findall(r"O\d+", "".join(re.findall(r"To write \*\*(.*?)\*\*", screen))))
-        proposed = {id for id, finding in findings_in(screen).items() if "For the decisions log" in finding}
+        offered = set(re.findall(r"O\d+", "".join(re.findall(r"(?:write|issue for|each of) \*\*(.*?)\*\*", screen))))
+        proposed = {
+            id
+            for id, finding in findings_in(screen).items()
+            if re.search("For the decisions log|For a follow-up", finding)
+        }
         since = self.reported[command_id]
         # A choice of one's own is known without reading it, and so is a ruling of one's own, once it was followed.
         rulings = [r for r in yes.rulings if r.comment.user == yes.by and r.comment.id in self.followed]
-        decided = {ruling.id for ruling in rulings if ruling.verb == "decide"}
+        decided = {ruling.id for ruling in rulings if ruling.verb != "dismiss"}
         choices = [choice for choice in yes.choices if choice.comment.created_at > since]
         own = {id(c): proposed | decided if c.items is None else c.items for c in choices if c.comment.user == yes.by}
         last = choices[-1] if choices else None
         if id(last) in own and not last.used and not last.comment.revisions and last.comment in self.pr.comments:
-            later = [r for r in yes.rulings if r.verb == "decide" and r.comment.id > last.comment.id]
+            later = [r for r in yes.rulings if r.verb != "dismiss" and r.comment.id > last.comment.id]
             return own[id(last)] | ({ruling.id for ruling in later} & (offered | decided))
         return offered.union(decided, *own.values())

@@ -1,33 +1,42 @@
-"""The Action's surroundings without sockets, git or models, so that a history takes milliseconds."""
+"""The Action's surroundings without sockets, git or models, so that a history takes a fraction of a second."""
 
 import hashlib
 from contextlib import nullcontext
 from types import SimpleNamespace
+from unittest.mock import patch
 
-from reviewbot.action.bot import Bot
+from reviewbot.action import main, workspace
 from reviewbot.action.comments.state import StagedRequest
-from reviewbot.action.dispatch import Dispatcher
 from reviewbot.action.github.client import Api, GitHubError
-from reviewbot.action.github.conversation import PullConversation
 from reviewbot.action.job import Job, Trigger
 from reviewbot.channels.roles import Cast
 from reviewbot.config import ROLES, Config
 from reviewbot.debate.asking.journal import JournalEntry
 from reviewbot.debate.events import Served
 from reviewbot.debate.later.told import answers_file
-from reviewbot.errors import ReviewbotError
 from reviewbot.model.disclosure import Disclosure, Line, Material, Scope, StagedFile, Terms
-from reviewbot.model.item import Item, Ruled, Voice
+from reviewbot.model.item import Item, Recheck, Ruled, Voice
 from reviewbot.model.outcome import Failure, Outcome
+from reviewbot.model.quote import Quote
 from reviewbot.request import comment_for, parse_comment
 from reviewbot.route import Route
 from tests.support.github.hub import Hub
 from tests.support.github.pull import BOT
 from tests.support.github.routing import Call, Refusal, match
+from tests.support.github.storage import Change
 
 ROUTES = {role: Route(name=role, vendor=f"{role}-maker") for role in ROLES}
 STEPS = ("attack", "defence")
 VOICE = Voice(name="defender", vendor="defender-maker")
+QUOTE = Quote(path="design.md", line=1, sentence="A design")
+NEW_ITEMS = [  # the first is proposed for the log
+    ("consensus", "accept", "log"),
+    ("disputed", "accept", "log"),
+    ("consensus", "reject", "log"),
+    ("consensus", "accept", "issue"),
+    ("consensus", "accept", "pr"),
+]
+RECURRING = "A follow-up that later debates raise again"
 
 
 class Killed(BaseException):
@@ -50,7 +59,7 @@ class MemoryStorage:
         return commit
 
     def read(self, commit, path):
-        return self.trees[commit].get(path)
+        return self.trees[self.branch(commit) or commit].get(path)
 
     def resolve(self, name):
         if name.startswith("refs/"):
@@ -68,6 +77,15 @@ class MemoryStorage:
     def entries(self, commit, folder):
         inside = [path.removeprefix(f"{folder}/") for path in self.trees[commit] if path.startswith(f"{folder}/")]
         return [("blob", self.resolve(f"{commit}:{folder}/{name}"), name) for name in inside]
+
+    def merge_base(self, one, other):
+        return one
+
+    def distance(self, *_):
+        return 0, 1
+
+    def changes(self, *_):
+        return [Change("design.md", "added", "0" * 40, "@@ -0,0 +1 @@\n+A design")]
 
     def merge(self, *_):
         pass
@@ -121,10 +139,10 @@ class StandInWorkspace:
     def __init__(self, history, pull):
         self._history, self._pull = history, pull
 
-    def changes_a_design(self):
-        return True
+    def auto_setting(self):
+        return "auto"
 
-    def auto_request(self):
+    def auto_request(self, *_):
         return parse_comment(self._history.random.choice(["/debate", "/debate --lookup src/a.py"]))
 
     def redact(self, text):
@@ -160,6 +178,9 @@ class StandInWorkspace:
     def decisions_folder(self, material):
         return "docs/decisions"
 
+    def log_folders(self):
+        return ["docs/decisions"]
+
     def convene(self, disclosure):
         return Cast({role: SimpleNamespace(route=route) for role, route in ROUTES.items()}, [])
 
@@ -169,7 +190,8 @@ class StandInWorkspace:
     def run(self, disclosure, cast, debate_id, listener, journal):
         carried, material = self._carried, disclosure.material
         outcome = Outcome(id=debate_id, started="2026-01-01T00:00:00+00:00", disclosure=disclosure)
-        outcome.answers, outcome.last_number = carried.answers, carried.last_number + 3
+        outcome.answers, outcome.last_number = carried.answers, carried.last_number + len(NEW_ITEMS)
+        outcome.first_debate = carried.first_debate
         self._history.witness.check_send(disclosure, int(debate_id), len(journal.entries))
         for step in STEPS[len(journal.entries) :]:
             if material.scope and step == "defence":
@@ -178,21 +200,26 @@ class StandInWorkspace:
             if not self._history.vendor_answers():
                 return outcome.model_copy(update={"failure": Failure(cause="A vendor failed.", resumable=True)})
             journal.write(JournalEntry(seat="defender", step=step))
-        # Two earlier items still stand, and the rest were fixed. Of the new ones the first is proposed for the log.
-        outcome.items = [item.model_copy(update={"carried": "standing"}) for item in carried.items[-3:-1]]
-        for offset, (category, ruling) in enumerate(
-            [("consensus", "accept"), ("disputed", "accept"), ("consensus", "reject")], 1
-        ):
+        # Two earlier items still stand, and the last recorded one may have been reversed. The rest are dropped.
+        outcome.items = [item.model_copy(update={"carried": "standing"}) for item in carried.items[-4:-2]]
+        for item in [item for item in carried.items[:-4] + carried.items[-2:] if item.recorded][-1:]:
+            if self._history.chance(0.5):
+                outcome.fixed.append(item.model_copy(update={"recheck": Recheck(status="replaced")}))
+        for offset, (category, ruling, destination) in enumerate(NEW_ITEMS, 1):
             name, ruled = f"Item{debate_id}x{offset}", Ruled(by=VOICE, ruling=ruling, reason="")
-            id = f"O{carried.last_number + offset}"
-            outcome.items.append(Item(id=id, category=category, title=name, decision=name, by=VOICE, ruled=ruled))
+            item = Item(id=f"O{carried.last_number + offset}", category=category, title=name, by=VOICE, ruled=ruled)
+            item.decision, item.destination, item.evidence = name, destination, [QUOTE]
+            if destination == "issue" and all(other.title != RECURRING for other in outcome.all_items):
+                item.title = RECURRING
+            outcome.items.append(item)
         return outcome.model_copy(update={"status": "complete"})
 
 
-def run_job(history, due):
-    api, job = DirectApi(history), QuietJob(history)
-    try:
-        bot = Bot(PullConversation(api, 1, job.woken_by, made_ready=job.made_ready), job)
-    except ReviewbotError:
-        return
-    Dispatcher(bot, api, lambda: nullcontext(StandInWorkspace(history, bot.pull))).run(due)
+def run_job(history, phase):
+    """The Action's real entry point, in these surroundings."""
+    stand_ins = {"Job": lambda _: QuietJob(history), "Api": lambda *_: DirectApi(history)}
+    with (
+        patch.multiple(main, **stand_ins),
+        patch.object(workspace, "open_workspace", lambda _, __, pull: nullcontext(StandInWorkspace(history, pull))),
+    ):
+        main.run_action(phase, {})
