@@ -1,4 +1,4 @@
-"""From a rewritten doc to a patch with no context lines, which could carry what was redacted."""
+"""Turns a rewritten doc into a patch. It has no context lines, since those could hold a redacted value."""
 
 import json
 from collections.abc import Iterator, Sequence
@@ -28,12 +28,12 @@ class Revision(NamedTuple):
 
 
 def revise(file: StagedFile, draft: str) -> Revision | None:
-    """None for a doc that no text patch fits: one that is not UTF-8."""
+    """None if the doc is not UTF-8 text, or if the models saw other lines than the file has, as with a notebook."""
     try:
         stored = file.original.decode()
     except UnicodeDecodeError:
         return None
-    ends_bare = not stored.endswith("\n")
+    lacks_final_newline = not stored.endswith("\n")
     raw, staged = split_lines(stored), [line.text for line in file.current_lines]
     if len(raw) != len(staged):
         return None
@@ -49,7 +49,7 @@ def revise(file: StagedFile, draft: str) -> Revision | None:
             by_hand.append(change)
         elif not within_hidden:
             changes += _around_blanked(change, shown)
-    return Revision(_patch(file.path, raw, changes, ends_bare), changes, by_hand)
+    return Revision(_patch(file.path, raw, changes, lacks_final_newline), changes, by_hand)
 
 
 def _has_mark(lines: Sequence[str]) -> bool:
@@ -70,19 +70,19 @@ def _around_blanked(change: Change, shown: list[int]) -> list[Change]:
     return [Change(run[0], run[-1] + 1, [] if n else change.lines) for n, run in enumerate(runs)] or [change]
 
 
-def _patch(path: str, raw: list[str], changes: list[Change], ends_bare: bool) -> str:
+def _patch(path: str, raw: list[str], changes: list[Change], lacks_final_newline: bool) -> str:
     line_end = "\r\n" if raw[0].endswith("\r") else "\n"
     hunks, shift = [], 0
     for start, end, lines in changes:
         removed, added = raw[start:end], [f"+{line}{line_end}" for line in lines]
         first = start
-        if ends_bare and start == len(raw):  # text cannot follow a line that has no end
+        if lacks_final_newline and start == len(raw):  # text cannot follow a line that has no end
             first, removed, added = start - 1, raw[-1:], [f"+{raw[-1]}{line_end}", *added]
         if first == 0 and removed and added and raw[0].startswith(BOM) and not added[0].startswith(f"+{BOM}"):
             added[0] = f"+{BOM}{added[0][1:]}"
         hunks.append(f"@@ -{first + bool(removed)},{len(removed)} +{first + shift + bool(added)},{len(added)} @@\n")
         hunks += [f"-{line}\n" for line in removed]
-        hunks += ["\\ No newline at end of file\n"] * (ends_bare and end == len(raw))
+        hunks += ["\\ No newline at end of file\n"] * (lacks_final_newline and end == len(raw))
         hunks += added
         shift += len(added) - len(removed)
     old, new = (_name(f"{side}/{path.removeprefix('./')}") for side in "ab")

@@ -12,7 +12,7 @@ _WORD = re.compile(r"([!-~]+)")
 _MARKUP = re.compile(r"[\\`*\[\]<>&|~#!]|(?<![^\W_])_|_(?![^\W_])")
 _BLOCK_START = re.compile(r"^(\d{1,9}(?=[.)](?: |$))|(?=[-+=:]))")
 _TOKEN = re.compile(r"\\.|(`+)(?!`)(.+?)(?<!`)\1(?!`)|.")
-# Python-Markdown and kramdown know fewer backslash escapes than CommonMark. Everybody knows an entity.
+# Python-Markdown and kramdown know fewer backslash escapes than CommonMark. All of them know HTML entities.
 _FOR_SITES = {"{": r"\{", "}": r"\}", r"\<": "&lt;", r"\&": "&amp;"} | {f"\\{c}": f"&#{ord(c)};" for c in "~|=:"}
 _MDX_STATEMENT = re.compile(r"^(?=import\b|export\b).")
 
@@ -71,7 +71,7 @@ def for_sites(markdown: str) -> str:
 def _line_for_sites(line: str) -> str:
     """Liquid, Jinja and Hugo act on `{{`, `{%` or `{#` before Markdown, even in code; Vue on `{{` after it.
 
-    No escape holds for all of them, so the edge of a code span goes between the two characters.
+    No one escape works in all of them, so the pair is broken up by starting or ending a code span inside it.
     """
     units: list[str] = []
     in_code: list[bool] = []

@@ -13,7 +13,7 @@ def history_of(thread: Thread, resuming: Posted | None = None) -> History:
     history = newest.report.outcome.history() if newest else History()
     history.last_number = max([history.last_number, *(posted.state.last_number for posted in thread.debates)])
     after = newest.state.command.id if newest else 0
-    for posted in thread.debates:  # one that broke off had every note before it, and perhaps its own
+    for posted in thread.debates:  # a debate that broke off stored all notes up to its own
         if posted.state.note and posted.state.command.id > after and posted != resuming:
             history.note = posted.state.note
     return history

@@ -33,5 +33,5 @@ class Progress:
             self._news.clear()
             if self._closed.is_set():
                 return
-            with suppress(Exception):  # whatever failed, the next edit or the report makes up for it
+            with suppress(Exception):  # the next edit or the report replaces this one anyway
                 self._show(list(self.events))

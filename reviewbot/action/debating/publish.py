@@ -39,11 +39,11 @@ class Publisher:
         self._links = bot.links(outcome.disclosure.material.commit)
 
     def publish(self, progress: Progress) -> None:
-        _despite_a_signal(lambda: self._tell_the_runner(progress.events))
+        _despite_a_signal(lambda: self._write_summary_and_files(progress.events))
         _despite_a_signal(progress.close)
         state, pages = _despite_a_signal(self._final_comment)
         if state.report:
-            _despite_a_signal(self._make_way)
+            _despite_a_signal(self._fold_older_reports)
         _despite_a_signal(lambda: self._write(state, pages))
         _despite_a_signal(lambda: self._bot.set_commit_status(state))
         if failure := self._outcome.failure:
@@ -51,7 +51,7 @@ class Publisher:
         else:
             self._bot.job.did("complete")
 
-    def _tell_the_runner(self, events: Sequence[Event]) -> None:
+    def _write_summary_and_files(self, events: Sequence[Event]) -> None:
         job, whole = self._bot.job, render_report(self._outcome, self._links)
         limit = job.summary_room - 10_000  # an error may follow
         if len(whole.encode()) <= limit:
@@ -92,10 +92,10 @@ class Publisher:
         state = state.model_copy(update={"status": "reported", "report": report, "note": ""})
         return state, report_pages(state, pull, self._links, appendix)
 
-    def _make_way(self) -> None:
+    def _fold_older_reports(self) -> None:
         self._bot.create_labels()
         for older in foldable(self._bot.thread):
-            with suppress(GoneError, GitHubError):  # the rules come back to it
+            with suppress(GoneError, GitHubError):  # a later step folds it
                 fold(self._bot, older)
 
     def _write(self, state: DebateState, pages: Sequence[str]) -> None:
@@ -109,7 +109,7 @@ class Publisher:
 
 
 def _despite_a_signal(task: Callable[[], T]) -> T:
-    """A signal interrupts only once, and the runner allows a few seconds after it."""
+    """Run the task again if a signal stops it. That happens only once, and the runner then allows a few seconds."""
     try:
         return task()
     except StoppedError:

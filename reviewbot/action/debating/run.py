@@ -1,4 +1,4 @@
-"""Holds one debate. RUNNING is written before anything is sent, so that nothing is ever sent twice."""
+"""Runs one debate. Its comment says "running" before anything is sent, so that no other run sends it again."""
 
 import threading
 from collections.abc import Sequence
@@ -28,7 +28,7 @@ from reviewbot.report.status import render_progress
 
 class DebateRun:
     def __init__(self, bot: Bot, workspace: Workspace, disclosure: Disclosure, state: DebateState) -> None:
-        """Does all that can still fail without a debate to show for it, the probes last."""
+        """Does everything that can fail before the debate has a comment. Probes cost money, so they come last."""
         self._bot, self._workspace, self._disclosure = bot, workspace, disclosure
         self._folder = workspace.decisions_folder(disclosure.material)
         self._journal, self._editing, self._began = Journal(state.replies or ()), threading.Lock(), False
@@ -91,6 +91,7 @@ class DebateRun:
         )
 
     def _claim(self, request: Posted | None) -> Posted:
+        """Mark the debate as running, and use up the command or label that started it."""
         state, conversation = self._state, self._bot.conversation
         if request is None:
             return self._bot.answer(state, self._content([]))
@@ -140,14 +141,14 @@ class DebateRun:
             )
 
     def _say_that_it_stopped(self, error: ReviewbotError) -> bool:
-        """If this fails too, the next run finds the debate dead."""
+        """If this fails too, the next run sees a debate that is still marked as running, and closes it."""
         with suppress(ReviewbotError):
             self._bot.conversation.read()  # the write that failed may have landed
             if running := self._bot.thread.first("running"):
                 kept: dict[str, Any] = {}
                 if self._began:
                     kept["replies"] = list(self._journal.entries)
-                elif not self._state.resumed:  # its label may have been taken off, and that covered the note
+                elif not self._state.resumed:  # the label that approved the note may have been taken off
                     kept["note"] = ""
                 running = running._replace(state=running.state.model_copy(update=kept))
                 close_dead(self._bot, running, error.cause)

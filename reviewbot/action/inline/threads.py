@@ -23,7 +23,7 @@ from reviewbot.action.rules.thread import Posted
 from reviewbot.debate.asking.journal import fingerprint
 from reviewbot.model.details import RefineDetails
 from reviewbot.model.inline import OnLines
-from reviewbot.model.item import Edit, Item, worst_first
+from reviewbot.model.item import Edit, Item, Status, worst_first
 from reviewbot.model.quote import Quote
 from reviewbot.report import inline
 from reviewbot.report.edits import offered_edits
@@ -99,7 +99,9 @@ class _Threads:
             is_rewritten = isinstance(details, RefineDetails) and details.passed
             return thread.key.startswith(_CHANGE) and (thread.outdated or is_rewritten)
         item = subject.item
-        return item is not None and (not item.stands or bool(item.closed and not self._has_suggestion(thread)))
+        if item is None or (item.status is Status.DECIDED and self._has_suggestion(thread)):
+            return False
+        return item.closed is not None or not item.stands
 
     def body_for(self, thread: ReviewThread) -> str:
         subject = self.subjects.get(subject_of(thread))

@@ -2,7 +2,10 @@
 
 import pytest
 
-from tests.debate.modes.scripts import REFINE, challenge, draft
+from reviewbot.model.item import Item, Voice
+from reviewbot.model.quote import Quote
+from reviewbot.report.inline import quotes_to_sit_on
+from tests.debate.modes.scripts import CHECK, CODE, CODE_PATH, REFINE, challenge, draft
 from tests.support.edits import FIRST_READ, FOUR_FINDINGS, HOURLY, NEVER, OWN_COPY, edit, with_edits
 from tests.support.github.story import SOURCE_PATH, Story
 from tests.support.models import DOC, DOC_PATH, anchor, attack, defence, final, objection, ruling
@@ -200,3 +203,24 @@ def test_one_review_has_at_most_thirty_comments(story):
     story.models.script(REFINE, draft=[draft(doc.replace("Old", "New"))])
     story.comment("/debate --mode refine")
     assert len(story.pr.threads) == 30 and "leaves out C30, C31 and C32" in story.last
+
+
+def test_a_breach_sits_on_the_line_of_code(hub, models):
+    hub.commit({DOC_PATH: DOC})
+    story = Story(hub, models, {CODE_PATH: CODE, DOC_PATH: f"A new first line.\n{DOC}"})
+    models.script(CHECK)
+    story.comment(f"/debate --mode check {DOC_PATH}")
+    assert story.label("debate:share").result == (0, "complete")
+    (thread,) = story.pr.threads
+    assert (thread.path, thread.last) == (CODE_PATH, story.outcome.item("O1").evidence[1].line)
+
+
+@pytest.mark.parametrize(
+    "fields",
+    [{"commit": "base"}, {"role": "decision"}, {"path": "a.ipynb"}, {"removed": True}, {"path": "description"}],
+    ids=str,
+)
+def test_a_line_number_that_is_not_the_debated_files_takes_no_comment(fields):
+    usable = Quote(path=DOC_PATH, line=5, sentence=NEVER, commit="head")
+    item = Item(title="A fault", by=Voice(name="a", vendor="b"), evidence=[usable.model_copy(update=fields), usable])
+    assert quotes_to_sit_on(item, "head") == [usable]
