@@ -98,7 +98,6 @@ class ApprovedFiles(Value):
 
 class HeldRecord(Value):
     path: str
-    title: str = ""
     amends: list[str] = []
     names: list[str] = []  # the first few changed files that it names
 
@@ -108,7 +107,9 @@ class HeldTo(Value):
 
     commit: str = ""  # the base, where the designs and records were read
     records: list[HeldRecord] = []  # the binding records that are sent whole
+    titles: dict[str, str] = {}  # of those and of the designs, by path
     more_records: int = 0  # binding records that did not fit, and that the models may look up
+    not_binding: int = 0  # records that are proposed, replaced or the like
     edited: list[str] = []  # designs and records that the change edits; the edit is sent as a diff
 
 

@@ -174,6 +174,7 @@ def _as_breach(item: Item, material: Material) -> Item:
     shown = code[:1] or [quote for quote in item.evidence if item.absent and _says_it_is_complete([quote])][:1]
     item.evidence = evidence_of((), [sources[0], *shown, *item.evidence])
     item.breach, item.conflicts, item.speculative = True, sources[0].path, not shown
+    item.conflicts_title = material.held_to.titles.get(item.conflicts, "") if material.held_to else ""
     item.severity, item.destination, item.edit, item.prohibits = Severity.HIGH, "pr", None, False
     item.older = bool(code) and not any(_is_in_the_diff(quote, material) for quote in code)
     if item.ruled:

@@ -91,13 +91,14 @@ def gather_for_check(
         records=[
             HeldRecord(
                 path=file.path,
-                title=safe_name(base.entries[path].title, redactor),
                 amends=safe(base.entries[path].amends),
                 names=safe(named_files.get(path, [])[:_MOST_FILES_LISTED]),
             )
             for path, file in records.items()
         ],
+        titles={file.path: title_of("", file, redactor) for file in (*design.files, *records.values())},
         more_records=len(rules) - len({*in_design, *records}),
+        not_binding=len(base.entries.keys() - rules),
         edited=safe([change.old.path for change in edits if change.old]),
     )
     return Material(

@@ -124,6 +124,8 @@ class _Repository:
             is_one_design = bool(names.spec_folder(f"{path}/spec.md")) or not names.is_index(f"{path}/readme.md")
             has_docs = any(doc.startswith(f"{path}/") for doc in self._docs)
             return has_docs and is_one_design and names.is_design_path(f"{path}/")
+        if names.is_office_file(path):  # it cannot be read, and people must be told so
+            return says_design or names.is_in_design_folder(path)
         if names.is_readme(path) and not (says_design or names.is_design_path(path)):
             return False
         return names.is_doc(path) and not (names.is_boilerplate(path) or "contributing" in path.lower())
