@@ -3,7 +3,7 @@
 import tempfile
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from functools import cached_property
+from functools import cache, cached_property, partial
 from pathlib import Path
 from typing import Literal, TypeVar
 
@@ -11,6 +11,7 @@ from reviewbot import pipeline, planning, resuming
 from reviewbot.action.comments.state import StagedRequest
 from reviewbot.action.github import calls, client
 from reviewbot.action.github.client import Api
+from reviewbot.action.github.ended_records import as_it_stands
 from reviewbot.action.job import Job
 from reviewbot.action.rules.thread import Pull
 from reviewbot.channels.checkup import Checkup
@@ -126,7 +127,8 @@ class Workspace:
     def _source(self) -> Commits:
         commits = [self._merge_base, self._config_commit, self._pull.head]
         self._patiently(lambda: self._remote.fetch(commits, "--depth=1"))
-        return Commits(self._remote, self._merge_base, self._pull.head, self._base_tip)
+        settle = cache(partial(as_it_stands, self._api))
+        return Commits(self._remote, self._merge_base, self._pull.head, self._base_tip, settle)
 
     @property
     def _base_tip(self) -> str:

@@ -3,7 +3,7 @@
 import os
 import posixpath
 import stat
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from functools import cached_property
 from itertools import chain, islice
 from pathlib import Path
@@ -73,13 +73,24 @@ class Source(Protocol):
     def base_tree(self) -> tuple[str, dict[str, Entry]]:
         """The tip of the branch that this change is measured from, if there is one, and what it holds."""
 
+    def record_as_it_stands(self, path: str, text: str) -> str:
+        """A record's text, with the status that it would have if the merge of its pull request had started a run."""
+
 
 class Commits:
     """A pull request: its merge base and its head. Decisions are read at `log_commit`, or else at the merge base."""
 
     is_pull_request, url = True, ""
 
-    def __init__(self, remote: Remote, base: str, head: str, log_commit: str = "") -> None:
+    def __init__(
+        self,
+        remote: Remote,
+        base: str,
+        head: str,
+        log_commit: str = "",
+        settle: Callable[[str, str], str] | None = None,
+    ) -> None:
+        self._settle = settle
         self._remote, self._base, self.commit = remote, base, head
         self._log_commit, self.url = log_commit or base, remote.web_address
 
@@ -124,6 +135,9 @@ class Commits:
 
     def base_tree(self) -> tuple[str, dict[str, Entry]]:
         return self.log_tree()
+
+    def record_as_it_stands(self, path: str, text: str) -> str:
+        return self._settle(path, text) if self._settle else text
 
 
 class WorkingTree:
@@ -257,6 +271,9 @@ class WorkingTree:
     def base_tree(self) -> tuple[str, dict[str, Entry]]:
         commit = self._resolve(self.base) if self.base else self._git.default_branch() or self.commit
         return commit, parse_tree(self._git.run("ls-tree", "-r", "-z", commit)) if commit else {}
+
+    def record_as_it_stands(self, path: str, text: str) -> str:
+        return text  # only GitHub knows what became of a pull request
 
     def blob_id(self, data: bytes) -> str:
         return self._git.blob_id(data)

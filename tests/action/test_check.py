@@ -30,7 +30,8 @@ def run_check(story, command="/debate --mode check"):
     return story.label(SHARE)
 
 
-def test_one_decision_from_its_design_through_the_merge_to_the_code_that_breaks_it(hub, models):
+@pytest.mark.parametrize("merge_starts_a_run", [True, False])
+def test_one_decision_from_its_design_through_the_merge_to_the_code_that_breaks_it(hub, models, merge_starts_a_run):
     decision = f"Expire each entry in `{CODE_PATH}` after one minute."
     design = Story(hub, models, {DOC_PATH: DOC})
     design.configure('auto_check = ""')
@@ -38,9 +39,10 @@ def test_one_decision_from_its_design_through_the_merge_to_the_code_that_breaks_
     design.comment("/debate")
     design.label(RECORD)
     design.pr.merge()
-    design.run()
+    if merge_starts_a_run:
+        design.run()
     ((path, text),) = design.records().items()
-    assert "status: accepted" in text
+    assert ("status: accepted" in text) == merge_starts_a_run
 
     calls, code = len(models.calls()), Story(hub, models, {CODE_PATH: CODE}, title="Build it", body="Fixes #2700")
     assert code.run().result == (0, "requested") and len(models.calls()) == calls
@@ -56,6 +58,7 @@ def test_one_decision_from_its_design_through_the_merge_to_the_code_that_breaks_
     assert code.label(SHARE).result == (0, "complete")
     assert "0 met, 1 broken." in code.last and "after one minute" in code.finding("O1") and EXPIRY in code.finding("O1")
     assert code.outcome.item("O1").conflicts == path
+    assert [(thread.path, thread.last) for thread in code.pr.bot_threads] == [(CODE_PATH, 1)]
     code.label(RECORD)
     assert not code.records() and not hub.issues
 

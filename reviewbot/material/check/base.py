@@ -35,7 +35,7 @@ class Base:
     def record_texts(self) -> dict[str, str]:
         """Of every record that may be sent."""
         entries = (self.files[path] for path in self.logs.records if path not in self.withheld_records)
-        return {entry.path: self._records.texts[entry] for entry in entries}
+        return {e.path: self._source.record_as_it_stands(e.path, self._records.texts[e]) for e in entries}
 
     @cached_property
     def withheld_records(self) -> dict[str, str]:

@@ -38,6 +38,8 @@ class Loader:
             text = decode(data) if isinstance(data, bytes) else None
             if text is None:
                 left_out[data if isinstance(data, str) else UNREADABLE] += 1
+            elif files[name].is_record:
+                yield name, self._source.record_as_it_stands(files[name].entry.path, text)
             else:
                 yield name, as_source(name, text)
 
