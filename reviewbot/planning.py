@@ -69,7 +69,9 @@ def disclose(request: Request, setting: Setting) -> Disclosure:
         **map_strings(typed | {"language": config.language, "guidance": config.guidance}, setting.redact),
     )
     material = _gather(request, terms, setting)
-    in_scope = set(setting.scope_files.paths()) if setting.scope_files and history.all_items else ()
+    in_scope = set(setting.scope_files.paths()) if setting.scope_files and history.all_items else set()
+    if material.held_to:  # an earlier check may have seen an edit to one of these, which has since been taken back
+        in_scope |= set(material.held_to.titles)
     shared = SharedNow(material, in_scope, lambda path: setting.source.find(path.removeprefix("./")) is not None)
     told, held_back = shared.sort(_of_the_same_kind(history, material))
     mode = load_mode(terms.mode)

@@ -211,3 +211,13 @@ def test_it_always_needs_a_yes_and_the_request_says_what_the_change_is_held_to(c
 
     assert run.code == 2 and not models.calls("probe")
     assert f"checked against** `{DOC_PATH}` and 1 binding decision" in run.out + run.err
+
+
+def test_a_breach_is_looked_at_again_after_the_author_takes_back_an_edit_to_the_design(change, models):
+    change.write({DOC_PATH: DOC.replace("Entries never expire.", "Entries live one hour.")})
+    check(change)
+    change.write({DOC_PATH: DOC, CODE_PATH: CODE.replace(EXPIRY, FIXED_LINE)})
+    said = {"id": "O1", "status": "fixed", "anchors": [anchor(FIXED_LINE, 1, CODE_PATH)]}
+    models.script(attack=[checked(earlier=[said])])
+
+    assert "Fixed since an earlier check: O1." in again(change).report
