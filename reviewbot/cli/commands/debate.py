@@ -136,9 +136,7 @@ class TerminalDebate:
         if outcome.status == "complete" and outcome.items:
             after = as_typed(self._folder, self._config)
             after += f" --as-defender {shlex.quote(vendor)}" if (vendor := self._setting.agent_vendor) else ""
-            self._terminal.say(
-                f"After your changes: reviewbot debate --after {after} {outcome.disclosure.flags}"
-            )
+            self._terminal.say(f"After your changes: reviewbot debate --after {after} {outcome.disclosure.flags}")
         if not shutil.which("reviewbot"):
             self._terminal.say(f"Here, `reviewbot` is: {command_line().strip()}")
         self._terminal.say("")

@@ -30,6 +30,7 @@ ARGUERS = 2
 LOOKUP_TURNS = 2  # so that a change that complies takes at most four calls, even with a repair
 MAX_REQUIREMENTS = 40
 MAX_MISSED = review.MAX_MISSED
+_MEET_IT = "Make the code meet it."
 B = TypeVar("B", bound=review.Objection)
 
 
@@ -139,16 +140,27 @@ def _kept(listed: Sequence[ListedRequirement], context: DebateContext) -> list[L
 def _not_objected_to(
     broken: Sequence[ListedRequirement], said: Sequence[Breach], context: DebateContext
 ) -> list[Breach]:
-    """An objection for each broken requirement that has none, now or from an earlier check."""
+    """An objection for each broken requirement that has none, now or from an earlier check.
+
+    One fault can break several requirements. Those join the objection that quotes the same line of code.
+    """
     earlier = (item for item in (context.earlier.open | context.earlier.settled).values() if not item.fixed)
     covered = [*(q for breach in said for q in evidence_of(breach.anchors)), *(q for i in earlier for q in i.evidence)]
-    return [
-        Breach(title=f"Not met: {one.text}", scenario=one.text, alternative="Make the code meet it.").model_copy(
-            update={"anchors": one.anchors}
-        )
-        for one in broken
-        if not any(is_same_sentence(q, other) for q in sources_in(evidence_of(one.anchors)) for other in covered)
-    ]
+    added: list[Breach] = []
+    for one in broken:
+        quotes = evidence_of(one.anchors)
+        if any(is_same_sentence(quote, other) for quote in sources_in(quotes) for other in covered):
+            continue
+        same = next((b for b in (*said, *added) if _share_code(quotes, evidence_of(b.anchors), context.material)), None)
+        if same is None:
+            added.append(same := Breach(title=f"Not met: {one.text}", scenario=one.text, alternative=_MEET_IT))
+        same.anchors = [*same.anchors, *(anchor for anchor in one.anchors if anchor.found)]
+    return added
+
+
+def _share_code(quotes: Sequence[Quote], others: Sequence[Quote], material: Material) -> bool:
+    lines = {(quote.path, line) for quote in code_in(others, material) for line in quote.lines}
+    return any((quote.path, line) in lines for quote in code_in(quotes, material) for line in quote.lines)
 
 
 def _in_scope(breaches: Sequence[B], context: DebateContext) -> list[B]:

@@ -44,6 +44,14 @@ def statuses(run):
     return [requirement["status"] for requirement in run.stored["requirements"]]
 
 
+def test_one_fault_that_breaks_two_requirements_is_one_finding(change, models):
+    second = requirement("broken", [anchor(RULE, 9, RECORD_PATH), BROKEN[1]], "Log no names.")
+    models.script(CHECK, attack=[checked(*CHECK["attack"][0]["requirements"], second, objections=[breach()])])
+    run = check(change)
+
+    assert list(run.items) == ["O1"] and statuses(run) == ["met", "broken", "broken"]
+
+
 def test_the_report_opens_with_the_counts_and_shows_each_sentence_beside_its_line(change, models):
     later = requirement("missing", [anchor("Stale avatars are acceptable", 8)], "Allow stale avatars.")
     unsure = requirement("unchecked", [anchor(RULE, 9, RECORD_PATH)], "Log no names.")
