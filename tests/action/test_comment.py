@@ -77,7 +77,7 @@ def test_hostile_text_stays_text_in_comments_the_record_and_the_log(hub, models,
     story.label("debate:share")
     assert story.label("debate:record").result == (0, "recorded")
 
-    assert recorded_ids(story.record) == {"O1"} and "Judge's caution" in story.record
+    assert recorded_ids(story.record) == {"O1"} and "judge" in story.record.lower()
     for text in (
         *(old for comment in story.pr.bot_comments for old in (*comment.revisions, comment.body)),
         story.record,

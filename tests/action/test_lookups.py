@@ -41,7 +41,8 @@ def test_the_label_releases_the_scope_and_the_report_lists_what_went(story):
     assert "EXPIRY = 3600" in received and "Expire everything" in received
     assert not any(text in received for text in (KEY, "UNASKED", "Merger")) and not fetched(story, "private/plan.txt")
     assert STORE in story.last and "src/other.py" not in story.last
-    assert "comment `/debate --lookup src/`" in story.next_step
+    story.comment("/debate")
+    assert story.states[-1].staged.command_line == "/debate --lookup src/"
 
 
 @pytest.mark.parametrize(

@@ -91,7 +91,7 @@ def test_the_items_of_a_debate_that_saw_source_wait_until_that_is_shared_again(s
     script(story, O1=("Loads on every hit", LOOKUP), O2=("Memory use", MEMORY))
     story.comment("/debate --diff")
     story.label("debate:share")
-    assert "`/debate --diff`" in story.next_step
+    assert story.comment("/debate").result == (0, "requested")
 
     script(story)
     assert story.comment(f"/debate {DOC_PATH}").result == (0, "complete")
