@@ -47,6 +47,13 @@ def with_breaches(listed: Sequence[Requirement], items: Sequence[Item], material
         if not requirement.items:
             requirement.code = code
         requirement.items.append(item.id)
+        for other in same[1:]:  # one fault can break several requirements
+            if (
+                other.status == "broken"
+                and not other.items
+                and any(is_same_sentence(other.code, q) for q in item.evidence)
+            ):
+                other.items.append(item.id)
     for requirement in requirements:
         if requirement.items or requirement.status == "broken":
             breaches = (item for item in items if item.id in requirement.items)
