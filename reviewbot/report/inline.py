@@ -8,6 +8,7 @@ from reviewbot.model.item import Edit, Item
 from reviewbot.model.quote import Quote
 from reviewbot.report import escape
 from reviewbot.report.edits import diff_of
+from reviewbot.report.links import Links
 from reviewbot.report.templates import Markdown, render
 from reviewbot.text import cut, visible
 
@@ -36,7 +37,7 @@ def can_be_suggested(edit: Edit) -> bool:
     return len(edit.new) <= MAX_EDIT_CHARACTERS and visible(edit.new) == edit.new
 
 
-def render_comment(item: Item | None, edit: Edit | None, report_url: str, *, as_suggestion: bool) -> str:
+def render_comment(item: Item | None, edit: Edit | None, report_url: str, links: Links, *, as_suggestion: bool) -> str:
     """Without an item, it is one of refine's changes."""
     block = ""
     if edit and as_suggestion:
@@ -45,7 +46,7 @@ def render_comment(item: Item | None, edit: Edit | None, report_url: str, *, as_
         block = escape.fence(diff, "diff")
     facts = {"item": item, "edit": edit, "as_suggestion": as_suggestion, "report_url": Markdown(report_url)}
     words = {"problem": lambda text: _opening(text, _PROBLEM_WORDS), "advice": lambda t: _opening(t, _ADVICE_WORDS)}
-    return render("inline/comment", **facts, **words, block=Markdown(block))
+    return render("inline/comment", **facts, **words, links=links, block=Markdown(block))
 
 
 def render_finished(item: Item | None, report_url: str) -> str:

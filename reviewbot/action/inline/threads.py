@@ -110,7 +110,7 @@ class _Threads:
             return mark + inline.render_finished(subject.item if subject else None, self._url)
         if subject is None:
             return thread.body
-        return inline.render_comment(subject.item, subject.edit, self._url, as_suggestion=self._has_suggestion(thread))
+        return self._text(subject, as_suggestion=self._has_suggestion(thread))
 
     def update(self, state: OnLines) -> None:
         threads = self.existing.values()
@@ -146,15 +146,19 @@ class _Threads:
         """Also whether it has a suggestion."""
         edit = subject.edit
         if edit and inline.can_be_suggested(edit) and lines.allows(_path(edit), edit.first, edit.last):
-            body = inline.render_comment(subject.item, edit, self._url, as_suggestion=True)
+            body = self._text(subject, as_suggestion=True)
             return LineComment(f"{key}/{_hash_of_lines(edit)}", _path(edit), edit.first, edit.last, body), True
         places = [(_path(quote), quote.lines[0], quote.lines[-1]) for quote in self._quotes(subject)]
         places += [(_path(edit), edit.first, edit.last)] if edit else []
         for path, first, last in places:
             if span := lines.clip(path, first, last):
-                body = inline.render_comment(subject.item, edit, self._url, as_suggestion=False)
+                body = self._text(subject, as_suggestion=False)
                 return LineComment(key, path, *span, body), False
         return None, False
+
+    def _text(self, subject: Subject, *, as_suggestion: bool) -> str:
+        links = self._bot.links(self._commit)
+        return inline.render_comment(subject.item, subject.edit, self._url, links, as_suggestion=as_suggestion)
 
     def _has_suggestion(self, thread: ReviewThread) -> bool:
         """A thread cannot move, and a suggestion replaces the thread's own lines. So they must be the edit's."""

@@ -59,6 +59,7 @@ def test_it_can_be_turned_off_and_the_report_then_shows_the_edit(story):
     story.comment("/debate")
     assert not [call for call in story.hub.api_calls if "/pulls/1/" in str(call)]
     assert f"-{NEVER}\n+{HOURLY}" in story.last and "suggestion" not in story.last
+    assert "Agreed edits to make by hand" in story.last
 
 
 def test_a_line_outside_the_diff_costs_only_its_own_comment(hub, models):
@@ -213,6 +214,7 @@ def test_a_breach_sits_on_the_line_of_code(hub, models):
     assert story.label("debate:share").result == (0, "complete")
     (thread,) = story.pr.threads
     assert (thread.path, thread.last) == (CODE_PATH, story.outcome.item("O1").evidence[1].line)
+    assert f'> "{NEVER}"' in thread.body and "Fix before merging. Verified" in thread.body
 
 
 @pytest.mark.parametrize(
