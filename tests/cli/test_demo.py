@@ -28,13 +28,21 @@ def test_the_demo_goes_from_request_to_record_and_says_what_is_recorded(desk, tm
 def test_the_demo_catches_a_wrong_premise_and_a_conflict_only_while_the_look_ups_show_them(desk, tmp_path):
     scratch = tmp_path / "scratch"
     caught = desk.run("demo", "--out", scratch).out
-    assert "1 is wrong (O4)" in caught and "O1 conflicts with a recorded decision" in caught
+    assert "**The design is wrong about the code.**" in caught and "**This conflicts with a recorded" in caught
 
     for evidence in (scratch / "src/signup.py", *scratch.glob("docs/adr/0002-*")):
         evidence.write_text("Nothing to see.\n")
     desk.git("-C", scratch, "commit", "--message=Remove the evidence", "src/signup.py", "docs/adr")
     missed = desk.run("demo", "--out", scratch).out
-    assert "is wrong" not in missed and "conflicts with" not in missed
+    assert "is wrong about" not in missed and "conflicts with" not in missed
+
+
+def test_the_demo_shows_a_suggestion_a_follow_up_and_its_record(desk, tmp_path):
+    run = desk.run("demo", "--out", tmp_path / "scratch")
+    (record,) = (tmp_path / "scratch").glob("docs/adr/0003-*.md")
+
+    assert "\n-Each link can be used only once.\n+" in run.out and record.read_text().strip() in run.out
+    assert "Cap reset mails" in record.read_text().partition("not decisions")[2]
 
 
 def test_editing_a_quoted_line_stops_its_item_being_verified(desk, tmp_path):

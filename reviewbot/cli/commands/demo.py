@@ -15,19 +15,23 @@ from reviewbot.channels.host import Host
 from reviewbot.channels.roles import Cast
 from reviewbot.cli.commands.debate import hold_debate
 from reviewbot.cli.local_log import log_file, write_record
-from reviewbot.cli.output import make_folder
+from reviewbot.cli.output import make_folder, save_outcome
 from reviewbot.cli.terminal import Terminal, command_line
 from reviewbot.config import ROLES, Config
 from reviewbot.debate.asking.budget import OutOfBudgetError
 from reviewbot.debate.asking.journal import Journal, JournalEntry
+from reviewbot.debate.rulings import KIND_OF_VERB, close_items
 from reviewbot.debate.session import Call, Completion
 from reviewbot.errors import InputError
 from reviewbot.material.git import Git
 from reviewbot.material.selection import Selection
 from reviewbot.material.sources import WorkingTree
-from reviewbot.model.item import FollowUp
-from reviewbot.model.outcome import Usage
+from reviewbot.model.item import Closure, FollowUp
+from reviewbot.model.outcome import Outcome, Usage
 from reviewbot.report.disclosure import render_request
+from reviewbot.report.edits import diff_of, offered_edits
+from reviewbot.report.escape import fence
+from reviewbot.report.findings import Todo
 from reviewbot.report.links import Links
 from reviewbot.request import Request
 from reviewbot.route import Route
@@ -39,6 +43,7 @@ TOPICS = {
     "options": "Should reset links be signed and stateless, or stored and single-use?",
     "duet": "Is an emailed link enough to hand over an account?",
 }
+_MAINTAINER = "the demo, from recorded replies"
 _REPLAY_NOTICE = (
     "This is a demo: no model is called and nothing leaves this machine. The replies are recorded ones, written by one "
     "model in every role and replayed as three made-up vendors. Redaction, look-ups, quote checks and sorting "
@@ -90,13 +95,19 @@ def main(arguments: argparse.Namespace) -> int:
         approval = "in a demo of recorded replies"
         outcome, _ = hold_debate(disclosure, cast, setting, terminal, root / "debate", approval, None, journal)
 
+    if edits := offered_edits(outcome):
+        name, first = next(iter(edits.items()))
+        terminal.rule(f"An agreed edit for {name}. On a pull request it is a suggestion")
+        terminal.page(fence(diff_of(first), "diff"))
     terminal.rule("3. The decision record, which the demo confirms for you")
+    _track_follow_ups(outcome, root / "debate", terminal)
     if proposed := [item for item in outcome.all_items if item.proposed and outcome.status == "complete"]:
         for item in proposed:
             item.follow_up = FollowUp() if item.goes_to == "issue" else None
         path = log_file(root, setting.config, outcome)
         decisions = [item.id for item in proposed if not item.follow_up]
-        write_record(path, outcome, decisions, "the demo, from recorded replies", root)
+        write_record(path, outcome, decisions, _MAINTAINER, root)
+        terminal.page(path.read_text(encoding="utf-8"))
         terminal.say(f"Recorded {', '.join(item.id for item in proposed)} in {path}")
     else:
         terminal.say(
@@ -109,6 +120,15 @@ def main(arguments: argparse.Namespace) -> int:
     terminal.say(f"To see an item stop being verified, change a quoted line in {root / quoted} and run:")
     terminal.say(again, "bold")
     return 0 if outcome.status == "complete" else 1
+
+
+def _track_follow_ups(outcome: Outcome, folder: Path, terminal: Terminal) -> None:
+    """What a maintainer would do with agreed follow-ups that no quote proves."""
+    ids = [item.id for item in outcome.items if item.id in Todo.of(outcome).to_adopt and item.goes_to == "issue"]
+    if ids:
+        close_items(outcome, ids, Closure(kind=KIND_OF_VERB["track"], by=_MAINTAINER))
+        save_outcome(outcome, folder)
+        terminal.say(f"In a maintainer's place, the demo runs: reviewbot track {folder} {' '.join(ids)}")
 
 
 def create_example(root: Path) -> None:

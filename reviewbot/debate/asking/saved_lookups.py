@@ -36,7 +36,8 @@ class SavedLookups:
 
     @property
     def has_replies(self) -> bool:
-        return self._journal.is_replaying
+        """Whether it is a real debate's. The demo's recorded replies were sent to nobody."""
+        return self._journal.is_replaying and bool(self._journal.recipients)
 
     def replay_mentions(self, files: "ScopeFiles") -> "list[Found] | None":
         return self._replay(files, _MENTIONS, 0)
