@@ -83,15 +83,17 @@ def debate(folder, url, **settings):
 
 
 def kept_short(schema):
-    """The same shape with one entry in each list and short texts, the only id, and anchors wherever they may stand."""
+    """The same shape with one entry in each list and short, plain texts, the only id, and every possible anchor."""
     if not isinstance(schema, dict):
         return schema
-    bounds = {"string": {"maxLength": 50}, "array": {"minItems": 1, "maxItems": 1}}
+    bounds = {"string": {"pattern": "^[A-Za-z]{2}[A-Za-z0-9 ,.%/]{0,36}$"}, "array": {"minItems": 1, "maxItems": 1}}
+    bounds["integer"] = {"minimum": 1, "maximum": 9}
     short = {key: kept_short(value) for key, value in schema.items()}
     if "required" in schema:
         short["required"] = [name for name in schema["properties"] if name in (*schema["required"], "anchors")]
         short["properties"] = {name: short["properties"][name] for name in short["required"]}
-        short["properties"] |= {"id": {"enum": ["O1"]}} if "id" in short["properties"] else {}
+        one_item = {"id": {"enum": ["O1"]}, "missed": {"const": []}}
+        short["properties"] |= {name: one_item[name] for name in one_item if name in short["properties"]}
     return short if "enum" in schema else short | bounds.get(str(schema.get("type")), {})
 
 
