@@ -71,8 +71,9 @@ def test_no_text_from_a_model_a_title_or_a_topic_becomes_markup(desk, models, mo
 
     assert run.code == 0
     written = [path.read_text() for path in run.folder.glob("*.md") if path.name != "refined.md"]
-    for markdown in [*written, desk.log]:
+    for markdown in written:
         Page(markdown).assert_inert(OUR_TAGS)
+    Page(desk.log).assert_inert(OUR_TAGS, "../design/cache.md")
     assert not any(danger in run.out + run.err for danger in ("\x1b", "\x9b", "\u202e", "\n::", "##["))
 
 

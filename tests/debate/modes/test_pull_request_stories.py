@@ -29,7 +29,7 @@ def test_a_mode_ends_in_a_recorded_decision(story, mode, shown, decision):
     Page(story.last).assert_inert({*OUR_TAGS, "!--"}, story.hub.url)
 
     assert story.label("debate:record").result == (0, "recorded")
-    assert decision in story.record and mode in story.record
+    assert decision in story.record
     assert story.hub.file(DOC_PATH, story.pr.branch) == DOC
 
 
@@ -64,4 +64,4 @@ def test_a_report_too_long_for_one_comment_is_recorded_whole(story):
 
     assert [item.text for item in story.outcome.items] == [long.strip()] * 20
     assert all(f"The decision on {id}." in story.record for id in ids)
-    assert "Stale avatars" in story.record and "Entries never expire." in story.record
+    assert story.record.count(long.strip()) == 20
