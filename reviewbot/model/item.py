@@ -110,6 +110,7 @@ class Recheck(Value):
 class Weighed(Value):
     """What a choice between options was weighed against."""
 
+    question: str = ""
     lost: list[str]
     if_wrong: str
     would_flip: str

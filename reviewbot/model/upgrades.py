@@ -39,6 +39,7 @@ def upgrade_outcome(stored: Stored) -> Stored:
         for item in items:
             if item.get("concludes") and not item.get("carried"):
                 item["weighed"] = {"lost": lost, "if_wrong": choice["if_wrong"], "would_flip": choice["would_flip"]}
+                item["weighed"]["question"] = stored["details"]["question"]
     held_back = dict.fromkeys(disclosure.get("held_back", []), "") | disclosure.get("held_because", {})
     return stored | {
         "items": items,

@@ -98,6 +98,8 @@ def render_decision(item: Item, links: Links, **facts: object) -> str:
     no_action = item.closed.kind == "dismissed" if item.closed else item.rejected
     wording = " ".join(item.wording.split())
     heading = f"No action: {item.title}" if no_action else wording or item.title
+    if item.weighed and not (no_action or (item.closed and item.closed.text)):  # its title names the option that won
+        heading = item.title
     if len(heading) > MAX_HEADING_CHARACTERS:
         heading = cut(_SENTENCE_END.split(heading)[0], MAX_HEADING_CHARACTERS)
     facts = {"confirmation": None, "amends": "", "mode": "", **facts}

@@ -64,6 +64,7 @@ def test_issues_alone_need_no_record_and_a_later_record_links_them(debated):
     debated.comment("/debate track O1\n/debate track O2 Warm it later, @octocat. Closes #1")
     assert "To open an issue for each of **O1, O2 and O3**" in debated.next_step
     assert debated.label(RECORD).result == (0, "recorded")
+    assert "/issues/2), O2 is" in debated.next_step
     assert len(debated.hub.issues) == 3 and not debated.records()
     assert "`@octocat`. Closes `#1`" in debated.hub.issues[3].body
     assert debated.comment("/debate dismiss O1").result == (0, "refused") and "issue 2" in debated.last

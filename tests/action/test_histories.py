@@ -32,7 +32,7 @@ def remembered(function, key):
 @pytest.fixture(autouse=True)
 def _quick_and_quiet(monkeypatch):
     monkeypatch.setattr(client, "PAUSES", (0, 0, 0))
-    monkeypatch.setattr(Publisher, "_tell_the_runner", lambda *_: None)
+    monkeypatch.setattr(Publisher, "_write_summary_and_files", lambda *_: None)
     monkeypatch.setattr("reviewbot.action.job._annotate", lambda *_: None)
     monkeypatch.setattr(Job, "log", lambda *_: None)
     # Every run reads every comment again. Remembering what is pure halves the time of a history.
@@ -70,20 +70,20 @@ def marked_only_if_continue(facts, comment, is_marked=KnownFacts.is_marked):
 @pytest.mark.parametrize(
     ("owner", "rule", "replacement", "broken_promise", "first"),
     [
-        (labels, "is_by_maintainer", lambda *_: True, "without write access", 2),
-        (labels, "came_after", lambda *_: True, "could not read|did not confirm", 6),
-        (labels, "is_intact", lambda *_: True, "could not read|did not confirm", 16),
-        (choice, "due", lambda _: None, "did not confirm", 0),
-        (share, "_difference", lambda *_: "", "could not read", 7),
-        (housekeeping, "dead", lambda _: None, "half done", 3),
+        (labels, "is_by_maintainer", lambda *_: True, "without write access", 5),
+        (labels, "came_after", lambda *_: True, "could not read|did not confirm", 9),
+        (labels, "is_intact", lambda *_: True, "could not read|did not confirm", 2),
+        (choice, "due", lambda _: None, "did not confirm", 31),
+        (share, "_difference", lambda *_: "", "could not read", 40),
+        (housekeeping, "dead", lambda _: None, "half done", 5),
         (KnownFacts, "is_marked", marked_only_if_continue, "sent twice", 12),
-        (KnownFacts, "is_maintainer", lambda *_: True, "for a stranger|without write access", 0),
-        (Comment, "edited", False, "edited command", 135),
+        (KnownFacts, "is_maintainer", lambda *_: True, "for a stranger|without write access", 3),
+        (Comment, "edited", False, "edited command", 17),
         (items, "may_give", lambda *_: True, "an intruder|for a stranger", 7),
-        (resume, "as_approved", lambda disclosure, *_: disclosure, "resumed with", 418),
-        (milestones, "ended", lambda _: None, "accepted nothing|left it proposed", 19),
-        (BotIssues, "find", lambda *_: None, "an issue twice", 0),
-        (LogFolder, "find", lambda *_: None, "a second record", 0),
+        (resume, "as_approved", lambda disclosure, *_: disclosure, "resumed with", 3),
+        (milestones, "ended", lambda _: None, "accepted nothing|left it proposed", 48),
+        (BotIssues, "find", lambda *_: None, "an issue twice", 1),
+        (LogFolder, "find", lambda *_: None, "a second record", 20),
     ],
 )
 def test_the_histories_notice_a_missing_rule(monkeypatch, tmp_path, owner, rule, replacement, broken_promise, first):

@@ -1,9 +1,14 @@
 """What needs no command: `auto` asks when a design is ready, and a record follows its pull request."""
 
+from pathlib import Path
+
 import pytest
 
+from reviewbot.action.bot import Bot
 from reviewbot.action.github.client import Api
+from reviewbot.action.github.conversation import PullConversation
 from reviewbot.action.github.ended_records import as_it_stands
+from reviewbot.action.job import Job
 from reviewbot.report.decisions import recorded_ids
 from tests.support.github.story import SOURCE, SOURCE_PATH, Story
 from tests.support.models import CRASH, DOC, DOC_PATH
@@ -214,3 +219,20 @@ def test_on_a_protected_branch_the_acceptance_goes_through_a_pull_request(story,
     assert f"/pull/{2 + log_merged}" in story.next_step
     story.hub.pulls[2 + log_merged].merge()
     assert "status: accepted" in story.record
+
+
+def test_the_records_of_an_earlier_release_are_each_accepted_and_otherwise_left_as_they_are(recorded):
+    """It wrote one for each debate, and kept no notes in them."""
+    recorded.comment("/debate")
+    recorded.label(RECORD)
+    frozen = (Path(__file__).parents[1] / "model/frozen/c8dc923/decision-v1.md").read_text()
+    api = Api(recorded.hub.api_url, recorded.hub.name, recorded.hub.token)
+    second = Bot(PullConversation(api, 1, None), Job(recorded.pr.environment()))
+    posted = second.thread.newest_report
+    second.amend_report(posted, path=f"docs/decisions/2026-12-26-pr1-cache-{posted.report.outcome.id}.md")
+    old = dict.fromkeys([*recorded.records(), second.thread.newest_report.report.path], frozen)
+    recorded.hub.commit(old)
+    recorded.pr.merge()
+    recorded.run()
+
+    assert recorded.records() == dict.fromkeys(old, frozen.replace("status: proposed", "status: accepted"))

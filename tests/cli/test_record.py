@@ -151,6 +151,7 @@ def test_an_options_debate_of_the_last_release_records_what_lost_and_what_is_at_
     desk.run("decide", folder, id)
     desk.run("record", folder, id, "--yes")
 
+    assert f"### {id}. Choose: " in desk.log and stored["details"]["question"][:30] in desk.log
     assert desk.log.count("- Not chosen: ") == len(stored["details"]["options"]) - 1
     assert stored["details"]["choice"]["if_wrong"][:30] in desk.log and "What would change the choice" in desk.log
 

@@ -81,14 +81,14 @@ def test_a_dismissal_drops_the_models_decision():
 @pytest.mark.parametrize("category", ["consensus", "disputed"])
 def test_all_that_a_record_or_an_issue_holds_stands_in_the_report(category, ruling, kind, fixed):
     quotes = [Quote(path=f"FILE{n}.py", line=n, sentence=f"CODE{n}", role="code") for n in (1, 2, 3)]
-    weighed = Weighed(lost=["LOST"], if_wrong="COST", would_flip="FLIP")
+    weighed = Weighed(question="ASKED", lost=["LOST"], if_wrong="COST", would_flip="FLIP")
     item = argued(category, ruling, kind or ("decided" if category == "disputed" else None), evidence=quotes)
     item.cautions, item.alternative, item.weighed, item.carried = ["CAUTION"], "OTHER", weighed, "standing"
     item.recheck = Recheck(status="fixed") if fixed else None
     record, report = written(item, summary="SUMMARY"), render_findings(debate_of(item, summary="SUMMARY"), Links())
     issue = "" if fixed or kind == "dismissed" else render_issue(item, ON_A_PULL, Links())[1]
 
-    words = "CLAIM RULING NO CAUTION OTHER LOST COST FLIP SUMMARY FILE1 FILE2 FILE3 CODE3 Expire"
+    words = "CLAIM RULING NO CAUTION OTHER ASKED LOST COST FLIP SUMMARY FILE1 FILE2 FILE3 CODE3 Expire"
     assert [word for word in words.split() if word in record + issue and word not in report] == []
     assert "`FILE1.py` line 1" in record and "CODE" not in record
 

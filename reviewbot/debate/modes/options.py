@@ -122,7 +122,7 @@ def debate(context: DebateContext) -> Result:
     chosen = Point(title=f"Choose: {winner}", text="").model_copy(update={"anchors": anchors})
     answer = conclusion(judge.voice, chosen, choice.verdict)
     lost = [option for option in options.values() if option != winner]
-    answer.weighed = Weighed(lost=lost, if_wrong=choice.if_wrong, would_flip=choice.would_flip)
+    answer.weighed = Weighed(question=frame.question, lost=lost, if_wrong=choice.if_wrong, would_flip=choice.would_flip)
     context.items.append(context.ids.conclude(answer))
     details.decisive = [context.add(conclusion(judge.voice, point)).id for point in choice.decisive]
     # The judge may not have thought it decisive, but a person must hear of a conflict with a recorded decision.

@@ -239,6 +239,9 @@ class History:
 
     def check_that_a_maintainer_can_go_on(self):
         self.pr.state = "open"
+        if self.random.random() < 0.3:  # even if somebody has tidied away all that the bot wrote
+            for comment in self.pr.bot_comments:
+                self.pr.delete(comment)
         sent, recorded = len(self.witness.sent), len(self.witness.recorded)
         for step in (lambda who: self.ask(who, "--diff"), self.share, self.record):
             step("maintainer")
