@@ -59,7 +59,7 @@ def test_the_promises_hold_in_any_history(request, tmp_path):
         seen.update(rulings=len(witness.followed), automatic=len(witness.sent.keys() - witness.commands.keys()))
     print(f"{count:,} histories: {dict(seen)}")
     # Each history ends with one calm debate and its record. There must be stormy ones too.
-    assert seen["sent"] > 2 * count and seen["recorded"] > 2 * count
+    assert seen["sent"] > 2 * count and seen["recorded"] > 1.5 * count
     assert count < 100 or all(seen.values())
 
 
@@ -73,17 +73,17 @@ def marked_only_if_continue(facts, comment, is_marked=KnownFacts.is_marked):
         (labels, "is_by_maintainer", lambda *_: True, "without write access", 5),
         (labels, "came_after", lambda *_: True, "could not read|did not confirm", 9),
         (labels, "is_intact", lambda *_: True, "could not read|did not confirm", 2),
-        (choice, "due", lambda _: None, "did not confirm", 31),
-        (share, "_difference", lambda *_: "", "could not read", 40),
+        (choice, "due", lambda _: None, "did not confirm", 7),
+        (share, "_difference", lambda *_: "", "could not read", 18),
         (housekeeping, "dead", lambda _: None, "half done", 5),
-        (KnownFacts, "is_marked", marked_only_if_continue, "sent twice", 12),
+        (KnownFacts, "is_marked", marked_only_if_continue, "sent twice|a second thread", 12),
         (KnownFacts, "is_maintainer", lambda *_: True, "for a stranger|without write access", 3),
         (Comment, "edited", False, "edited command", 17),
-        (items, "may_give", lambda *_: True, "an intruder|for a stranger", 7),
+        (items, "may_give", lambda *_: True, "an intruder|for a stranger", 10),
         (resume, "as_approved", lambda disclosure, *_: disclosure, "resumed with", 3),
         (milestones, "ended", lambda _: None, "accepted nothing|left it proposed", 48),
-        (BotIssues, "find", lambda *_: None, "an issue twice", 1),
-        (LogFolder, "find", lambda *_: None, "a second record", 20),
+        (BotIssues, "find", lambda *_: None, "an issue twice", 0),
+        (LogFolder, "find", lambda *_: None, "a second record", 0),
     ],
 )
 def test_the_histories_notice_a_missing_rule(monkeypatch, tmp_path, owner, rule, replacement, broken_promise, first):

@@ -15,7 +15,7 @@ from tests.support.github.pull import BOT
 from tests.support.reports import next_step_in
 
 PEOPLE = (*MAINTAINERS * 4, "triager", "author", "stranger")
-ACTS = 25
+ACTS = 40
 MOST_CALLS = 200
 
 

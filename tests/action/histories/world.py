@@ -28,7 +28,6 @@ from tests.support.github.storage import Change
 ROUTES = {role: Route(name=role, vendor=f"{role}-maker") for role in ROLES}
 STEPS = ("attack", "defence")
 VOICE = Voice(name="defender", vendor="defender-maker")
-QUOTE = Quote(path="design.md", line=1, sentence="A design")
 NEW_ITEMS = [  # the first is proposed for the log
     ("consensus", "accept", "log"),
     ("disputed", "accept", "log"),
@@ -205,10 +204,11 @@ class StandInWorkspace:
         for item in [item for item in carried.items[:-4] + carried.items[-2:] if item.recorded][-1:]:
             if self._history.chance(0.5):
                 outcome.fixed.append(item.model_copy(update={"recheck": Recheck(status="replaced")}))
+        quote = Quote(path="design.md", line=1, sentence="A design", commit=material.commit)
         for offset, (category, ruling, destination) in enumerate(NEW_ITEMS, 1):
             name, ruled = f"Item{debate_id}x{offset}", Ruled(by=VOICE, ruling=ruling, reason="")
             item = Item(id=f"O{carried.last_number + offset}", category=category, title=name, by=VOICE, ruled=ruled)
-            item.decision, item.destination, item.evidence = name, destination, [QUOTE]
+            item.decision, item.destination, item.evidence = name, destination, [quote]
             if destination == "issue" and all(other.title != RECURRING for other in outcome.all_items):
                 item.title = RECURRING
             outcome.items.append(item)
