@@ -85,8 +85,16 @@ class TalkReply(Value):
     disagrees: bool = False
 
 
+class TalkAnchor(Value):
+    path: str = ""
+    line: int | None = None
+    quote: str = ""
+    found: bool = False
+
+
 class TalkPoint(Value):
     title: str
+    anchors: list[TalkAnchor] = []
     text: str = ""
     confidence: str = ""
     round: str = ""
@@ -109,8 +117,15 @@ class TurnTaken(Value):
     interjections: list[str]
 
 
+class TalkDifference(Value):
+    title: str = ""
+    host: str
+    guest: str
+
+
 class TalkSummary(Value):
     met: list[TalkPoint] = []
+    differences: list[TalkDifference] = []
     new: list[str] = []
     observation: str = ""
 

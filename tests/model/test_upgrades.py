@@ -16,7 +16,6 @@ FROZEN = Path(__file__).with_name("frozen")
 RENAMED = {"findings": "judge_notes", "ladders": "candidates"}
 # What today's layout works out, or holds in another form.
 DERIVED = {"rating", "shortened", "commit", "follow_ups", "totals", "held_back", "held_because"}
-DERIVED |= {"anchors", "differences"}  # of a duet's talk: its items hold what a report shows of them
 
 
 def each(pattern):

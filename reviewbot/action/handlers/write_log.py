@@ -1,16 +1,14 @@
 """Does what the record label confirmed: opens the issues, then writes the record. Any later run can finish the job."""
 
 from reviewbot.action.bot import Bot
-from reviewbot.action.comments.state import Report
 from reviewbot.action.github.client import Api, GitHubError, raise_if_transient
-from reviewbot.action.github.issues import BotIssues, IssuesDisabledError
 from reviewbot.action.github.log_writer import LogWriter
+from reviewbot.action.handlers.open_issues import open_issues
 from reviewbot.action.handlers.own_record import RECORD_STATUS, own_record
 from reviewbot.action.rules.thread import Posted
 from reviewbot.errors import InputError, ReviewbotError
 from reviewbot.model.item import FollowUp
-from reviewbot.model.outcome import Outcome
-from reviewbot.report.recording import Confirmation, RecordChange, issue_key, render_issue
+from reviewbot.report.recording import Confirmation, RecordChange
 from reviewbot.text import cut
 
 MAX_PROBLEM_CHARACTERS = 500
@@ -23,7 +21,7 @@ def write_log(bot: Bot, api: Api, posted: Posted) -> None:
     assert report.confirmation
     act, outcome = report.confirmation, report.outcome.model_copy(deep=True)
     confirmation = Confirmation(act.by, act.at, pull.number, pull.url, RECORD_STATUS[pull.stage])
-    problems = _open_issues(bot, report, outcome, confirmation)
+    problems = open_issues(bot, report, outcome, confirmation)
     to_list = [
         item for item in outcome.all_items if item.id in report.confirmed_issues and item.follow_up == FollowUp()
     ]
@@ -53,24 +51,3 @@ def write_log(bot: Bot, api: Api, posted: Posted) -> None:
         bot.job.fail(failure, "refused")
     if not problems:
         bot.job.did("recorded")
-
-
-def _open_issues(bot: Bot, report: Report, outcome: Outcome, confirmation: Confirmation) -> list[ReviewbotError]:
-    """Notes each follow-up on its item in `outcome`, and returns what went wrong."""
-    pull, links = bot.pull, bot.links(outcome.disclosure.material.commit)
-    issues = BotIssues(bot.conversation.api, pull.created)
-    for item in (item for item in outcome.all_items if item.id in report.confirmed_issues):
-        try:
-            if not pull.has_issues:
-                raise IssuesDisabledError
-            key = f"{pull.number}-{issue_key(outcome, item)}"
-            issue = issues.open_once(key, *render_issue(item, confirmation, links))
-        except IssuesDisabledError:
-            item.follow_up = FollowUp()
-        except GitHubError as error:
-            raise_if_transient(error)
-            return [ReviewbotError(f"No issue was opened for {item.id}. {error.cause}", error.next_step)]
-        else:
-            item.follow_up = FollowUp(number=issue.number, url=issue.url)
-            bot.job.log(f"Issue {issue.number} tracks {item.id}.")
-    return []

@@ -5,6 +5,7 @@ from typing import Annotated, Any
 
 from pydantic import BeforeValidator, WithJsonSchema
 
+from reviewbot.debate.asking.prompts import as_data
 from reviewbot.debate.asking.seat import Seat
 from reviewbot.debate.closing import examine_consensus, take_positions
 from reviewbot.debate.context import DebateContext, Result
@@ -128,7 +129,7 @@ def debate(context: DebateContext) -> Result:
     for voice, point in talk.conflicts:
         if not any(item.conflicts == point.conflicts for item in context.items):
             context.add(conclusion(voice, point))
-    talk.details.summary = TalkSummary(**summary.model_dump())
+    talk.details.summary = TalkSummary(**as_data(summary))
     if stopped != "guest-silent":
         try:
             take_positions(context, [guest], met)
@@ -187,5 +188,5 @@ class Talk:
         self._unheard[other] |= {"turn": turn, "breaches": breaches}
         counted: dict[str, Any] = {"disagreements": turn.disagreements, "breaches": breaches, "interjections": said}
         self.details.turns.append(
-            TurnTaken(round=round, side=seat.voice.name, turn=TalkTurn(**turn.model_dump()), **counted)
+            TurnTaken(round=round, side=seat.voice.name, turn=TalkTurn(**as_data(turn)), **counted)
         )
