@@ -21,10 +21,9 @@ from reviewbot.config import CONFIG_PATH, Config, parse_config
 from reviewbot.debate.asking.journal import Journal
 from reviewbot.debate.events import Listener
 from reviewbot.errors import ConfigError, UsageError
-from reviewbot.material.check.base import Base
 from reviewbot.material.design.choosing import changes_a_design
 from reviewbot.material.git import GitError, Remote
-from reviewbot.material.log import Logs, find_logs
+from reviewbot.material.log.finding import Logs, find_logs
 from reviewbot.material.redaction import Redactor
 from reviewbot.material.sources import Commits
 from reviewbot.model.disclosure import Disclosure, Material
@@ -76,6 +75,8 @@ class Workspace:
             return None if config.auto is None else "auto"
         if config.auto_check is None or not changes:
             return None
+        from reviewbot.material.check.base import Base
+
         description = self._pull.description
         is_due = self._patiently(lambda: Base(self._source, config, changes).is_worth_a_check(description))
         return "auto_check" if is_due else None

@@ -11,8 +11,7 @@ from pathlib import Path
 from reviewbot.config import Config
 from reviewbot.errors import InputError
 from reviewbot.material.git import Git, GitError
-from reviewbot.material.log import Logs, find_logs
-from reviewbot.material.log.finding import USUAL_FOLDERS
+from reviewbot.material.log.finding import USUAL_FOLDERS, Logs, find_logs
 from reviewbot.model.item import FollowUp
 from reviewbot.model.outcome import Outcome
 from reviewbot.report.conventions import MAX_RECORD_BYTES, MAX_WAITING_BRANCHES, WAITING_BRANCHES, LogFolder

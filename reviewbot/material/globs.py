@@ -3,28 +3,38 @@
 import re
 import unicodedata
 from collections.abc import Callable, Iterable
-
-from pathspec import GitIgnoreSpec
+from functools import cache
 
 MAX_CHOICES = 64
 _BRACES = re.compile(r"(?<!\\)\{([^{}]*,[^{}]*)\}")
 
 
-def compile_globs(globs: Iterable[str], *, braces: bool = True) -> Callable[[str], bool]:
-    """Whether a path matches. Raises ValueError for a glob that cannot be read."""
+def compile_globs(globs: Iterable[str], *, braces: bool = True, validate: bool = True) -> Callable[[str], bool]:
+    """Whether a path matches. Raises ValueError for a glob that cannot be read.
+
+    Globs of our own need no `validate`. They are then compiled only once a path may match.
+    """
     lines = [comparable(one) for glob in globs for one in (choices(glob) if braces else [glob])]
-    try:
-        spec = GitIgnoreSpec.from_lines(lines)
-    except re.error as error:
-        raise ValueError(str(error)) from None
+    compiled = cache(lambda: _compile(lines))
+    if validate and lines:
+        compiled()
     # Trying every glob is slow, and most paths lack the plain text that each glob needs.
     plain_text = re.compile("|".join(re.escape(_plain_part(line)) for line in lines))
 
     def matches(path: str) -> bool:
         path = comparable(path)
-        return bool(lines and plain_text.search(path)) and spec.match_file(path)
+        return bool(lines and plain_text.search(path)) and compiled()(path)
 
     return matches
+
+
+def _compile(lines: list[str]) -> Callable[[str], bool]:
+    from pathspec import GitIgnoreSpec  # slow to import
+
+    try:
+        return GitIgnoreSpec.from_lines(lines).match_file
+    except re.error as error:
+        raise ValueError(str(error)) from None
 
 
 def choices(glob: str, most: int = MAX_CHOICES) -> list[str]:

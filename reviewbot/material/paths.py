@@ -35,7 +35,7 @@ def matcher(globs: Iterable[str], key: str, *, braces: bool = True) -> Matcher:
 
 def deny_list(extra: Sequence[str]) -> Matcher:
     """A `!` in the configuration takes nothing off the built-in list, and braces only ever deny more."""
-    built_in, configured = matcher(DENIED.split(), "deny"), matcher(extra, "deny")
+    built_in, configured = compile_globs(DENIED.split(), validate=False), matcher(extra, "deny")
     without_braces = matcher(extra, "deny", braces=False)
     return lambda path: built_in(path) or configured(path) or without_braces(path)
 

@@ -10,7 +10,6 @@ from typing import Literal
 from urllib.parse import urlsplit
 
 from reviewbot.encoding import decode
-from reviewbot.material.log import read_entry
 from reviewbot.model.outcome import Outcome
 from reviewbot.report.conventions import dated_name
 
@@ -68,6 +67,8 @@ class Record:
             self.text = f"{self.text.rstrip()}\n\n{line}\n"
 
     def set_status(self, status: RecordStatus) -> None:
+        from reviewbot.material.log.reading import read_entry  # slow to import, and most runs change no record
+
         if not self.follows_its_pull or not read_entry("", self._with_status("accepted")).binds:
             return  # adr-tools leaves "Proposed" above "Superseded by"
         self.text = self._with_status(status)

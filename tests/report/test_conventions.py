@@ -2,7 +2,7 @@
 
 import pytest
 
-from reviewbot.material.log import LogEntry, read_entry
+from reviewbot.material.log.reading import LogEntry, read_entry
 from reviewbot.report.conventions import renumbered
 from reviewbot.report.decisions import Record, recorded_ids
 from tests.material.log.logs import ADR_TOOLS, LISTED, LOG4BRAINS, NYGARD

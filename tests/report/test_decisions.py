@@ -7,7 +7,7 @@ import yaml
 from hypothesis import given
 from hypothesis import strategies as st
 
-from reviewbot.material.log import read_entry
+from reviewbot.material.log.reading import read_entry
 from reviewbot.model.item import FollowUp, Recheck
 from reviewbot.report.decisions import FOLLOW_UPS, REVERSED, record_path, recorded_ids
 from reviewbot.report.recording import settled

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from reviewbot.material.log import read_entry
+from reviewbot.material.log.reading import read_entry
 from reviewbot.model.item import Closure, Item, Recheck, Ruled, Stance, Weighed
 from reviewbot.model.quote import Quote
 from reviewbot.report.debate import render_findings

@@ -7,7 +7,7 @@ import shutil
 import subprocess
 from functools import partial
 
-from reviewbot.material.log import read_entry
+from reviewbot.material.log.reading import read_entry
 from reviewbot.model.quote import Quote
 from tests.material.log.logs import ADR_TOOLS, LOG4BRAINS
 from tests.report.records import accepted, agreed, debate_of, new_record

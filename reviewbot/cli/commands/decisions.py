@@ -17,7 +17,9 @@ from reviewbot.encoding import decode
 from reviewbot.errors import InputError
 from reviewbot.material.branch import Branch
 from reviewbot.material.git import project_root
-from reviewbot.material.log import LogEntry, Logs, Match, decisions_for, read_entry
+from reviewbot.material.log.changes import Match, decisions_for
+from reviewbot.material.log.finding import Logs
+from reviewbot.material.log.reading import LogEntry, read_entry
 from reviewbot.report.templates import count
 from reviewbot.text import cut, visible
 

@@ -6,6 +6,8 @@ from collections import defaultdict, deque
 from collections.abc import Callable, Iterable
 from typing import Any, Literal
 
+from pydantic import Field
+
 from reviewbot.config import Role
 from reviewbot.debate.events import Person
 from reviewbot.errors import Fault, InputError
@@ -31,7 +33,7 @@ class JournalEntry(Value):
     problem: str = ""  # why there is no reply
     failed: Fault | Literal["gave-up"] | None = None
     usable: bool = True
-    usage: Usage = Usage()
+    usage: Usage = Field(default_factory=Usage)
     seconds: float = 0
     elapsed: float = 0  # of the whole debate, in seconds
     shared: list[tuple[str, int, int]] = []  # the lines that an agent's reply quotes, which a person approved

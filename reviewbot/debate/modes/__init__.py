@@ -3,11 +3,13 @@
 from collections.abc import Mapping
 from importlib import import_module
 from importlib.util import find_spec
-from typing import Protocol, cast
+from typing import TYPE_CHECKING, Protocol, cast
 
 from reviewbot.config import Role
-from reviewbot.debate.context import DebateContext, Result
 from reviewbot.model.disclosure import Material, Terms
+
+if TYPE_CHECKING:
+    from reviewbot.debate.context import DebateContext, Result
 
 
 class Mode(Protocol):
@@ -17,7 +19,7 @@ class Mode(Protocol):
     def most_asks(self, terms: Terms, material: Material) -> int:
         """How often it may ask a model, before repairs. Raises InputError for material that it cannot take."""
 
-    def debate(self, context: DebateContext) -> Result: ...
+    def debate(self, context: "DebateContext") -> "Result": ...
 
 
 def load_mode(name: str) -> Mode:

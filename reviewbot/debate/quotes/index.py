@@ -31,7 +31,7 @@ _RAISED = re.compile("[²³¹¼-¾\u2070-\u209f\u2150-\u215f\u2460-\u249b]")  # 
 _NUMERAL = "[〇零一二两三四五六七八九十百千万亿]"
 # Where a quote cannot start or end, as that would change a word, a number or an operator. `\n` stands for the cut.
 _BAD_CUT = re.compile(
-    rf"{_LETTER}-\n{_LETTER}|{_LETTER}\n(?:-{_LETTER}|\+\+|#(?!\w))"
+    rf"{_LETTER}(?:(?:-\n|\n-){_LETTER}|\n\+\+|\n#(?!\w))"
     r"|[-−+±~<>≤≥.]\n\d|\d\n(?:%|[/^–]\d)|\d[/^–]\n\d|(?<![\w)])!\n[A-Za-z_(]|[-+*/<>=!&|]\n[-+<>=&|]"
     rf"|{_NUMERAL}\n{_NUMERAL}|[不未非无没]\n\w"
 )

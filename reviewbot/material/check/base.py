@@ -12,7 +12,9 @@ from reviewbot.material.design.candidates import is_document, obstacle
 from reviewbot.material.design.links import Link, find_links
 from reviewbot.material.git import Change, Entry
 from reviewbot.material.limits import MAX_FILE_BYTES, some_of
-from reviewbot.material.log import LogEntry, Match, decisions_for, find_logs, read_entry
+from reviewbot.material.log.changes import Match, decisions_for
+from reviewbot.material.log.finding import find_logs
+from reviewbot.material.log.reading import LogEntry, read_entry
 from reviewbot.material.paths import deny_list, named
 from reviewbot.material.reading import Reader
 from reviewbot.material.sources import Source

@@ -7,7 +7,7 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 
 from reviewbot.material.check.base import Base
 from reviewbot.material.limits import MAX_OTHER_RECORD_BYTES, MAX_RECORD_BYTES, MAX_RECORDS
-from reviewbot.material.log import amendments
+from reviewbot.material.log.changes import amendments
 from reviewbot.material.log.finding import CONSTITUTION
 
 _MOST_COMPARED_CHARACTERS = 200_000

@@ -12,7 +12,7 @@ from reviewbot.errors import InputError
 from reviewbot.material.filters import FILTERED
 from reviewbot.material.git import Change, Entry
 from reviewbot.material.limits import MAX_FILE_BYTES
-from reviewbot.material.log import find_logs
+from reviewbot.material.log.finding import find_logs
 from reviewbot.material.paths import deny_list, excluded, literal_path, matching
 from reviewbot.material.reading import RENAMED, UNREADABLE
 from reviewbot.material.redaction import Redactor

@@ -9,7 +9,7 @@ from collections.abc import Collection, Mapping, Sequence
 
 from reviewbot.errors import InputError
 from reviewbot.material.globs import comparable
-from reviewbot.material.log import LogEntry, read_entry
+from reviewbot.material.log.reading import LogEntry, read_entry
 from reviewbot.material.notebooks import is_notebook
 from reviewbot.material.redaction import Redactor
 from reviewbot.material.scope import limits

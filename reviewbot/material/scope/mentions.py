@@ -6,8 +6,8 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
 
-from reviewbot.material.log import LogEntry
 from reviewbot.material.log.finding import folders_above
+from reviewbot.material.log.reading import LogEntry
 from reviewbot.material.scope.answers import AnswerBuilder, Found, licence_length
 from reviewbot.material.scope.define import only_definition
 from reviewbot.material.scope.kinds import Tier

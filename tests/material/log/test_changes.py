@@ -4,7 +4,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from reviewbot.material.log import amendments, decisions_for, read_entry
+from reviewbot.material.log.changes import amendments, decisions_for
+from reviewbot.material.log.reading import read_entry
 
 CHANGED = "src/auth/token_store.py"
 REPOSITORY = ["src/auth/handler.py", "src/cart/handler.py", "lib/index.js", "web/auth/a.js"]

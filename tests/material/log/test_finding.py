@@ -3,7 +3,7 @@
 import pytest
 
 from reviewbot.config import Config, parse_config
-from reviewbot.material.log import find_logs
+from reviewbot.material.log.finding import find_logs
 
 LOG4BRAINS = """project:
   packages:

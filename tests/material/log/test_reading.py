@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from reviewbot.material.log import LogEntry, read_entry
+from reviewbot.material.log.reading import LogEntry, read_entry
 
 NYGARD = "# 2. Use queues\n\nDate: 2024-05-06\n\n## Status\n\n{}\n\n## Context\n\nPolling was rejected.\n"
 LAYOUTS = {
