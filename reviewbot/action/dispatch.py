@@ -16,8 +16,6 @@ from reviewbot.action.handlers.close_debate import close_dead, fold, supersede
 from reviewbot.action.handlers.refuse_command import end_unstarted
 from reviewbot.action.handlers.refuse_label import refuse_label
 from reviewbot.action.handlers.respond import respond
-from reviewbot.action.handlers.settle_record import settle, settle_others, settle_without_report
-from reviewbot.action.handlers.write_log import write_log
 from reviewbot.action.rules import Rules, due_for_record, steps
 from reviewbot.action.rules.thread import Posted
 from reviewbot.errors import ReviewbotError
@@ -47,10 +45,24 @@ class Dispatcher:
                     raise OwnFaultError(f"the step {type(step).__name__} stays due")
                 with suppress(GoneError):  # the thread has lost that comment, so the rules now say something else
                     self._take(step)
-            if due is due_for_record:
-                settle_without_report(self._bot, self._log_api, self._list_log_folders)
-                while self._written_folders:
-                    settle_others(self._bot, self._log_api, self._written_folders.pop())
+            if due is due_for_record and (self._written_folders or not self._bot.pull.is_open):
+                self._settle_remaining_records()
+
+    def _settle_remaining_records(self) -> None:
+        from reviewbot.action.handlers.settle_record import settle_others, settle_without_report
+
+        settle_without_report(self._bot, self._log_api, self._list_log_folders)
+        while self._written_folders:
+            settle_others(self._bot, self._log_api, self._written_folders.pop())
+
+    def _take_in_log(self, step: steps.WriteLog | steps.SettleRecord) -> None:
+        """These handlers are slow to import, and most runs change no record."""
+        from reviewbot.action.handlers.settle_record import settle
+        from reviewbot.action.handlers.write_log import write_log
+
+        handler = write_log if isinstance(step, steps.WriteLog) else settle
+        handler(self._bot, self._log_api, step.report)
+        self._note_log_written(step.report)
 
     def _note_log_written(self, posted: Posted) -> None:
         now = next((other.report for other in self._bot.thread.reports if other.comment.id == posted.comment.id), None)
@@ -108,12 +120,8 @@ class Dispatcher:
                 note_recorded(bot, step)
             case steps.Confirm():
                 confirm(bot, step)
-            case steps.WriteLog(report):
-                write_log(bot, self._log_api, report)
-                self._note_log_written(report)
-            case steps.SettleRecord(report):
-                settle(bot, self._log_api, report)
-                self._note_log_written(report)
+            case steps.WriteLog() | steps.SettleRecord():
+                self._take_in_log(step)
             case _:
                 assert_never(step)
 

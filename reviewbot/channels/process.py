@@ -6,9 +6,8 @@ import tempfile
 import threading
 import time
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
 from pathlib import Path
-from typing import IO
+from typing import IO, NamedTuple
 
 from reviewbot.channels.faults import FailureError
 from reviewbot.channels.host import TICK, Host
@@ -18,8 +17,7 @@ MAX_OUTPUT_BYTES = 32_000_000
 STDERR_KEPT = 64_000
 
 
-@dataclass(frozen=True)
-class Finished:
+class Finished(NamedTuple):
     code: int
     stdout: str
     stderr: str

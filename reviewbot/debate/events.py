@@ -1,15 +1,13 @@
 """What a front door hears while a debate runs, from any thread, and what a person who is watching can say."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
-from typing import Any, Protocol
+from typing import Any, NamedTuple, Protocol
 
 from reviewbot.model.disclosure import Material
 from reviewbot.route import Route
 
 
-@dataclass(frozen=True)
-class Asked:
+class Asked(NamedTuple):
     seat: str
     route: Route
     step: str
@@ -17,8 +15,7 @@ class Asked:
     replayed: bool = False  # from the journal, at no cost
 
 
-@dataclass(frozen=True)
-class Replied:
+class Replied(NamedTuple):
     """A reply that was accepted, scrubbed and checked."""
 
     asked: Asked
@@ -27,13 +24,11 @@ class Replied:
     breaches: tuple[str, ...] = ()
 
 
-@dataclass(frozen=True)
-class Notice:
+class Notice(NamedTuple):
     text: str
 
 
-@dataclass(frozen=True)
-class Served:
+class Served(NamedTuple):
     """Lines joined the material, and are about to be sent. `material` lists all that there is so far."""
 
     material: Material

@@ -22,8 +22,9 @@ def group_of(item: Item) -> Group:
 
 def grouped(outcome: Outcome) -> dict[Group, list[Item]]:
     """In the order of the report, without empty groups."""
-    items = worst_first(outcome.all_items)
-    groups = {group: [item for item in items if group_of(item) == group] for group in get_args(Group)}
+    groups: dict[Group, list[Item]] = {group: [] for group in get_args(Group)}
+    for item in worst_first(outcome.all_items):
+        groups[group_of(item)].append(item)
     return {group: listed for group, listed in groups.items() if listed}
 
 

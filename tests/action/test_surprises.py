@@ -82,7 +82,7 @@ def crash(*_, **__):
         ("debating.run.render_progress", "/debate"),
         ("debating.publish.Publisher._final_comment", "debate:share"),
         ("handlers.respond.render", "/debate help"),
-        ("dispatch.write_log", "debate:record"),
+        ("handlers.write_log.write_log", "debate:record"),
     ],
 )
 def test_a_fault_of_ours_is_told_once_on_the_pull_request(story, monkeypatch, capsys, place, act):

@@ -4,13 +4,14 @@ from reviewbot.action.github.client import Api
 from reviewbot.action.github.conversation import PullConversation
 from reviewbot.action.github.pulls import read_pull_state
 from reviewbot.report.decisions import Record
-from reviewbot.report.recording import settled
 
 
 def as_it_stands(api: Api, path: str, text: str) -> str:
     """A record's text as the merge or the close of its pull request leaves it. Any other text costs no call."""
     if not path.endswith(".md") or "reviewbot" not in text:
         return text
+    from reviewbot.report.recording import settled  # slow to import, and most debates read no record
+
     record = Record(text)
     repository, _, number = record.pull.rpartition("/pull/")
     is_from_here = repository == f"/{api.owner}/{api.name}".lower() and number.isdecimal() and len(number) < 10

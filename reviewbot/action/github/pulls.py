@@ -2,9 +2,8 @@
 
 import re
 from collections.abc import Collection, Iterator, Mapping
-from dataclasses import dataclass
 from itertools import islice
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 from reviewbot.action.github.client import Api
 
@@ -12,8 +11,7 @@ MAX_FILES = 500  # each hundred costs a call
 _HUNK_HEADER = re.compile(r"^@@ -\S+ \+(\d+)(?:,(\d+))? @@", re.MULTILINE)
 
 
-@dataclass(frozen=True)
-class PullState:
+class PullState(NamedTuple):
     state: Literal["open", "closed", "merged"]  # "closed" means closed without a merge
     base_branch: str
     default_branch: str
@@ -31,8 +29,7 @@ def read_pull_state(api: Api, number: int) -> PullState | None:
     return PullState("merged" if raw["merged"] else raw["state"], base["ref"], base["repo"]["default_branch"])
 
 
-@dataclass(frozen=True)
-class CommentableLines:
+class CommentableLines(NamedTuple):
     """The first and last line of each hunk of a diff, by path. Lines count from 1, in the file's new version."""
 
     hunks: Mapping[str, list[tuple[int, int]]]

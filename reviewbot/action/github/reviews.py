@@ -2,9 +2,8 @@
 
 import hashlib
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from dataclasses import dataclass
 from datetime import datetime
-from typing import Any
+from typing import Any, NamedTuple
 
 from reviewbot.action.github.calls import list_never_edited
 from reviewbot.action.github.client import Api, GitHubError, with_retries
@@ -22,8 +21,7 @@ query($owner: String!, $name: String!, $number: Int!, $after: String) {
 }"""
 
 
-@dataclass(frozen=True)
-class LineComment:
+class LineComment(NamedTuple):
     """A comment to post. Its lines must be ones that `CommentableLines` allows, or GitHub refuses the whole review."""
 
     key: str  # hidden in the comment, and given back as `ReviewThread.key`
@@ -33,8 +31,7 @@ class LineComment:
     body: str
 
 
-@dataclass(frozen=True)
-class Reply:
+class Reply(NamedTuple):
     id: int
     node_id: str
     author: str
@@ -45,8 +42,7 @@ class Reply:
     url: str
 
 
-@dataclass(frozen=True)
-class ReviewThread:
+class ReviewThread(NamedTuple):
     """A thread that the bot started. All but `replies` describes its first comment."""
 
     key: str

@@ -24,29 +24,29 @@ Reason = Literal[
 ]
 
 
-@dataclass(frozen=True)
+@dataclass
 class LookUpPermission:
     login: str
 
 
-@dataclass(frozen=True)
+@dataclass
 class LookUpMark:
     command: Comment
 
 
-@dataclass(frozen=True)
+@dataclass
 class AwaitHistory:
     label: str
 
 
-@dataclass(frozen=True)
+@dataclass
 class RemoveLabel:
     """It was used or refused by a run that ended before removing it."""
 
     label: Label
 
 
-@dataclass(frozen=True)
+@dataclass
 class RefuseLabel:
     label: Label
     reason: Reason
@@ -54,28 +54,28 @@ class RefuseLabel:
     changes: tuple[Act, ...] = ()
 
 
-@dataclass(frozen=True)
+@dataclass
 class CloseDead:
     debate: Posted
 
 
-@dataclass(frozen=True)
+@dataclass
 class Supersede:
     debate: Posted
     by: int  # the comment that takes its place
 
 
-@dataclass(frozen=True)
+@dataclass
 class Fold:
     report: Posted
 
 
-@dataclass(frozen=True)
+@dataclass
 class MarkDebated:
     pass
 
 
-@dataclass(frozen=True)
+@dataclass
 class Start:
     command: Comment
     request: Request
@@ -84,32 +84,32 @@ class Start:
     repeats: bool = False  # it is a bare `/debate`, which took its flags from a debate that needed a label
 
 
-@dataclass(frozen=True)
+@dataclass
 class AutoRequest:
     """The pull request has become ready. Only the configuration and its files can say whether it gets a request."""
 
     replaces: bool
 
 
-@dataclass(frozen=True)
+@dataclass
 class RefuseCommand:
     command: Comment
     error: ReviewbotError
 
 
-@dataclass(frozen=True)
+@dataclass
 class Share:
     request: Posted
     label: Label
 
 
-@dataclass(frozen=True)
+@dataclass
 class Resume:
     debate: Posted
     command: Comment
 
 
-@dataclass(frozen=True)
+@dataclass
 class ApplyItemCommand:
     """`/debate answer`, `decide` or `dismiss`."""
 
@@ -118,7 +118,7 @@ class ApplyItemCommand:
     typed: tuple[ItemCommand, ...]  # all of one comment's rulings, or all of its answers
 
 
-@dataclass(frozen=True)
+@dataclass
 class NoteRecorded:
     """An earlier report's record was finished only after these items had been carried into this one."""
 
@@ -126,21 +126,21 @@ class NoteRecorded:
     items: list[str]
 
 
-@dataclass(frozen=True)
+@dataclass
 class Respond:
     command: Comment
     kind: CommandKind | Literal["stranger"]
     error: ReviewbotError | None = None
 
 
-@dataclass(frozen=True)
+@dataclass
 class Acknowledge:
     """A `/debate continue` that has had its effect."""
 
     command: Comment
 
 
-@dataclass(frozen=True)
+@dataclass
 class ApplyChoice:
     report: Posted
     command: Comment
@@ -149,18 +149,18 @@ class ApplyChoice:
     named: bool = False  # the command listed them, so they go to the log whatever was proposed
 
 
-@dataclass(frozen=True)
+@dataclass
 class Confirm:
     report: Posted
     label: Label
 
 
-@dataclass(frozen=True)
+@dataclass
 class WriteLog:
     report: Posted
 
 
-@dataclass(frozen=True)
+@dataclass
 class SettleRecord:
     """The pull request has been merged, closed or reopened since this report last looked at its record."""
 

@@ -83,8 +83,7 @@ def _link(mention: re.Match[str], said: str, sentence: str, repository: "_Reposi
     if mention["series"]:
         path = repository.numbered(mention["series"].lower(), mention["number"])
         return Link(path, True, True, sentence) if path else None
-    # Chinese and Japanese put no space between a path and the words around it.
-    if path := repository.resolve(written) or repository.resolve(re.sub(f"^[{UNSPACED}]+|[{UNSPACED}]+$", "", written)):
+    if path := repository.resolve(written) or repository.resolve(_without_unspaced_words(written)):
         is_design = names.is_design_path(f"{path}/") or says_design or bool(_SAYS_BUILDS.search(said))
         return Link(path, True, is_design, sentence) if repository.may_hold_a_design(path, says_design) else None
     place = unquote(re.sub(r"^https?://[^/]*/?|[?#].*", "", written))
@@ -95,6 +94,11 @@ def _link(mention: re.Match[str], said: str, sentence: str, repository: "_Reposi
         is_design = looks_like_design or says_design or bool(_DOCUMENT_HOST.search(written))
         return Link(written, False, is_design, sentence)
     return Link(written, False, True, sentence) if looks_like_design and "." in posixpath.basename(place) else None
+
+
+def _without_unspaced_words(written: str) -> str:
+    """Chinese and Japanese put no space between a path and the words around it."""
+    return written if written.isascii() else re.sub(f"^[{UNSPACED}]+|[{UNSPACED}]+$", "", written)
 
 
 class _Repository:
