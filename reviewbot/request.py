@@ -28,7 +28,7 @@ VERBS: tuple[Verb, ...] = ("answer", "decide", "dismiss", "track")
 _ITEM = re.compile(r"(?im)^[^\w\n]*O\d+\b")
 _LEADING_IDS = re.compile(r"(?i)(?:[ \t]*(?:(?:[,&]|(?:, *)?and\b)[ \t]*)?[`*]*O[0-9]+[`*]*(?![^\s,&:;.]|\.\w))*")
 _PLACEHOLDER = re.compile(
-    r"(?i)<your [\w ]+>|(?-i:\[TEXT\]|^TEXT\s\s)|^\W*(?:your (?:ruling|text|words)|(?-i:TEXT))\W*$|^[`*]*<[\w ]+>\W*$"
+    r"(?i)<your [\w ]+>|(?-i:\[TEXT\]|^TEXT\s\s)|^\W*(?:your (?:ruling|decision|text|words)|the new decision|(?-i:TEXT))\W*$|^[`*]*<[\w ]+>\W*$"
 )
 # Words that were meant as a further command: a list, one run on after another, or one that lacks its `/debate`.
 _FURTHER_COMMAND = re.compile(

@@ -16,11 +16,11 @@ def render_report(outcome: Outcome, links: Links, *, folder: str = "DIR") -> str
 
 
 def render_findings(
-    outcome: Outcome, links: Links, *, folder: str = "DIR", steps: str | None = None, is_current: bool = True
+    outcome: Outcome, links: Links, *, folder: str = "DIR", steps: findings.Steps | None = None, is_current: bool = True
 ) -> str:
-    """What to do, and each finding once. `steps` is Markdown that says what a pull request's labels will do."""
+    """What to do, and each finding once. `steps` says what a pull request's labels will do."""
     facts = _facts(outcome, links, folder)
-    return render(_page("findings", outcome), **facts, steps=steps and Markdown(steps), is_current=is_current)
+    return render(_page("findings", outcome), **facts, steps=steps, is_current=is_current)
 
 
 def render_appendix(outcome: Outcome, links: Links, limit: int | None = None) -> str:

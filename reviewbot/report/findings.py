@@ -55,6 +55,19 @@ def wrong_premise(outcome: Outcome, item: Item) -> Premise | None:
     return next((premise for premise in outcome.premises if premise.item == item.id), None)
 
 
+def agreed_without_proof(outcome: Outcome) -> list[Item]:
+    """The unresolved items that both vendors' models uphold. Only a quote is missing."""
+    unresolved = [] if outcome.self_review else outcome.still_open("unresolved")
+    return [item for item in unresolved if item.status in (Status.AGREED, Status.QUOTE_NOT_FOUND)]
+
+
+class Steps(NamedTuple):
+    """What a maintainer can do on a pull request, in Markdown, with one line for each step."""
+
+    main: list[str]
+    small_print: list[str]
+
+
 class Todo(NamedTuple):
     """The ids of the items that wait for somebody."""
 

@@ -176,7 +176,7 @@ def test_only_the_newest_command_by_a_maintainer_is_due(story):
 
     assert story.run().result == (0, "idle")
     assert story.models.steps.count("attack") == 1
-    assert "Disclosure request" not in "".join(story.said)
+    assert "Request to share" not in "".join(story.said)
 
 
 def test_a_command_expires_after_a_day(story):

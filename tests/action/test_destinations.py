@@ -40,8 +40,11 @@ def revise(story, sentence, **statuses):
 
 
 def test_the_label_does_what_the_report_says_and_nothing_else(debated):
-    assert "write **O1** to a record in `docs/decisions/` on `main`, and open an issue for **O3**" in debated.next_step
-    assert "To fix in this change" in debated.finding("O4") and not debated.hub.issues
+    assert (
+        "write **O1** to a decision record in `docs/decisions/` on `main`, and open an issue for **O3**"
+        in debated.next_step
+    )
+    assert "Not for the decisions log" in debated.finding("O4") and not debated.hub.issues
 
     assert debated.label(RECORD).result == (0, "recorded")
     (issue,) = debated.hub.issues.values()
@@ -55,14 +58,14 @@ def test_the_label_does_what_the_report_says_and_nothing_else(debated):
 @pytest.mark.parametrize("id", ["O3", "O4"])
 def test_a_named_item_goes_to_the_log_whatever_was_proposed(debated, id):
     debated.comment(f"/debate record {id}")
-    assert f"To write **{id}**" in debated.next_step and "an issue" not in debated.next_step
+    assert f"write **{id}**" in debated.next_step and "an issue" not in debated.next_step
     debated.label(RECORD)
     assert recorded_ids(debated.record) == {id} and not debated.hub.issues
 
 
 def test_issues_alone_need_no_record_and_a_later_record_links_them(debated):
     debated.comment("/debate track O1\n/debate track O2 Warm it later, @octocat. Closes #1")
-    assert "To open an issue for each of **O1, O2 and O3**" in debated.next_step
+    assert "open an issue for each of **O1, O2 and O3**" in debated.next_step
     assert debated.label(RECORD).result == (0, "recorded")
     assert "/issues/2), O2 is" in debated.next_step
     assert len(debated.hub.issues) == 3 and not debated.records()

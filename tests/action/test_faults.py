@@ -64,7 +64,7 @@ def test_github_goes_away_at_each_call(story, stage, landed):
         story.run()
     act, status = MAIN_STORY[stage]
     act(story)
-    result = {"requested": "Disclosure request", "complete": "verified consensus", "recorded": "**Recorded"}[status]
+    result = {"requested": "Request to share", "complete": "verified consensus", "recorded": "**Recorded"}[status]
     rewind = story.bookmark()
 
     for position in range(1, 100):

@@ -38,7 +38,7 @@ def test_a_draft_is_asked_about_when_it_is_ready_and_a_label_in_advance_counts_f
     story.pr.label("maintainer", SHARE)
     story.pr.leave_draft()
     assert story.run().result == (0, "requested")
-    assert "applied before" in story.last and not story.models.steps
+    assert "added before" in story.last and not story.models.steps
 
 
 @pytest.mark.parametrize(

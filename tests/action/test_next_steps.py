@@ -33,10 +33,12 @@ def test_a_later_report_knows_what_an_earlier_one_recorded(story):
     story.label(RECORD)
     story.models.script(attack=[attack()])
     story.comment("/debate")
-    assert "There is nothing more to record until a finding is decided." in story.next_step
+    assert "There is nothing more to record until you decide a finding." in story.next_step
 
     story.comment("/debate decide O4")
-    assert "To write **O4** to this pull request's record" in story.next_step and "only the" not in story.next_step
+    assert (
+        "write **O4** to this pull request's decision record" in story.next_step and "only the" not in story.next_step
+    )
     for id, cause in [("O1", "already in the decisions log"), ("O2", "`/debate decide O2`"), ("O9", "no item O9")]:
         story.comment(f"/debate record {id}")
         assert cause in story.last
@@ -53,7 +55,7 @@ def test_a_choice_that_a_dismissal_emptied_is_no_mistake(story):
     assert recorded_ids(story.record) == {"O4"}
 
     story.comment("/debate record")
-    assert "To write **O3**" in story.said[0]
+    assert "write **O3**" in story.said[0]
 
 
 def test_a_merged_pull_request_is_not_to_be_reopened(story):
@@ -63,6 +65,6 @@ def test_a_merged_pull_request_is_not_to_be_reopened(story):
     story.run()
 
     story.label(RECORD)
-    assert "until a finding is decided" in story.next_step and "reopen" not in story.next_step
+    assert "until you decide a finding" in story.next_step and "reopen" not in story.next_step
     story.label("debate:share")
     assert "open another pull request" in story.next_step

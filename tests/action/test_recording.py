@@ -76,9 +76,9 @@ def test_each_job_does_only_its_own_part(story):
 
 def test_some_now_and_more_later_go_to_one_file_that_keeps_peoples_edits(debated):
     debated.comment("/debate record O1")
-    assert "To write **O1**" in debated.next_step
+    assert "write **O1**" in debated.next_step
     debated.label(RECORD)
-    assert "For the decisions log" in debated.finding("O3") and "To write **O3**" in debated.next_step
+    assert "For the decisions log" in debated.finding("O3") and "write **O3**" in debated.next_step
 
     ((path, record),) = debated.records().items()
     debated.hub.commit({path: record.replace("The decision on O1.", "Reworded by the team.")})
@@ -103,15 +103,15 @@ def test_a_label_that_lands_while_the_narrowing_is_being_shown_counts(debated):
 
 def test_a_narrowing_after_the_label_needs_a_new_label(debated):
     debated.pr.label("maintainer", RECORD)
-    assert_refused(debated, debated.comment("/debate record O1"), "applied before")
+    assert_refused(debated, debated.comment("/debate record O1"), "added before")
 
 
 @pytest.mark.parametrize("typed", ["record 01", "record O2", "record O1 O9", "recrod O1", "record O1 please"])
 def test_a_mistyped_narrowing_never_means_all(debated, typed):
     debated.pr.comment("maintainer", f"/debate {typed}")
-    assert_refused(debated, debated.label(RECORD), "never means every item")
+    assert_refused(debated, debated.label(RECORD), "no findings are chosen")
     assert "No items were chosen" in debated.said[1]
-    assert_refused(debated, debated.label(RECORD), "never means every item")
+    assert_refused(debated, debated.label(RECORD), "no findings are chosen")
 
     debated.pr.comment("maintainer", "/debate record")
     debated.label(RECORD)
@@ -123,7 +123,7 @@ def test_a_narrowing_of_the_old_report_does_not_carry_over_to_the_new(debated):
     debated.pr.comment("maintainer", "/debate record O1")
     debated.run("debate")
 
-    assert_refused(debated, debated.label(RECORD), "never means every item")
+    assert_refused(debated, debated.label(RECORD), "no findings are chosen")
     assert "older than the newest report" in debated.said[-2]
 
 
@@ -147,10 +147,10 @@ def test_an_agreed_rejection_is_recorded_only_when_it_is_named(story):
     story.comment("/debate")
     story.label(RECORD)
     assert recorded_ids(story.record) == {"O1"}
-    assert "Nothing more is proposed for the log" in story.next_step and "`/debate record O2`" in story.next_step
+    assert "nothing more" in story.next_step and "`/debate record O2`" in story.next_step
 
     story.comment("/debate record O2")
-    assert "To write **O2**" in story.next_step
+    assert "write **O2**" in story.next_step
     story.label(RECORD)
     assert recorded_ids(story.record) == {"O1", "O2"} and "No action" in story.record
 
@@ -175,7 +175,7 @@ def test_labels_that_confirm_nothing(story):
     story.pr.comment("maintainer", "/debate")
     story.pr.label("maintainer", RECORD)
     story.run("debate")
-    assert_refused(story, story.run(), "applied before")
+    assert_refused(story, story.run(), "added before")
 
     assert_refused(story, story.label(RECORD, by="triager"), "write access")
 
@@ -274,7 +274,7 @@ def test_where_actions_may_not_open_pull_requests_there_is_a_ready_made_link(deb
 def test_when_every_route_is_refused_the_report_says_why_and_stays_on_offer(debated):
     debated.hub.may_write_contents = False
     assert debated.label(RECORD).result == (1, "refused")
-    assert "`contents: write`" in debated.next_step and "To write **O1 and O3**" in debated.next_step
+    assert "`contents: write`" in debated.next_step and "write **O1 and O3**" in debated.next_step
 
     debated.hub.may_write_contents = True
     assert debated.run().result == (0, "idle")

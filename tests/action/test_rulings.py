@@ -61,7 +61,7 @@ def test_rulings_and_choices_of_items_take_turns(debated, commands, written):
 
 def test_a_ruling_is_under_the_same_label_rules_as_a_choice_of_items(debated):
     debated.pr.label("maintainer", RECORD)
-    assert debated.comment("/debate decide O2").result == (0, "refused") and "applied before" in debated.last
+    assert debated.comment("/debate decide O2").result == (0, "refused") and "added before" in debated.last
 
     other = debated.pr.comment("co-maintainer", "/debate decide O4")
     debated.run()

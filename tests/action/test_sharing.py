@@ -52,7 +52,7 @@ def test_on_a_fork_the_label_is_followed_by_continue(story, deleted):
 
     story.pr.label("maintainer", SHARE)
     assert story.comment("/debate continue").result == (0, "complete")
-    assert "add the label `debate:record` and then comment `/debate continue`" in story.next_step
+    assert "`debate:record` and then comment `/debate continue`" in story.next_step
 
     story.pr.label("maintainer", "debate:record")
     story.pr.comment("maintainer", "/debate continue")
@@ -88,7 +88,7 @@ def test_a_label_in_advance_counts_for_nothing(story):
 
     story.pr.comment("maintainer", "/debate --diff")
     assert story.label(SHARE).result == (0, "requested")
-    assert "applied before" in story.last and not story.models.steps and not story.pr.labels
+    assert "added before" in story.last and not story.models.steps and not story.pr.labels
 
 
 def retarget(story):
@@ -134,7 +134,7 @@ def test_an_edited_request_approves_nothing_even_if_the_edit_is_undone(story):
 
     story.pr.label("maintainer", SHARE)
     story.pr.edit(request, original)
-    assert_refused(story, story.run(), "applied before")
+    assert_refused(story, story.run(), "added before")
 
 
 def test_when_somebody_else_replaced_the_request_the_second_label_counts(story):

@@ -173,7 +173,7 @@ def test_a_branch_may_withhold_more_but_not_less(desk, models):
 
 def test_the_request_reaches_the_screen_when_the_report_is_redirected(desk):
     screen = Screen(["sh", "-c", f"{shlex.quote(sys.executable)} -m reviewbot debate {DOC_PATH} > report.txt"], {})
-    screen.wait_for("Disclosure request")
+    screen.wait_for("Request to share")
     screen.answer("Send this?", "n")
 
     assert screen.finish() == 1

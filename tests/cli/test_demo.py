@@ -18,7 +18,7 @@ def test_the_demo_goes_from_request_to_record_and_says_what_is_recorded(desk, tm
 
     assert run.code == 0
     assert "The replies are recorded ones" in run.out
-    assert "Disclosure request" in run.out and "on the deny list" in run.out and "rotate it" in run.out
+    assert "Request to share" in run.out and "on the deny list" in run.out and "rotate it" in run.out
     assert "repair" not in run.err
     assert len(list(scratch.glob("docs/adr/0003-*.md"))) == 1
     key = (scratch / SOURCE).read_text().split('"')[1]

@@ -92,7 +92,7 @@ def test_of_a_large_log_the_closest_records_go_and_the_report_counts_the_rest(ch
     records = sent(run, "record")
 
     assert records[0] == "docs/adr/0050-a.md" and sum(len(log[path]) for path in records) <= MAX_RECORD_BYTES
-    assert f"{99 - len(records)} more binding decisions" in run.report and "Rule 99" in models.received
+    assert f"{99 - len(records)} more decisions" in run.report and "Rule 99" in models.received
 
 
 def test_records_are_redacted_blanked_and_denied_like_any_file(check, desk, models):

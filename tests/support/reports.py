@@ -15,4 +15,6 @@ def finding_in(report, id):
 def next_step_in(comment):
     """A current report has it near the top, and every other comment at its end."""
     _, found, at_the_end = comment.rpartition("### Next step for a maintainer\n")
-    return at_the_end if found else "".join(re.findall(r"(?m)^\*\*Maintainer:\*\* (.*)", comment))
+    return (
+        at_the_end if found else "".join(re.findall(r"(?m)^\*\*Maintainer:\*\*\n((?:- .*\n)+(?:\n<sub>.*)?)", comment))
+    )

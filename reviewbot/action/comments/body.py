@@ -4,6 +4,7 @@ from reviewbot.action.comments.markers import MAX_COMMENT_CHARACTERS, pack
 from reviewbot.action.comments.next_steps import steps_for
 from reviewbot.action.comments.state import DebateState, State
 from reviewbot.action.rules.thread import Pull
+from reviewbot.report.findings import Steps
 from reviewbot.report.links import Links
 from reviewbot.report.pages import split_pages
 from reviewbot.report.templates import Markdown, render
@@ -22,8 +23,8 @@ def room(state: State) -> int:
     return MAX_COMMENT_CHARACTERS - _SPARE - (size if size <= _MOST_FOR_STATE else 0)
 
 
-def with_next_step(content: str, steps: str) -> str:
-    return f"{content.strip()}{_NEXT_STEP}### Next step for a maintainer\n{steps}"
+def with_next_step(content: str, steps: Steps) -> str:
+    return f"{content.strip()}{_NEXT_STEP}{render('action/next_step', steps=steps)}"
 
 
 def content_of(body: str) -> str:

@@ -5,17 +5,19 @@ from urllib.parse import quote
 
 from reviewbot.action.comments.state import DebateState, Report
 from reviewbot.action.rules.thread import RECORD, SHARE, Posted, Pull, Thread
+from reviewbot.report.findings import Steps
 from reviewbot.report.templates import render
 
 _NAME_A_LABEL = {"share", "choose-again", "record", "record-named"}
+_SMALL_PRINT = {"choose", "debate-revision", "label-may-not-run"}  # few people need these
 
 
-def steps_for(state: DebateState, pull: Pull) -> str:
+def steps_for(state: DebateState, pull: Pull) -> Steps:
     """For a debate's own comment."""
     return _worded(list(_steps(state, pull)), state, pull)
 
 
-def steps_for_reply(thread: Thread, label: str = "", *, may_resume: bool = True) -> str:
+def steps_for_reply(thread: Thread, label: str = "", *, may_resume: bool = True) -> Steps:
     """For the end of a reply: the steps of the comment that waits for somebody. `label` is what the reply is about."""
     pull, report = thread.pull, thread.newest_report
 
@@ -34,7 +36,8 @@ def steps_for_reply(thread: Thread, label: str = "", *, may_resume: bool = True)
     }
     for name, posted in waiting.items():
         if posted:
-            return f"Read [{name}]({pull.link(posted.comment.id)}). {steps_for(posted.state, pull)}"
+            main, small_print = steps_for(posted.state, pull)
+            return Steps([f"Read [{name}]({pull.link(posted.comment.id)}).", *main], small_print)
     last = thread.debates[-1].state if thread.debates else None
     if label == SHARE and last and last.status in ("requested", "superseded"):
         return _worded(["ask-again"], last, pull)
@@ -95,13 +98,16 @@ def _after_a_report(state: DebateState, report: Report, pull: Pull) -> Iterator[
             yield "debate-revision"
 
 
-def _worded(steps: Sequence[str], state: DebateState | None, pull: Pull) -> str:
+def _worded(steps: Sequence[str], state: DebateState | None, pull: Pull) -> Steps:
     # A label starts no run on a pull request that is older than the workflow, or whose last commit says [skip ci].
     steps = [*steps, *(["label-may-not-run"] if pull.label_starts_run and _NAME_A_LABEL & set(steps) else [])]
     report = state.report if state else None
     place = _place(report, pull) if report else ""
-    worded = render("action/steps", steps=steps, state=state, report=report, pull=pull, place=place)
-    return " ".join(filter(None, worded.split("\n")))
+    worded = Steps([], [])
+    for step in steps:
+        text = render("action/steps", step=step, state=state, report=report, pull=pull, place=place)
+        (worded.small_print if step in _SMALL_PRINT else worded.main).append(" ".join(filter(None, text.split("\n"))))
+    return worded
 
 
 def _place(report: Report, pull: Pull) -> str:

@@ -88,7 +88,7 @@ def main(arguments: argparse.Namespace) -> int:
         disclosure = planning.disclose(request, setting)
         disclosure.material.title += " (demo with recorded replies)"  # the report and the record outlive this screen
         disclosure.candidates = {role: [route] for role, route in routes.items()}
-        terminal.rule("1. The disclosure request, which the demo approves for you")
+        terminal.rule("1. The request to share files, which the demo approves for you")
         terminal.page(render_request(disclosure, Links()))
         terminal.rule("2. The debate, from recorded replies")
         terminal.interactive = False  # recorded replies cannot take up what a person says
@@ -117,7 +117,7 @@ def main(arguments: argparse.Namespace) -> int:
         )
     again = command_line("demo", *(["--mode", mode] if mode != "review" else []), "--out", root)
     terminal.say(f"\nThe whole report is {root / 'debate' / 'report.md'}")
-    terminal.say(f"To see an item stop being verified, change a quoted line in {root / quoted} and run:")
+    terminal.say(f"To see a finding stop being verified, change a quoted line in {root / quoted} and run:")
     terminal.say(again, "bold")
     return 0 if outcome.status == "complete" else 1
 

@@ -34,7 +34,7 @@ def test_one_review_puts_each_open_finding_on_its_line(reviewed):
     assert "O1. Entries go stale" in stale.body and "both models agree" in stale.body
     assert "disagree" in cold.body and "The reason for O2." in cold.body and cold.suggestion is None
     assert f"#issuecomment-{reviewed.pr.bot_comments[0].id})" in memory.body and "the answer to O3" in memory.body
-    assert "**1 suggestion** waits on the lines (O1)" in reviewed.last
+    assert "**1 suggestion** (O1)" in reviewed.last
 
     reviewed.pr.apply_suggestions(stale)
     assert head_doc(reviewed) == DOC.replace(NEVER, HOURLY)

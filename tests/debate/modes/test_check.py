@@ -64,7 +64,7 @@ def test_the_report_opens_with_the_counts_and_shows_each_sentence_beside_its_lin
     assert statuses(run) == ["met", "broken", "missing", "unchecked"]
     assert "Entries never expire." in run.finding("O1") and f"`{EXPIRY}` (`{CODE_PATH}` line 1)" in run.finding("O1")
     assert all(side["quote"] in run.report for side in MET)
-    assert "out of scope" in run.report and "complies" not in run.report
+    assert "not a general code review" in run.report and "complies" not in run.report
     assert {key: run.items["O1"][key] for key in ("breach", "conflicts")} == {"breach": True, "conflicts": DOC_PATH}
 
 
@@ -218,7 +218,7 @@ def test_it_always_needs_a_yes_and_the_request_says_what_the_change_is_held_to(c
     run = change.debate("--mode", "check")
 
     assert run.code == 2 and not models.calls("probe")
-    assert f"checked against** `{DOC_PATH}` and 1 binding decision" in run.out + run.err
+    assert f"checked against** `{DOC_PATH}` and 1 decision" in run.out + run.err
 
 
 def test_a_breach_is_looked_at_again_after_the_author_takes_back_an_edit_to_the_design(change, models):
