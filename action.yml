@@ -31,13 +31,13 @@ outputs:
     description: One of complete, incomplete, requested, refused, recorded and idle.
     value: ${{ steps.reviewbot.outputs.status }}
   disputed:
-    description: How many open items are still disputed, those of earlier debates included.
+    description: How many open findings are still disputed, those of earlier debates included.
     value: ${{ steps.reviewbot.outputs.disputed }}
   unresolved:
-    description: How many open items are unresolved.
+    description: How many open findings are unresolved.
     value: ${{ steps.reviewbot.outputs.unresolved }}
   consensus:
-    description: How many open items are verified consensus.
+    description: How many open findings are verified consensus.
     value: ${{ steps.reviewbot.outputs.consensus }}
   report-path:
     description: The whole report as a Markdown file, beside the transcript and debate.json.

@@ -107,7 +107,7 @@ def open_context(
 ) -> DebateContext:
     scope, scope_files = outcome.disclosure.material.scope, setting.scope_files
     if scope and not (scope_files and scope_files.scope.digest == scope.digest):
-        raise InputError("The scope was not planned in this setting.", "Run a debate where you planned it.")
+        raise InputError("The look-ups were planned with another `Setting`.", "Run a debate where you planned it.")
     return DebateContext(
         outcome,
         channels,
@@ -126,7 +126,7 @@ def argue(context: DebateContext, setting: Setting) -> Result:
     if context.material.scope and setting.scope_files:
         setting.scope_files.load()
         went = context.outcome.disclosure.material
-        left_out = (f"Left out of the scope: {n:,} ({why})." for why, n in setting.scope_files.left_out.items() if n)
+        left_out = (f"Left out of the look-ups: {n:,} ({why})." for why, n in setting.scope_files.left_out.items() if n)
         went.caveats = [*went.caveats, *left_out]
     return load_mode(context.terms.mode).debate(context)
 

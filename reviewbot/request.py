@@ -28,7 +28,8 @@ VERBS: tuple[Verb, ...] = ("answer", "decide", "dismiss", "track")
 _ITEM = re.compile(r"(?im)^[^\w\n]*O\d+\b")
 _LEADING_IDS = re.compile(r"(?i)(?:[ \t]*(?:(?:[,&]|(?:, *)?and\b)[ \t]*)?[`*]*O[0-9]+[`*]*(?![^\s,&:;.]|\.\w))*")
 _PLACEHOLDER = re.compile(
-    r"(?i)<your [\w ]+>|(?-i:\[TEXT\]|^TEXT\s\s)|^\W*(?:your (?:ruling|decision|text|words)|the new decision|(?-i:TEXT))\W*$|^[`*]*<[\w ]+>\W*$"
+    r"(?i)<your [\w ]+>|(?-i:\[TEXT\]|^TEXT\s\s)"
+    r"|^\W*(?:your (?:ruling|decision|text|words)|the new decision|(?-i:TEXT))\W*$|^[`*]*<[\w ]+>\W*$"
 )
 # Words that were meant as a further command: a list, one run on after another, or one that lacks its `/debate`.
 _FURTHER_COMMAND = re.compile(
@@ -36,20 +37,20 @@ _FURTHER_COMMAND = re.compile(
 )
 
 COMMENT_USAGE = """\
-/debate [DOC...]                 debate the design alone; text on the lines below is a quotable note
+/debate [DOC...]                 debate the design alone; any lines below are sent as a note
         --lookup [GLOB...]       also let the models check it against these files and the decisions log
-        --diff [GLOB...]         also offer changed lines
-        --file PATH[:A-B]        also offer a file, or lines A to B of it
+        --diff [GLOB...]         also share changed lines
+        --file PATH[:A-B]        also share a file, or lines A to B of it
         --mode MODE              review, options, verdict, refine or duet
         --topic TEXT  --option TEXT  --prefer TEXT  --rounds N  --one-vendor
 /debate --mode check [DOC...]    check the changed code against the merged design and the recorded decisions
 /debate description              debate the pull request's description, whatever docs it changes
-/debate answer O1 TEXT           give the next debate an answer; the pull request's author may too
-/debate decide O3 [TEXT]         adopt an item's decision, as worded or in your words
-/debate dismiss O2 [TEXT]        close an item with no action
-/debate track O4 [TEXT]          send an item to a follow-up issue
-/debate record [ITEM...]         choose what the label debate:record writes, such as O1 O3
-/debate resume                   go on with a debate that broke off
+/debate answer O1 TEXT           answer a finding, for the next debate; the author may do this too
+/debate decide O3 [TEXT]         decide a finding, in the models' words or your own
+/debate dismiss O2 [TEXT]        close a finding with no action
+/debate track O4 [TEXT]          send a finding to a follow-up issue
+/debate record [ID...]           choose what the label debate:record writes, such as O1 O3
+/debate resume                   go on with a debate that stopped early
 /debate continue                 act on a label that started no run
 /debate doctor                   check which models answer
 /debate help"""
@@ -136,9 +137,9 @@ def add_request_arguments(parser: argparse.ArgumentParser) -> None:
     add("doc", nargs="?", metavar="DOC", help="the design doc, in any plain-text markup, or a spec's folder")
     add("more_docs", nargs="*", default=[], metavar="DOC", help="more docs of the same design")
     add("--lookup", nargs="*", action="extend", metavar="GLOB", help="let the models search and read (matching) files")
-    add("--diff", nargs="*", action="extend", metavar="GLOB", help="offer the changed lines (of matching files)")
-    add("--file", action="append", default=[], metavar="PATH[:A-B]", help="offer a file, or lines A to B of it")
-    add("--mode", choices=MODES, default="review", help="how to argue (default: review)")
+    add("--diff", nargs="*", action="extend", metavar="GLOB", help="share the changed lines (of matching files)")
+    add("--file", action="append", default=[], metavar="PATH[:A-B]", help="share a file, or lines A to B of it")
+    add("--mode", choices=MODES, default="review", help="the kind of debate (default: review)")
     add("--topic", default="", metavar="TEXT", help="the question or task; with it, DOC is optional")
     add("--option", action="append", default=[], metavar="TEXT", help="options: an alternative; give two to four")
     add("--prefer", default="", metavar="TEXT", help="options: your leaning, printed in the report and never sent")
@@ -193,7 +194,7 @@ def _file_range(text: str) -> FileRange:
 def parse_items(words: Iterable[str]) -> tuple[str, ...]:
     ids = [item.upper() for word in words for item in word.split(",") if item]
     if wrong := next((item for item in ids if not re.fullmatch(r"O[1-9][0-9]{0,3}", item)), None):
-        raise NarrowingError(f"`{wrong}` is not an item id.", "Ids are the letter O and a number, such as `O1 O3`.")
+        raise NarrowingError(f"`{wrong}` is not a finding's id.", "Ids are the letter O and a number, such as `O1 O3`.")
     return tuple(dict.fromkeys(ids))
 
 
@@ -205,9 +206,9 @@ def parse_item_command(verb: Verb, words: str) -> ItemCommand:
     text = re.sub(r"^\s*(?:[:;,.]|[-–—](?=\s))?", "", words[leading.end() :]).strip()
     example = f"An id is like `O1`{', and the text follows it' if verb == 'answer' else ''}."
     if not ids:
-        raise ItemCommandError(verb, f"`{verb}` takes the letter O and an item's number first.", example)
+        raise ItemCommandError(verb, f"`{verb}` takes the letter O and a finding's number first.", example)
     if verb != "answer" and re.fullmatch(r"(?i)(?:[\W_]|and|to|through|[o0-9])+", text):
-        raise ItemCommandError(verb, f"`{text[:40]}` is neither an item's id nor a text.", example)
+        raise ItemCommandError(verb, f"`{text[:40]}` is neither a finding's id nor a text.", example)
     if len(text) > MAX_TYPED_CHARACTERS:
         cause = f"The text has {len(text):,} characters, over the limit of {MAX_TYPED_CHARACTERS:,}."
         raise ItemCommandError(verb, cause, "Shorten it, or put it in the doc.")
@@ -223,9 +224,9 @@ def parse_item_command(verb: Verb, words: str) -> ItemCommand:
         one, both = f"`{verb} {ids[0]}: {ids[1]} ...`", f"`{verb} {' '.join(ids)}: ...`"
         advice = f"If it is about {ids[0]} alone, write {one}."
         advice += f" For each of them, write {both if verb in ('answer', 'dismiss') else 'a command of its own'}."
-        raise ItemCommandError(verb, f"It is not clear whether {ids[1]} is an item or the start of the text.", advice)
+        raise ItemCommandError(verb, f"It is not clear whether {ids[1]} is a finding or the start of the text.", advice)
     if verb in ("decide", "track") and text and len(ids) > 1:
-        raise ItemCommandError(verb, "A decision in your own words is for one item.", "Decide each on its own.")
+        raise ItemCommandError(verb, "A decision in your own words is for one finding.", "Decide each on its own.")
     return ItemCommand(verb, ids, text)
 
 
@@ -258,9 +259,9 @@ def _parse_line(line: str, below: str) -> Command:
     if re.fullmatch(r"o\d+:?", keyword) and not all(map(_ITEM.match, rest)):
         id = keyword.rstrip(":").upper()[:10]
         advice = f"To respond to {id}, comment `/debate answer {id} <your reasons>`."
-        raise ItemCommandError("answer", f"`{id}` is an item, not a command.", advice)
+        raise ItemCommandError("answer", f"`{id}` is a finding, not a command.", advice)
     if re.fullmatch(r"\W*(record\W*)?(o\d+\W*)+|\W*record\W*", keyword):
-        raise NarrowingError("That is not how items are chosen.", "Put them on one line: `/debate record O1 O3`.")
+        raise NarrowingError("That is not how findings are chosen.", "Put them on one line: `/debate record O1 O3`.")
     if keyword in ("help", "--help", "-h"):
         return Keyword("help")
     if keyword in KEYWORDS:

@@ -57,7 +57,7 @@ def as_approved(disclosure: Disclosure, digest: str, routes: Collection[Route], 
     candidates = disclosure.limited_to(routes).candidates
     for role, route in journal.spoken.items():
         if route not in routes or route not in disclosure.routes:
-            cause = f"The {role} has spoken through `{route.name}` ({route.vendor}), which is no longer set up so."
+            cause = f"The {role} has answered through `{route.name}` ({route.vendor}), whose setup has changed."
             raise InputError(cause, "Restore its key, model and address, or start a new debate.")
         candidates[role] = [route]
     if missing := next((role for role in ROLES[:2] if not candidates[role]), None):
@@ -98,6 +98,6 @@ def reconvene(disclosure: Disclosure, setting: Setting, journal: Journal) -> Cas
     for role, route in journal.spoken.items():
         if cast.channels[role].route != route:
             why = " ".join(skipped.reason for skipped in cast.skipped if skipped.name == route.name)
-            cause = f"The {role} has spoken, so it must stay `{route.name}`. {why}"
+            cause = f"The {role} has already answered, so it must stay `{route.name}`. {why}"
             raise DebateError(cause, "Resume when it answers.")
     return cast

@@ -45,4 +45,4 @@ def ending_in_a_message(api: Api, job: Job) -> Iterator[None]:
                 with naming_own_faults():
                     post_unless_last(api, job.pull_number, render("action/own_fault", error=error))
             except ReviewbotError as second:
-                job.warn(f"The pull request could not be told. {second.cause}")
+                job.warn(f"The error could not be posted on the pull request. {second.cause}")

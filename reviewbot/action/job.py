@@ -80,7 +80,7 @@ class Job:
     def finish(self) -> int:
         outputs = {"status": self.status, **self._outputs}
         self._append("GITHUB_OUTPUT", "".join(f"{name}={value}\n" for name, value in outputs.items()))
-        self.log("Nothing more is due." if self.status == "idle" else f"Status: {self.status}.")
+        self.log("There is nothing more to do." if self.status == "idle" else f"Status: {self.status}.")
         return self.exit_code
 
     def _append(self, variable: str, text: str) -> None:

@@ -101,7 +101,7 @@ def shortage(candidates: Candidates, problems: dict[str, ChannelError], config: 
     if len(vendors) > 1:
         found = f"no channel can play the {'defender' if left['attacker'] else 'attacker'}"
     else:
-        found = f"only {vendors[0]} is at hand" if vendors else "none is at hand"
+        found = f"only {vendors[0]} is available" if vendors else "none is available"
     causes = [f"A debate needs models from two vendors, and {found}.", *(error.cause for error in problems.values())]
     steps = [error.next_step for error in problems.values()]
     if config.roles.attacker and config.roles.defender:

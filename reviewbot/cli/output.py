@@ -92,7 +92,7 @@ def load_outcome(folder: Path) -> Outcome:
     except DAMAGED:
         raise InputError(f"`{path}` is not a debate that reviewbot wrote.", "Restore it, or debate again.") from None
     if outcome.status != "complete":
-        cause = f"This debate is {outcome.status}, so nothing from it can be recorded, ruled on or carried over."
+        cause = f"This debate is {outcome.status}, so its findings cannot be recorded, decided or used with `--after`."
         can_go_on = outcome.status == "waiting" or (outcome.failure and outcome.failure.resumable)
         raise InputError(cause, f"Finish it with `reviewbot resume {folder}`." if can_go_on else "Debate again.")
     return outcome

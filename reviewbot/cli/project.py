@@ -65,7 +65,9 @@ def follow_on(after: Path | None, request: Request, setting: Setting) -> Request
     if after is None:
         last = (request.selection.lookup or ("",))[-1]
         if not (request.selection.doc or request.topic) and dialect(f"./{last}") and Path(last).is_file():
-            raise UsageError(f"`{last}` was taken for a part of the scope.", "Name the doc before `--lookup`.")
+            raise UsageError(
+                f"`{last}` was read as a file for `--lookup`, and not as the doc.", "Name the doc before `--lookup`."
+            )
         return request
     earlier = load_outcome(after)
     setting.history = earlier.history()

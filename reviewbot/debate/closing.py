@@ -62,16 +62,18 @@ def examine_consensus(context: DebateContext, too_easy: str | None = None) -> No
     consensus = outcome.of("consensus")
     prohibitions = sum(item.prohibits for item in consensus)
     if prohibitions > 1 and prohibitions >= 0.75 * len(consensus):
-        context.warn("Nearly all of the consensus forbids or gates something. Saying no is the easy way to agree.")
+        context.warn(
+            "Nearly all of the verified findings forbid something or add a condition. Models agree to that too easily."
+        )
     if too_easy is None:
-        too_easy = "the consensus met no dispute" if consensus and not outcome.of("disputed") else ""
+        too_easy = "the models agreed without any dispute" if consensus and not outcome.of("disputed") else ""
     reasons = [
-        "the consensus holds a prohibition or gate" if prohibitions else "",
+        "a verified finding forbids something or adds a condition" if prohibitions else "",
         too_easy,
-        f"there are {len(consensus)} consensus items" if len(consensus) >= MANY_ITEMS else "",
+        f"there are {len(consensus)} verified findings" if len(consensus) >= MANY_ITEMS else "",
     ]
     if not any(reasons):
-        why = "the consensus is small, forbids nothing and was contested" if consensus else "there is no consensus"
+        why = "few findings were verified, and none forbids anything" if consensus else "there is no consensus"
         outcome.judged = f"The judge's check was skipped: {why}."
         return
 

@@ -101,7 +101,7 @@ def _placed(edit: Edit, file: StagedFile | None, others: Sequence[Edit]) -> Edit
     if not found or not old.strip():
         raise UnsafeEditError("the text that it replaces was not found")
     if found[1:]:
-        raise UnsafeEditError("the text that it replaces stands more than once")
+        raise UnsafeEditError("the text that it replaces appears more than once")
     start, end = found[0], found[0] + len(old)
     if is_already_made(text, start, old, new):
         raise UnsafeEditError("the doc already says that")

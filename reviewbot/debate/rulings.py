@@ -22,7 +22,9 @@ def close_items(outcome: Outcome, ids: Sequence[str], closure: Closure) -> None:
         if closure.kind == "tracked" and item.status is Status.FIXED:
             raise InputError(f"{item.id} has been fixed.", "It needs no issue.")
         if item.status is Status.REPLACED:
-            raise InputError(f"The design has gone another way since {item.id} was raised.", "It needs no ruling.")
+            raise InputError(
+                f"The design has gone another way since {item.id} was raised.", "There is nothing to decide."
+            )
         if closure.kind == "decided" and not closure.text and item.breach:
             cause = f"{item.id} says that the code goes against an earlier decision, so there is no wording to adopt."
             raise InputError(cause, f"If the code is right, say what is decided now: `decide {item.id} TEXT`.")
@@ -47,9 +49,11 @@ def answer_items(outcome: Outcome, answer: ItemAnswer) -> None:
 
 def _named(outcome: Outcome, ids: Sequence[str]) -> list[Item]:
     if outcome.status != "complete":
-        raise InputError("The debate did not finish, so its items cannot be ruled on or answered.", "Resume it first.")
+        raise InputError(
+            "The debate did not finish, so its findings cannot be decided or answered.", "Resume it first."
+        )
     items = {item.id: item for item in outcome.all_items}
     if unknown := next((id for id in ids if id not in items), None):
-        choice = f"Choose from {', '.join(items)}." if items else "This debate has no items."
-        raise InputError(f"There is no item {unknown[:10]}.", choice)
+        choice = f"Choose from {', '.join(items)}." if items else "This debate has no findings."
+        raise InputError(f"There is no finding {unknown[:10]}.", choice)
     return [items[id] for id in ids]

@@ -70,7 +70,7 @@ def matching(source: Source, changes: Sequence[Change], globs: Sequence[str], fl
             chosen |= found
         else:
             folders = {posixpath.dirname(path) for path in paths} - {""}
-            advice = _nearest(source, exact, sorted(paths | folders)) or f"Use `{flag}` alone to offer {everything}."
+            advice = _nearest(source, exact, sorted(paths | folders)) or f"Use `{flag}` alone to share {everything}."
             raise InputError(f"No {one} matches `{glob}`.", advice)
     return [change for change in changes if change.path in chosen]
 

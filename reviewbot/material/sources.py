@@ -206,7 +206,7 @@ class WorkingTree:
             untracked = self._untracked()
         except (GitError, InputError) as error:
             if required or self.base:
-                raise InputError(error.cause, error.next_step or "Mend that, or offer files with `--file`.") from None
+                raise InputError(error.cause, error.next_step or "Fix that, or share files with `--file`.") from None
             return []
         changes = {change.path: change for change in tracked}
         for name in untracked:

@@ -252,7 +252,7 @@ def test_a_debate_that_does_not_finish_says_so_and_cannot_be_recorded(story, ste
 
 def test_help_and_doctor(story):
     assert story.comment("/debate help").result == (0, "idle")
-    assert "/debate record [ITEM...]" in story.last and "comment `/debate`" in story.next_step
+    assert "/debate record [ID...]" in story.last and "comment `/debate`" in story.next_step
 
     assert story.comment("/debate doctor").result == (0, "idle")
     assert "Ready to debate" in story.last

@@ -27,7 +27,7 @@ def steps_for_reply(thread: Thread, label: str = "", *, may_resume: bool = True)
 
     waiting = {
         "the open request": thread.open_request if label != RECORD and is_current(thread.open_request) else None,
-        "the debate that broke off": thread.resumable
+        "the debate that stopped early": thread.resumable
         if may_resume and not label and is_current(thread.resumable)
         else None,
         "the report": report

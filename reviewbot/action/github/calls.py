@@ -92,7 +92,7 @@ def get_merge_base(api: Api, base: str, head: str) -> str:
     except GitHubError as error:
         if "no common ancestor" not in error.said.lower():
             raise
-    cause = "This pull request and its base branch have no common ancestor, so there is no telling what it changes."
+    cause = "This pull request and its base branch have no common ancestor, so reviewbot cannot tell what it changes."
     raise InputError(cause, "Rebase it onto the base branch.")
 
 

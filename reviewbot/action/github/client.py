@@ -29,7 +29,7 @@ PAUSES = (0.2, 1.0, 4.0)  # seconds before each retry
 LONGEST_WAIT = 90  # seconds, for a rate limit
 TIMEOUT_SECONDS = 15
 PAGE_SIZE = 100
-UNLOCK = "The conversation is locked, which shuts the bot out. Unlock it, then comment `/debate continue`."
+UNLOCK = "The conversation is locked, so the bot cannot comment. Unlock it, then comment `/debate continue`."
 _GRAPHQL = "/graphql"
 _TRY_AGAIN = "Run this job again, or comment `/debate continue`."
 # GitHub refuses these with the same status as a missing permission.

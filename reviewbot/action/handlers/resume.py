@@ -40,7 +40,7 @@ def _prepare(bot: Bot, workspace: Workspace, step: Resume) -> DebateRun:
     history.last_number, history.answers = state.numbered_after, history.answers[: state.answers_sent]
     disclosure, _ = workspace.stage(request_again(bot.thread, step.debate), history)
     if disclosure.digest(state.staged.routes) != state.staged.digest and _ruled_since(bot.thread, state):
-        cause = "An earlier item was ruled on or recorded after this debate began, so what would be sent has changed."
+        cause = "An earlier finding was settled or recorded after this debate began, so what would be sent has changed."
         raise InputError(cause, "Start a new debate.")
     journal = Journal(entry.model_copy() for entry in state.replies)
     routes = workspace.named_as_today(state.staged.routes, journal)

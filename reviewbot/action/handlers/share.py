@@ -48,7 +48,7 @@ def _difference(approved: StagedRequest, now: StagedRequest, disclosure: Disclos
     if approved.digest != disclosure.digest(approved.routes):
         return (
             "What would be sent has changed since this request was made: the title, the description, the note, "
-            "the configuration, the decisions log, or the earlier debate's items and answers."
+            "the configuration, the decisions log, or the earlier debate's findings and answers."
         )
     if not (disclosure.candidates["attacker"] and disclosure.candidates["defender"]):
         return "The models that this request names for one side are no longer configured."

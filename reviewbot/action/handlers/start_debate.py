@@ -101,5 +101,5 @@ def request_text(
     if len(text) > room(state):
         files = len(disclosure.material.files)
         cause = f"The request for these {files:,} files does not fit in one comment, so nobody could read it all."
-        raise InputError(cause, f"Offer less, starting from `{narrower}`.")
+        raise InputError(cause, f"Share less, starting from `{narrower}`.")
     return text

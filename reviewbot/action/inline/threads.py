@@ -63,7 +63,7 @@ def comment_on_lines(bot: Bot, posted: Posted, *, is_first: bool) -> None:
     except GitHubError as error:
         state.due = error.transient
         state.problem = str(error) if error.status == 403 and not error.transient else error.cause
-        bot.job.warn(f"The comments on the lines could not be posted. {state.problem}")
+        bot.job.warn(f"The line comments could not be posted. {state.problem}")
     if state != outcome.on_lines:
         bot.amend_report(posted, outcome=outcome.model_copy(update={"on_lines": state}))
 

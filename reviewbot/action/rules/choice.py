@@ -14,7 +14,7 @@ def due(thread: Thread) -> Step | None:
     if comment is None:
         return None
     if posted is None or posted.report.folded or posted.state.edited or not posted.report.outcome.all_items:
-        return Respond(comment, "record", InputError("No report here has an item that can be recorded."))
+        return Respond(comment, "record", InputError("No report here has a finding that can be recorded."))
     try:
         named = isinstance(comment.command, Narrow) and bool(comment.command.items)
         return ApplyChoice(posted, comment, chosen_items(comment, posted), named=named)
@@ -29,27 +29,27 @@ def chosen_items(comment: Comment, posted: Posted) -> list[str]:
     if comment.edited:
         raise InputError("The command was edited after it was posted.")
     if comment.created <= posted.first_posted:
-        raise InputError("The command is older than the newest report, where its items may be worded differently.")
+        raise InputError("The command is older than the newest report, where the findings may be worded differently.")
     assert isinstance(comment.command, Narrow)
     known = report.offered
     if unknown := [id for id in comment.command.items if id not in known]:
         raise _not_on_offer(unknown[0], report)
     chosen = [id for id in known if id in comment.command.items] or report.proposed or report.recorded
     if not chosen:
-        raise InputError("No item is proposed for the log, so the ones to record must be named.")
+        raise InputError("No finding is proposed for the decisions log, so the ones to record must be named.")
     return chosen
 
 
 def _not_on_offer(id: str, report: Report) -> InputError:
-    cause = f"Only verified consensus and rulings can be recorded, and {id} is neither."
+    cause = f"A finding can be recorded only if it is verified or a maintainer has decided it, and {id} is neither."
     item = report.outcome.item(id)
     if item is None:
-        return InputError(f"The newest report has no item {id}.")
+        return InputError(f"The newest report has no finding {id}.")
     if item.recorded:
         return InputError(f"{id} is already in the decisions log.")
     if item.status is Status.REPLACED:
         return InputError(f"The design has gone another way since {id} was raised.")
     if item.breach:
-        cause = f"{id} says that the code goes against an earlier decision, and that is no decision itself."
+        cause = f"{id} says that the code goes against an earlier decision, so it cannot be recorded as it is."
         return InputError(cause, f"If the code is right, say what is decided now: `/debate decide {id} TEXT`.")
     return InputError(cause, f"It needs `/debate decide {id}` first.")

@@ -81,7 +81,7 @@ def _authors_request(thread: Thread) -> Step | None:
     if isinstance(request, InputError):
         return Respond(comment, "debate", request)
     if (paid := thread.resumable) and paid.state.staged and thread.pull.is_still_at(paid.state.staged):
-        cause = "The last debate on this commit broke off, and a new request would discard what was paid for."
+        cause = "The last debate on this commit stopped early, and a new one would discard the steps already paid for."
         return Respond(
             comment, "debate", InputError(cause, "Ask a maintainer to resume it, or push your changes first.")
         )
@@ -120,7 +120,7 @@ def resume(thread: Thread) -> Step | None:
     elif posted is None:
         error = InputError("No debate has begun here.")
     elif posted.state.status != "incomplete" or comment.id < posted.comment.id:
-        error = InputError("The latest debate here is not one that had broken off.")
+        error = InputError("The latest debate here did not stop early, so there is nothing to resume.")
     elif posted.state.edited:
         error = InputError("Somebody edited that debate's comment, so it may no longer say what was approved.")
     elif thread.resumable is None:

@@ -67,5 +67,9 @@ def what_was_lost(thread: Thread, lost: list[Comment]) -> str:
         if c.kind != "debate" or (isinstance(c.command, Request) and c.command.note)
     )
     listed = ", ".join(f"{count} {kind}{'s' * (count > 1)}" for kind, count in counts.items())
-    also = f" So are these, from the comments above: {listed}. Post again those that still matter." if listed else ""
+    also = (
+        f" These commands from the comments above are lost too: {listed}. Post again those that still matter."
+        if listed
+        else ""
+    )
     return f"An earlier comment of reviewbot's was deleted or damaged, so any findings in it are lost.{also}"

@@ -7,7 +7,7 @@ from reviewbot.errors import InputError, UsageError
 from reviewbot.request import ItemCommand
 
 MAX_AUTHORS_CHARACTERS = 100_000
-_DEBATE_AGAIN = "Debate the design again; its items keep their ids."
+_DEBATE_AGAIN = "Debate the design again; its findings keep their ids."
 
 
 def due(thread: Thread, *, recording: bool) -> Step | None:
@@ -47,9 +47,9 @@ def _applied(thread: Thread, comment: Comment) -> ApplyItemCommand:
         raise InputError(mistake.cause, mistake.next_step)
     typed = tuple(command for command in given if isinstance(command, ItemCommand))
     if posted is None or posted.report.folded:
-        raise InputError("There is no finished report here whose items could be meant.")
+        raise InputError("This pull request has no finished report, so there are no findings yet.")
     if posted.state.edited:
-        raise InputError("Somebody edited the report, so its items may no longer be as it shows them.", _DEBATE_AGAIN)
+        raise InputError("Somebody edited the report, so it may no longer show the real findings.", _DEBATE_AGAIN)
     if posted.state.status == "recording" and comment.kind != "answer":
         raise InputError("The log is still being written from this report.", "Post it again once that is done.")
     if comment.created <= posted.first_posted:

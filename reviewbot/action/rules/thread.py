@@ -113,7 +113,9 @@ class Comment:
         kind = self.kind or "debate"
         first, *others = self.by_kind.get(kind, [None])
         if kind == "record" and others:
-            return NarrowingError("The comment chooses items twice.", "Put them on one line: `/debate record O1 O3`.")
+            return NarrowingError(
+                "The comment has more than one `/debate record`.", "Put them on one line: `/debate record O1 O3`."
+            )
         if kind == "debate" and first and (others or "resume" in self.by_kind):
             return UsageError("The comment asks for more than one debate.", "Ask for one at a time.")
         return first

@@ -45,7 +45,9 @@ def main(arguments: argparse.Namespace) -> int:
     for doc in changed:
         terminal.offer(f"{', '.join(doc.names)}:\n\n{escape.fence(doc.diff(), 'diff')}")
     if not (arguments.yes or terminal.interactive):
-        raise InputError("Editing needs a yes, and there is no terminal to ask at.", "Read the diff; add `--yes`.")
+        raise InputError(
+            "Editing needs your approval, and there is no terminal to ask at.", "Read the diff; add `--yes`."
+        )
     if not (arguments.yes or terminal.agrees("Make these edits?")):
         terminal.say("Nothing was changed. To make only some, name them after the folder.")
         return 0

@@ -180,7 +180,7 @@ def approve(needs_a_yes: str, yes: bool, terminal: Terminal) -> str:
         return "approved at the terminal"
     if needs_a_yes:
         raise InputError(
-            f"{needs_a_yes} needs a person's yes, and there is no terminal to ask at. Nothing was sent.",
+            f"{needs_a_yes} needs your approval, and there is no terminal to ask at. Nothing was sent.",
             "Read the request above, then run this again with `--yes`.",
         )
     if terminal.piped_no():

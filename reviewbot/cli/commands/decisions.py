@@ -100,7 +100,7 @@ def _why_nothing_is_listed(logs: Logs, for_files: bool) -> str:
         return f"There are no records in {places}. If your log is elsewhere, set `decisions` to its folder."
     searched = f"the {count(logs.records, 'record')}" + (f" in {places}" if logs.folders else "")
     if for_files:
-        return f"Among {searched}, no binding one names these files. `reviewbot decisions` lists them all."
+        return f"Among {searched}, no decision in force names these files. `reviewbot decisions` lists them all."
     return f"Nothing matches among {searched}."
 
 

@@ -111,7 +111,7 @@ def main(arguments: argparse.Namespace) -> int:
         terminal.say(f"Recorded {', '.join(item.id for item in proposed)} in {path}")
     else:
         terminal.say(
-            "A breach is for the author to fix, so nothing is recorded."
+            "A broken requirement is for the author to fix, so nothing is recorded."
             if is_check
             else "There is no consensus to record."
         )

@@ -20,7 +20,7 @@ from reviewbot.report.templates import render
 from reviewbot.request import parse_items
 
 _NOTHING = "Nothing was recorded."
-_HOW_TO_DECIDE = "To record an open item, first rule on it with `reviewbot decide`."
+_HOW_TO_DECIDE = "To record an open finding, first settle it with `reviewbot decide`."
 
 
 def main(arguments: argparse.Namespace) -> int:
@@ -41,7 +41,9 @@ def main(arguments: argparse.Namespace) -> int:
         terminal.say(f"Already recorded in {path}" if text else _why_nothing(outcome))
         return 0
     if not (arguments.yes or terminal.interactive):
-        raise InputError("Recording needs a yes, and there is no terminal to ask at.", "Read the report; add `--yes`.")
+        raise InputError(
+            "Recording needs your approval, and there is no terminal to ask at.", "Read the report; add `--yes`."
+        )
 
     by, done = user_name(root), list[str]()
 
@@ -103,7 +105,7 @@ def _on_offer(outcome: Outcome, named: Sequence[str], may_rule: bool) -> tuple[l
         cause = "This debate was a self-review, so only what a person decides can be recorded from it."
         raise InputError(cause, f"Add a second vendor. {_HOW_TO_DECIDE}")
     if wrong := [id for id in named if id not in (*ready, *recorded, *(item.id for item in still_open))]:
-        cause = f"Only verified consensus and people's rulings can be recorded, and that leaves out {', '.join(wrong)}."
+        cause = f"Only findings that are verified or decided can be recorded, and that leaves out {', '.join(wrong)}."
         raise InputError(cause, f"Choose from {', '.join(ready)}. {_HOW_TO_DECIDE}" if ready else _HOW_TO_DECIDE)
     if named:
         return [item for item in settled if item.id in named], [item for item in still_open if item.id in named]
@@ -112,6 +114,8 @@ def _on_offer(outcome: Outcome, named: Sequence[str], may_rule: bool) -> tuple[l
 
 def _why_nothing(outcome: Outcome) -> str:
     if recorded := ", ".join(item.id for item in outcome.all_items if item.recorded):
-        return f"Already recorded: {recorded}. This log has no record of this debate; if it was lost, name the items."
+        return (
+            f"Already recorded: {recorded}. This log has no record of this debate; if it was lost, name the findings."
+        )
     is_open = any(not item.closed and not item.eligible for item in outcome.items)
     return f"This debate proposed nothing for the log. {_HOW_TO_DECIDE if is_open else ''}".strip()

@@ -40,7 +40,7 @@ def main(arguments: argparse.Namespace) -> int:
     if disclosure.earlier:
         told = (item.model_dump_json(exclude={"saw"}, exclude_defaults=True) for item in disclosure.earlier)
         (folder / _EARLIER_ITEMS).write_text("".join(f"{item}\n" for item in told), encoding="utf-8")
-        terminal.say(f"  {folder / _EARLIER_ITEMS}  the earlier debate's items")
+        terminal.say(f"  {folder / _EARLIER_ITEMS}  the earlier debate's findings")
     if scope_files:
         (folder / _SCOPE).write_text("".join(f"{path}\n" for path in scope_files.paths()), encoding="utf-8")
         terminal.say(f"It could also ask for any part of the files listed in {folder / _SCOPE}, redacted.")

@@ -92,7 +92,7 @@ class SharedNow:
         if quote := next((q for q in item.evidence if not self._has_quote(q) and not is_gone(q.path)), None):
             return f"It quotes lines of `{quote.path}` that were not shared this time."
         if name := next((name for name in item.saw if not self._has(name) and not is_gone(name)), None):
-            return f"It was argued with `{name}`, which was not shared this time, and its wording may come from there."
+            return f"Its wording may come from `{name}`, which was not shared this time."
         return ""
 
     def _has(self, name: str) -> bool:

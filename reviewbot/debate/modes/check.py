@@ -95,9 +95,7 @@ def debate(context: DebateContext) -> Result:
     listed = _kept(attack.requirements, context)
     raised = _in_scope([*attack.objections, *_not_objected_to(listed, attack.objections, context)], context)
     if raised[cap:]:
-        context.warn(
-            f"The attacker found {len(raised)} breaches. Only the first {cap} were debated (`max_objections`)."
-        )
+        context.warn(f"The attacker found {len(raised)} faults. Only the first {cap} were debated (`max_objections`).")
     objections = {_add(breach, attacker.voice, context).id: breach for breach in raised[:cap]}
     if not objections:
         return Result()
@@ -169,7 +167,7 @@ def _in_scope(breaches: Sequence[B], context: DebateContext) -> list[B]:
     for breach in breaches:
         quotes = evidence_of(breach.anchors)
         if not sources_in(quotes):
-            context.warn(f"An objection quoted no design or record, and was left out: {breach.title}")
+            context.warn(f"A finding quoted no design or record, and was left out: {breach.title}")
         elif not breach.absent or code_in(quotes, context.material) or _says_it_is_complete(quotes):
             kept.append(breach)
     return kept

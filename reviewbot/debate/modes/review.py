@@ -123,7 +123,9 @@ def debate(context: DebateContext) -> Result:
     attack = attacker.ask("attack", Attack, cap=cap, is_settled=context.earlier.settles)
     details = context.keep(ReviewDetails(inaction={"attacker": attack.cost_of_inaction}))
     if attack.over_the_cap:
-        context.warn(f"The attacker went {attack.over_the_cap} over the cap. Its first {cap} objections were debated.")
+        context.warn(
+            f"The attacker went {attack.over_the_cap} over the limit. Its first {cap} objections were debated."
+        )
     objections = {context.add(each.as_item(attacker.voice)).id: each for each in attack.objections}
     if not objections and not context.premises.unanswered:
         outcome.judged = "The judge's check was skipped: there were no objections."

@@ -135,7 +135,7 @@ class Base:
         if self.withheld_records and not self.record_texts:
             log = f"no record may be sent ({'; '.join(sorted(set(self.withheld_records.values())))})"
         elif count:
-            log = f"no record in {folders or 'the log'} binds, as none has a status such as Accepted"
+            log = f"no record in {folders or 'the log'} is in force, as none has a status such as Accepted"
         else:
             log = "its base has no decision record"
         link = ", or link it in the description" if self._source.is_pull_request else ""

@@ -131,7 +131,9 @@ def _designs_and_records(
         if entry and entry.binds:
             records.append(doc.path)
         elif entry and selection.doc is None and not base.is_current(doc.path):
-            unread.append(f"The description points to `{doc.path}`, which does not bind: its status is {entry.status}.")
+            unread.append(
+                f"The description points to `{doc.path}`, which is not in force: its status is {entry.status}."
+            )
         else:
             docs.append(doc)
     if len(docs) > MAX_DESIGN_DOCS:

@@ -48,13 +48,13 @@ def open_scope(
     """
     if isinstance(source, WorkingTree) and not os.path.lexists(source.root / ".git"):
         cause = "This is no git repository, so `--lookup` cannot tell the project's files from those to ignore."
-        raise InputError(cause, "Run `git init` first, or offer files with `--file`.")
+        raise InputError(cause, "Run `git init` first, or share files with `--file`.")
     chooser = _Chooser(source, globs, config, redactor, staged, for_check)
     files = dict(sorted(chooser.files().items()))
     if globs and not chooser.has_match:
         reasons = "; ".join(sorted(chooser.withheld)) or "part of the design, or taken out with `!`"
         cause = f"Every file that `--lookup {' '.join(globs)}` matches is left out ({reasons})."
-        raise InputError(cause, "Name other files, or use `--lookup` alone to offer the whole repository.")
+        raise InputError(cause, "Name other files, or use `--lookup` alone to share the whole repository.")
     terms = [list(globs), config.deny, config.redaction.model_dump(), config.budget.lookup_bytes]
     versions = [(name, file.entry.blob, file.is_record) for name, file in files.items()]
     scope = Scope(

@@ -33,13 +33,13 @@ MAX_MATCHED_FILES = 40
 def check_scope(source: Source, paths: Collection[str], candidates: Collection[str], sizes: Mapping[str, int]) -> None:
     """Refuse too large a scope, and suggest a smaller one from `candidates`. `sizes` may lack some files."""
     if len(paths) > MAX_SCOPE_FILES:
-        cause = f"The scope has {len(paths):,} files, over the limit of {MAX_SCOPE_FILES:,}."
+        cause = f"`--lookup` covers {len(paths):,} files, over the limit of {MAX_SCOPE_FILES:,}."
     elif sum(sizes.get(path, 0) for path in paths) > MAX_SCOPE_BYTES:
-        cause = f"The scope's files come to more than the limit of {amount(MAX_SCOPE_BYTES)}."
+        cause = f"The files that `--lookup` covers come to more than the limit of {amount(MAX_SCOPE_BYTES)}."
     else:
         return
     glob = shlex.quote(_narrower(source, paths, candidates, sizes))
-    raise InputError(cause, f"Offer less, as with `--lookup {glob}`.")
+    raise InputError(cause, f"Share less, as with `--lookup {glob}`.")
 
 
 def _narrower(source: Source, paths: Collection[str], candidates: Collection[str], sizes: Mapping[str, int]) -> str:

@@ -15,7 +15,7 @@ from reviewbot.material.scope.limits import FILES_IN_A_FETCH, check_scope
 from reviewbot.material.sources import Source
 
 TOO_LARGE = f"larger than {amount(MAX_FILE_BYTES)}"
-EDITED = "changed after the scope was offered"
+EDITED = "changed after the request was made"
 
 
 class ScopeFile(NamedTuple):

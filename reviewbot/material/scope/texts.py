@@ -67,8 +67,8 @@ class Texts:
                 start += size
             self._temporary.flush()
         except OSError as error:
-            cause = f"The scope could not be kept in the temporary folder ({error.strerror})."
-            raise DebateError(cause, "Free some space there, or offer less with `--lookup GLOB`.") from None
+            cause = f"The files for look-ups could not be kept in the temporary folder ({error.strerror})."
+            raise DebateError(cause, "Free some space there, or share less with `--lookup GLOB`.") from None
         self.tiers = {name: tier(plain(name)) for name in self._stored}
 
     def redacted(self, name: str) -> RedactedFile | None:
