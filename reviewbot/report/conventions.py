@@ -129,7 +129,9 @@ class LogFolder:
 
 
 def _title_slug(title: str) -> str:
-    return slug(title, _SLUG_CHARACTERS) or "design-debate"
+    """Whole words, as many as fit."""
+    words = slug(title, _SLUG_CHARACTERS + 1)
+    return (words if len(words) <= _SLUG_CHARACTERS else words.rpartition("-")[0] or words[:-1]) or "design-debate"
 
 
 def _numbered(name: str) -> _Numbered | None:

@@ -167,7 +167,9 @@ def record_id(outcome: Outcome) -> str:
 
 
 def record_title(outcome: Outcome) -> str:
-    return outcome.disclosure.material.title or outcome.disclosure.terms.topic
+    """Without the number of a design that is itself a record, since this one gets its own."""
+    title = outcome.disclosure.material.title or outcome.disclosure.terms.topic
+    return re.sub(r"(?i)^(?:adr[ -]?)?\d{1,5}(?:[.:]| -) +(?=\S)", "", title)
 
 
 def pull_path(url: str) -> str:

@@ -25,7 +25,7 @@ from reviewbot.report.links import Links
 from reviewbot.report.templates import render
 from reviewbot.text import cut
 
-MAX_HEADING_CHARACTERS = 160
+MAX_HEADING_CHARACTERS = 240
 _SENTENCE_END = re.compile(r"(?<=\w{3}[.!?])\s|(?<=[。！？])")
 _LINKED_IN_A_TITLE = re.compile(r"(?i)\S*(?:@|#\d|\bGH-\d|://|www\.)\S*")
 

@@ -10,7 +10,7 @@ from reviewbot.model.quote import Quote
 from reviewbot.report.debate import render_findings
 from reviewbot.report.links import Links
 from reviewbot.report.recording import Confirmation, render_issue
-from tests.report.records import ATTACKER, DEFENDER, ON_A_PULL, WHEN, add, debate_of
+from tests.report.records import ATTACKER, DEFENDER, ON_A_PULL, WHEN, add, agreed, debate_of, new_record
 from tests.support.rendering import EVERYTHING_HOSTILE, Page
 
 FROZEN = Path(__file__).parents[1] / "model/frozen/c8dc923"
@@ -46,7 +46,7 @@ def test_a_record_states_the_design_links_it_and_gives_one_reason():
 
 
 def test_a_long_decision_is_headed_by_its_first_sentence_and_then_given_whole():
-    decision = "Expire entries, e.g. hourly. " + "Then measure it. " * 12
+    decision = "Expire entries, e.g. hourly. " + "Then measure it. " * 15
     record = written(argued("consensus", decision=decision))
     assert f"### O2. Expire entries, e.g. hourly.\n\n**In full:** {decision.strip()}\n" in record
 
@@ -127,3 +127,12 @@ def test_an_issues_text_stays_text():
 
     assert title == "Ask `@octocat,` fixes `#1`"
     Page(body).assert_inert({"p", "strong", "code", "a"}, ON_A_PULL.pull_url)
+
+
+@pytest.mark.parametrize("number", ["0013: ", "13. ", "ADR-013 - "])
+def test_a_design_that_is_itself_a_record_does_not_lend_its_number(number):
+    title = "Course Authoring - Automatic Migration Triggered by Course Flag"
+    files = {"log/0013-migration.md": "# 13. Migration\n"}
+    name, text = new_record(files, debate_of(agreed("O1"), title=number + title))
+
+    assert name == "0014-course-authoring-automatic-migration-triggered-by.md" and f"# 14. {title}\n" in text

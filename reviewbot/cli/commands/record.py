@@ -57,7 +57,7 @@ def main(arguments: argparse.Namespace) -> int:
             write_record(path, outcome, [item.id] if item and not is_follow_up else [], by, root)
             _save_marks(folder, read_record(path) or "", terminal)
         done.extend(
-            [item.id + " as a follow-up" * is_follow_up] if item else [f"{id} as reversed" for id in reversed_ids]
+            [item.id + " (a follow-up)" * is_follow_up] if item else [f"{id} as reversed" for id in reversed_ids]
         )
         return path
 
