@@ -9,6 +9,7 @@ from pydantic import BaseModel
 from benchmarks.quality.cases import DOC, Copy, Flaw, Kind, RepositoryKind
 from benchmarks.quality.metering import Charge
 from reviewbot.debate.events import Event, Replied
+from reviewbot.model.item import Item, Status
 from reviewbot.model.outcome import Outcome, Premise, Usage
 from reviewbot.model.requirement import status_of
 
@@ -26,8 +27,8 @@ class Tally(BaseModel):
     """What one way of reviewing produced: the opening round alone, or the whole debate."""
 
     raised: int
-    upheld: int  # objections that a maintainer would be handed as true
-    blocking: int  # those of them that the attacker rated `defer` or `drop`
+    upheld: int  # findings that a maintainer would be handed as true
+    blocking: int  # those of them that were raised as `defer` or `drop`
     quotes: int
     failed_quotes: int
     calls: list[Usage]
@@ -66,38 +67,43 @@ def score(copy: Copy, outcome: Outcome, events: Sequence[Event], charges: Sequen
     def entries(step: str, field: str) -> list[dict[str, Any]]:
         return list(replies.get(step, {}).get(field, []))
 
-    objections = [
-        _Claim(item.id, f"{item.title} {item.text}", raised.get("anchors", []), raised["verdict"] != "ship")
-        for item, raised in zip(outcome.items, entries(OPENING, "objections"), strict=False)
-    ]
+    def claims(items: Sequence[Item], step: str, field: str) -> list[_Claim]:
+        return [
+            _Claim(item.id, f"{item.title} {item.text}", raised.get("anchors", []), raised["verdict"] != "ship")
+            for item, raised in zip(items, entries(step, field), strict=False)
+        ]
+
+    objections = claims(outcome.items, OPENING, "objections")
+    missed = claims(outcome.items[len(objections) :], "defence", "missed")
     findings = [_Claim("judge", found["text"], found.get("anchors", [])) for found in entries("judge", "findings")]
     complete = outcome.status == "complete"
-    agreed = {item.id for item in outcome.items if item.proposed and complete}
+    agreed = {item.id for item in outcome.items if item.status is Status.VERIFIED and complete}
     contradicted = [premise for premise in outcome.premises if premise.status == "contradicted"]
 
     flaws = []
     for flaw in copy.flaws:
         lines = flaw.lines(copy.files)
-        ids = [claim.id for claim in objections + findings if lines & _verified(claim) and flaw.is_named_in(claim.text)]
+        ids = [c.id for c in objections + missed + findings if lines & _verified(c) and flaw.is_named_in(c.text)]
         ids += [item.id for item in outcome.items if _breaches(flaw, item.conflicts)]
         ids += ["premise"] if any(_matches(premise, flaw, copy) for premise in contradicted) else []
         flaws.append(FlawScore(kind=flaw.kind, why=flaw.why, raised_by=ids, consensus=not agreed.isdisjoint(ids)))
 
     opening_quotes = [anchor for claim in objections for anchor in claim.anchors]
-    later = entries("defence", "rulings") + entries("judge", "findings")
+    after_opening = {"judge", *(claim.id for claim in missed)}
+    later = entries("defence", "rulings") + entries("defence", "missed") + entries("judge", "findings")
     return Score(
         name=copy.name,
         complete=complete,
         flaws=flaws,
         baseline=_tally(
-            sum(any(id != "judge" for id in flaw.raised_by) for flaw in flaws),
+            sum(not after_opening.issuperset(flaw.raised_by) for flaw in flaws),
             objections,
             opening_quotes,
             [charge for charge in charges if charge.step == OPENING],
         ),
         debate=_tally(
             sum(bool(flaw.raised_by) for flaw in flaws),
-            [claim for claim in objections if claim.id in agreed],
+            [claim for claim in objections + missed if claim.id in agreed],
             opening_quotes + [anchor for entry in later for anchor in entry.get("anchors", [])],
             charges,
         ),

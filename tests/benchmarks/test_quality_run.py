@@ -77,6 +77,34 @@ def test_agreeing_to_change_a_sound_doc_is_false_consensus(models, table):
     assert rows["Sound docs with a false alarm"] == ["1 of 1", "1 of 1"]
 
 
+@pytest.mark.parametrize("destination", ["log", "issue", "pr"])
+def test_a_verified_finding_of_either_side_counts_wherever_it_goes(models, table, destination):
+    def missed(title, *anchors):
+        return objection(title, list(anchors), decision="Change it.", destination=destination)
+
+    on_sound = [missed("Stays are too short", ELSEWHERE)]
+    on_twin = [
+        missed("Fees are $480 a day", FEES),  # a repeat, which is dropped
+        missed("Nobody checks the stay's owner", LOOKUP, INVENTED),
+        missed("A refund can be paid twice", RETRY),
+    ]
+    models.script(
+        attack=[attack(objection(anchors=[ELSEWHERE])), attack(objection("Fees are $480 a day", [FEES]))],
+        defence=[
+            defence(ruling(anchors=[ELSEWHERE], destination=destination), missed=on_sound),
+            defence(ruling(anchors=[FEES], destination=destination), missed=on_twin),
+        ],
+        final=[final(O1="agree", O2="agree"), final(O1="agree", O2="agree", O3="agree")],
+    )
+
+    rows = table()
+
+    assert rows["Flaws raised"] == ["1 of 3", "3 of 3"]
+    assert rows["Flaws that reach consensus"] == ["n/a", "2 of 3"]
+    assert rows["False alarms on sound docs"] == ["1", "2"]
+    assert rows["Failed quotes"] == ["0 of 2", "1 of 8"]
+
+
 def test_a_flaw_can_be_cited_in_the_diff(models, table, tmp_path):
     code = anchor("return int(total_grams / GRAMS_PER_OUNCE)", 1, "catalog/weights.py")
     models.script(
