@@ -13,16 +13,17 @@ from pathlib import Path
 from typing import ClassVar
 
 from reviewbot.encoding import decode
+from reviewbot.material.pattern import LazyPattern
 
 MAX_CREDENTIAL_BYTES = 100_000
 _SECRET_VARIABLES = ("AWS_ACCESS_KEY_ID", "AWS_BEARER_TOKEN_BEDROCK")  # the others are recognised by their names
 _TOKEN_FILES = ("AWS_WEB_IDENTITY_TOKEN_FILE", "AZURE_FEDERATED_TOKEN_FILE")
 _AWS_FILES = {"AWS_SHARED_CREDENTIALS_FILE": ".aws/credentials", "AWS_CONFIG_FILE": ".aws/config"}
 _GOOGLE_FILE = "GOOGLE_APPLICATION_CREDENTIALS"
-_JSON_SECRET = re.compile(
+_JSON_SECRET = LazyPattern(
     r'(?i)"(?:private_key(?:_id)?|\w*secret\w*|(?:access|refresh|session|id)_?token|authorization)"\s*:\s*("(?:[^"\\]|\\.)*")'
 )
-_INI_SECRET = re.compile(r"(?im)^\s*aws_(?:access_key_id|secret_access_key|se\w+_token)\s*[=:]\s*(\S+)")
+_INI_SECRET = LazyPattern(r"(?im)^\s*aws_(?:access_key_id|secret_access_key|se\w+_token)\s*[=:]\s*(\S+)")
 
 
 def is_on(switch: str, environment: Mapping[str, str]) -> bool:

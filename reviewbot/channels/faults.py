@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from itertools import chain
 
 from reviewbot.errors import Fault
+from reviewbot.material.pattern import LazyPattern
 from reviewbot.material.redaction.own import spellings
 
 LONGEST_DETAIL = 300
@@ -73,14 +74,14 @@ _BY_WORDS: tuple[tuple[Fault, str], ...] = (
         r"|socket hang up|request timed out|ECONN|ETIMEDOUT|EAI_AGAIN",
     ),
 )
-_STATUS = re.compile(r"(?:status|code|error|http)\W{0,4}(?:code\W{0,4})?([45]\d\d)\b", re.IGNORECASE)
-_CODE = re.compile(r"""(?:code|type|status|reason)\\*["']: ?\\*["'](\w+)""")  # in a body that a CLI quotes
-_WAIT = re.compile(r"(?:retry|try again|reset) (?:in|after) (\d{1,6}(?:\.\d+)?) ?s", re.IGNORECASE)
-_CUT_OFF = re.compile(r"reason: max_output_tokens|output token maximum|truncated by max_tokens")
-_WORKSPACE = re.compile(r"anthropic-workspace-id|not scoped to a workspace|workspace \W?wrkspc_", re.IGNORECASE)
-_ESCAPES = re.compile(r"\x1b\[[0-?]*[ -/]*[@-~]|[\x00-\x08\x0e-\x1f\x7f-\x9f\ud800-\udfff]")
+_STATUS = LazyPattern(r"(?:status|code|error|http)\W{0,4}(?:code\W{0,4})?([45]\d\d)\b", re.IGNORECASE)
+_CODE = LazyPattern(r"""(?:code|type|status|reason)\\*["']: ?\\*["'](\w+)""")  # in a body that a CLI quotes
+_WAIT = LazyPattern(r"(?:retry|try again|reset) (?:in|after) (\d{1,6}(?:\.\d+)?) ?s", re.IGNORECASE)
+_CUT_OFF = LazyPattern(r"reason: max_output_tokens|output token maximum|truncated by max_tokens")
+_WORKSPACE = LazyPattern(r"anthropic-workspace-id|not scoped to a workspace|workspace \W?wrkspc_", re.IGNORECASE)
+_ESCAPES = LazyPattern(r"\x1b\[[0-?]*[ -/]*[@-~]|[\x00-\x08\x0e-\x1f\x7f-\x9f\ud800-\udfff]")
 # A login's tokens are not in our environment, so anything that looks like one is removed too.
-_TOKEN_LIKE = re.compile(r"(?<=Bearer )\S+|(?<=://)[^\s/@]+(?=@)|(?<![\w*+-])(?=[a-zA-Z_*+-]*\d)[\w*+-]{28,}=*")
+_TOKEN_LIKE = LazyPattern(r"(?<=Bearer )\S+|(?<=://)[^\s/@]+(?=@)|(?<![\w*+-])(?=[a-zA-Z_*+-]*\d)[\w*+-]{28,}=*")
 
 
 class FailureError(Exception):

@@ -1,38 +1,34 @@
 """Every kind of channel. To add one, write a module for it and list it here."""
 
+from pkgutil import resolve_name
+from typing import cast
+
 from reviewbot.channels.base import BaseChannel
-from reviewbot.channels.clis.claude import Claude
-from reviewbot.channels.clis.codex import Codex
-from reviewbot.channels.clis.copilot import Copilot
-from reviewbot.channels.clis.cursor import Cursor
-from reviewbot.channels.clis.gemini import Gemini
-from reviewbot.channels.clis.grok import Grok
-from reviewbot.channels.command import CommandChannel
-from reviewbot.channels.endpoint import Endpoint
-from reviewbot.channels.folder import FolderChannel
 from reviewbot.channels.host import Host
 from reviewbot.config import BUILT_IN_CHANNELS, Config
 from reviewbot.route import Route
 
-KINDS: dict[str, type[BaseChannel]] = {
-    "codex": Codex,
-    "claude": Claude,
-    "gemini": Gemini,
-    "grok": Grok,
-    "copilot": Copilot,
-    "cursor": Cursor,
-    "command": CommandChannel,
-    "endpoint": Endpoint,
-    "folder": FolderChannel,
+# Each is imported on first use.
+KINDS = {
+    "codex": "reviewbot.channels.clis.codex:Codex",
+    "claude": "reviewbot.channels.clis.claude:Claude",
+    "gemini": "reviewbot.channels.clis.gemini:Gemini",
+    "grok": "reviewbot.channels.clis.grok:Grok",
+    "copilot": "reviewbot.channels.clis.copilot:Copilot",
+    "cursor": "reviewbot.channels.clis.cursor:Cursor",
+    "command": "reviewbot.channels.command:CommandChannel",
+    "endpoint": "reviewbot.channels.endpoint:Endpoint",
+    "folder": "reviewbot.channels.folder:FolderChannel",
 }
 
 
-def kind_of(name: str, config: Config) -> str:
-    return (config.channels[name].kind if name in config.channels else None) or name
+def kind_of(name: str, config: Config) -> type[BaseChannel]:
+    kind = (config.channels[name].kind if name in config.channels else None) or name
+    return cast(type[BaseChannel], resolve_name(KINDS[kind]))
 
 
 def channel_named(name: str, config: Config, host: Host) -> BaseChannel:
-    return KINDS[kind_of(name, config)](name, config, host)
+    return kind_of(name, config)(name, config, host)
 
 
 def route_named(name: str, config: Config, host: Host) -> Route:

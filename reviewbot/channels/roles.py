@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from itertools import product
 
 from reviewbot.channels.host import Host
-from reviewbot.channels.kinds import KINDS, channel_named, kind_of, route_named
+from reviewbot.channels.kinds import channel_named, kind_of, route_named
 from reviewbot.channels.probe import obstacle, probe_all
 from reviewbot.config import BUILT_IN_CHANNELS, ROLES, Config, Role
 from reviewbot.debate.session import Channel
@@ -45,7 +45,7 @@ def _default_channels(config: Config) -> Iterable[str]:
     else:
         own = [name for name in config.channels if name not in BUILT_IN_CHANNELS]
         names = [*own, *BUILT_IN_CHANNELS]
-    return [name for name in dict.fromkeys(names) if KINDS[kind_of(name, config)].confined]
+    return [name for name in dict.fromkeys(names) if kind_of(name, config).confined]
 
 
 def require_vendors(candidates: Candidates, config: Config, host: Host, *, one_vendor: bool = False) -> None:

@@ -2,19 +2,19 @@
 
 import os
 import posixpath
-import re
 import tempfile
 from collections.abc import Sequence
 from pathlib import Path, PurePosixPath
 
 from reviewbot.material.git import Git
+from reviewbot.material.pattern import LazyPattern
 from reviewbot.material.sources import Source
 
-_LOCKFILE = re.compile(
+_LOCKFILE = LazyPattern(
     r"(?i)(\.lock[b]?|\.lockfile|[.-]lock\.(json|ya?ml|hcl)|(^|/)(npm-shrinkwrap\.json|shrinkwrap\.yaml|go(\.work)?\.sum"
     r"|(package|cartfile)\.resolved|pylock\.([^/]*\.)?toml|cabal\.project\.freeze|\.pnp\.(loader\.)?[cm]?js))$"
 )
-_BUILT = re.compile(r"(?i)[.-]min\.(m?js|css)$|\.(m?js|css)\.map$")
+_BUILT = LazyPattern(r"(?i)[.-]min\.(m?js|css)$|\.(m?js|css)\.map$")
 _ATTRIBUTE = "linguist-generated"
 
 

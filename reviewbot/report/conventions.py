@@ -12,6 +12,7 @@ from typing import NamedTuple
 from reviewbot.encoding import decode
 from reviewbot.material.log.finding import ADR_DIR, LOG4BRAINS, folders_above, folders_named, is_record_name
 from reviewbot.material.log.markup import RecordMarkup
+from reviewbot.material.pattern import LazyPattern
 from reviewbot.text import slug
 
 WAITING_BRANCHES = "reviewbot/decisions-"  # where a record waits when the default branch refuses it
@@ -19,11 +20,11 @@ MAX_WAITING_BRANCHES = 30
 MAX_RECORD_BYTES = 1_000_000  # GitHub gives no more in one reply
 MAX_SAMPLES = 3
 _SLUG_CHARACTERS = 50
-_DATED = re.compile(r"(?:19|20)\d\d([-_.]?)[01]\d\1[0-3]\d(?!\d)")
-_NUMBERED = re.compile(r"((?:[A-Za-z]{1,12}[-_ ]?){0,2})([0-9]{1,6})(?:\.\w+$|$|([-_. ]{1,3}))")
-_USUAL_PREFIX = re.compile(r"(?i)(|m?adr|ad|dr|rf[cd]|dec|decision)[-_ ]?")
-_NUMBER_BEFORE_TITLE = re.compile(r"(\[?(?:[A-Za-z]{1,12}[-_ ]{0,2}){0,2}#?)([0-9]{1,6})(\]?[.:]? (?:[-–—:] )?)")
-_STATUS_LINE = re.compile(r"((?:\*\*)?)Status(:\*\*|\*\*:|:) +(\S)")
+_DATED = LazyPattern(r"(?:19|20)\d\d([-_.]?)[01]\d\1[0-3]\d(?!\d)")
+_NUMBERED = LazyPattern(r"((?:[A-Za-z]{1,12}[-_ ]?){0,2})([0-9]{1,6})(?:\.\w+$|$|([-_. ]{1,3}))")
+_USUAL_PREFIX = LazyPattern(r"(?i)(|m?adr|ad|dr|rf[cd]|dec|decision)[-_ ]?")
+_NUMBER_BEFORE_TITLE = LazyPattern(r"(\[?(?:[A-Za-z]{1,12}[-_ ]{0,2}){0,2}#?)([0-9]{1,6})(\]?[.:]? (?:[-–—:] )?)")
+_STATUS_LINE = LazyPattern(r"((?:\*\*)?)Status(:\*\*|\*\*:|:) +(\S)")
 
 
 @dataclass(frozen=True)

@@ -4,18 +4,19 @@ import re
 
 from reviewbot.material.design.hidden import without_hidden
 from reviewbot.material.design.markdown import Heading, code_lines, headings, parse_blocks
+from reviewbot.material.pattern import LazyPattern
 from reviewbot.model.disclosure import DESCRIPTION
 from reviewbot.text import UNSPACED
 
 FEWEST_WORDS = 5
 WORDS_OF_A_DESIGN = 25  # the fewest that count as a design when no heading says that they are one
 _EXAMINED_CHARACTERS = 70_000  # more than GitHub allows
-_LABEL = re.compile(r" {0,3}(?:\*\*[^*]+\*\*:?|\w[\w ]{0,40}:) *")  # a line that is written in place of a heading
-_DESIGN_HEADING = re.compile(
+_LABEL = LazyPattern(r" {0,3}(?:\*\*[^*]+\*\*:?|\w[\w ]{0,40}:) *")  # a line that is written in place of a heading
+_DESIGN_HEADING = LazyPattern(
     r"(?i)\b(design|propos(al|ed)|rfc|approach|architecture|alternatives?|trade-?offs?|rationale|decision)\b"
     r"|设计|方案|設計|설계"
 )
-_NO_CONTENT = re.compile(
+_NO_CONTENT = LazyPattern(
     r"(?im)^ *[-*+] +\[[ x]\].*|^[\w-]+-(?:by|id):.*|^[^\w\n]*(?:generated|created|made) (?:with|by) .*"
     r"|!\[[^\]\n]{0,200}\]|</?\w[^<>\n]{0,500}>|(?:https?://|data:)\S+|(?<![\w/.-])[\w/.-]*#\d+|\b(?-i:[A-Z]{2,10})-\d+\b"
     r"|@[\w/-]+|\b(?=[a-f]*\d)[0-9a-f]{7,40}\b"

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from reviewbot.material.design.markdown import front_matter, parse_blocks
 from reviewbot.material.design.prose import doc_dialect
+from reviewbot.material.pattern import LazyPattern
 
 
 class Visible(NamedTuple):
@@ -47,14 +48,14 @@ _PATTERNS[".texinfo"] = _PATTERNS[".texi"]
 _CLOSERS = {"<!--": "-->", "<![CDATA[": "]]>", "<?": "?>", "<!": ">", "{/*": "*/}"}
 _HTML_OPENER = r"<!--|<!\[CDATA\[|<\?|<!(?=[A-Za-z])"
 _CODE_OR_OPENER = rf"(?s)\\.|(?<!`)(`+)(?!`).{{1,2000}}?(?<!`)\1(?!`)|(?P<opener>{_HTML_OPENER}|\{{/\*)"
-_FOOTNOTE = re.compile(r"(?m)^ {0,3}\[(\^[^\s\]]+)\]:.*(?:\n(?! {0,3}\[\^[^\s\]]+\]:).+)*")
-_MAY_HIDE = re.compile(r"<[!?]|\{/\*|\]:")
+_FOOTNOTE = LazyPattern(r"(?m)^ {0,3}\[(\^[^\s\]]+)\]:.*(?:\n(?! {0,3}\[\^[^\s\]]+\]:).+)*")
+_MAY_HIDE = LazyPattern(r"<[!?]|\{/\*|\]:")
 
-_RST_MARKUP = re.compile(r"( *(?:(?:[-*+]|#\.|\d+\.) +)?)\.\.(?: +(.*))?")
-_RST_NOT_A_COMMENT = re.compile(r"[^\W_][\w.+:-]* ?::( |$)|_\S|\[(#?[\w.+:-]*|\*)\]( |$)|\|\S")
-_RST_CODE = re.compile(r"(?i)[\w:-]*(code|code-block|literal|math|raw|doctest|mermaid|graph|graphviz|uml|output) ?::")
-_RST_UNDERLINE = re.compile(r"([^\w\s])\1{2,}")
-_ASCIIDOC_DELIMITER = re.compile(r"/{4,}|-{4,}|\.{4,}|\+{4,}|```(?=[^`]*$)")
+_RST_MARKUP = LazyPattern(r"( *(?:(?:[-*+]|#\.|\d+\.) +)?)\.\.(?: +(.*))?")
+_RST_NOT_A_COMMENT = LazyPattern(r"[^\W_][\w.+:-]* ?::( |$)|_\S|\[(#?[\w.+:-]*|\*)\]( |$)|\|\S")
+_RST_CODE = LazyPattern(r"(?i)[\w:-]*(code|code-block|literal|math|raw|doctest|mermaid|graph|graphviz|uml|output) ?::")
+_RST_UNDERLINE = LazyPattern(r"([^\w\s])\1{2,}")
+_ASCIIDOC_DELIMITER = LazyPattern(r"/{4,}|-{4,}|\.{4,}|\+{4,}|```(?=[^`]*$)")
 
 
 def without_hidden(text: str, path: str) -> Visible:

@@ -15,25 +15,26 @@ from reviewbot.material.design.description import (
     has_design_section,
     own_words,
 )
+from reviewbot.material.pattern import LazyPattern
 from reviewbot.text import UNSPACED
 
 MAX_LINKS = 200
 _LONGEST_TARGET = 500
-_SENTENCE_END = re.compile(r"(?<=[.!?])(?<!\.\.)\s+|(?<=[。！？])|\n")
-_IMAGE = re.compile(r"!\[[^\[\]\n]*\]\([^()\n]*\)|<img\b[^<>]*>")
-_MENTION = re.compile(
+_SENTENCE_END = LazyPattern(r"(?<=[.!?])(?<!\.\.)\s+|(?<=[。！？])|\n")
+_IMAGE = LazyPattern(r"!\[[^\[\]\n]*\]\([^()\n]*\)|<img\b[^<>]*>")
+_MENTION = LazyPattern(
     r"(?P<url>https?://[^\s<>`\"\[\]()，。]+)"
     r"|`(?P<quoted>[^`\s]+(?: [^`\s]+){1,9}\.\w+)`|\]\(<(?P<bracketed>[^<>\n]+)>"  # paths with spaces
     r"|(?<![\w/.-])(?P<ticket>(?:[\w.-]+/[\w.-]+)?#\d+)"
     r"|\b(?P<series>ADR|RFC|RFD|[A-Z]{1,3}[EI]P)[- ]?0*(?P<number>\d{1,6})\b(?![\w/-]|\.\w)"
     r"|(?<![\w.%+@/-])(?P<path>[\w%+@-]*[./][\w.%+@/-]*)"
 )
-_FILE_VIEW = re.compile(r"(?:^|/)(?:blob|tree|raw|blame|edit)/(.+)")
-_TICKET = re.compile(r"/(issues|pull|pulls|discussions|commit|commits|compare|browse|issue|actions)/")
-_TEMPLATE_LINE = re.compile(r"(?i) *[-*+] +\[[ x]\]|\W*(generated|created|made) (with|by) ")
-_SAYS_DESIGN = re.compile(r"(?i)\b(designs?|specs?|specifications?|proposals?|rfcs?|adrs?|plan)\b|设计|方案|設計|설계")
-_SAYS_BUILDS = re.compile(r"(?i)\b(implement|build|phase|step|part|milestone|describe|per\b|follow)")
-_DOCUMENT_HOST = re.compile(
+_FILE_VIEW = LazyPattern(r"(?:^|/)(?:blob|tree|raw|blame|edit)/(.+)")
+_TICKET = LazyPattern(r"/(issues|pull|pulls|discussions|commit|commits|compare|browse|issue|actions)/")
+_TEMPLATE_LINE = LazyPattern(r"(?i) *[-*+] +\[[ x]\]|\W*(generated|created|made) (with|by) ")
+_SAYS_DESIGN = LazyPattern(r"(?i)\b(designs?|specs?|specifications?|proposals?|rfcs?|adrs?|plan)\b|设计|方案|設計|설계")
+_SAYS_BUILDS = LazyPattern(r"(?i)\b(implement|build|phase|step|part|milestone|describe|per\b|follow)")
+_DOCUMENT_HOST = LazyPattern(
     r"(?i)://([\w.-]*\.)?(docs\.google|drive\.google|notion|hackmd|quip|coda|sharepoint|paper\.dropbox|confluence"
     r"|gist\.github)\.|\.atlassian\.net/wiki/|github\.com/[^/]+/[^/]+/wiki/"
 )

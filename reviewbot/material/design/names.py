@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterable
 
 from reviewbot.material.design.prose import dialect
+from reviewbot.material.pattern import LazyPattern
 
 _WORDS = (
     r"(design([-_ ]?doc)?|rfc|rfd|adr|proposal|specification|kep|pep|jep|eip|erc|bip)s?"
@@ -12,32 +13,32 @@ _WORDS = (
 )
 _FOLDERS = r"decision|enhancements|blueprints|(?!tips|steps)[a-z]{1,2}[ei]ps"  # as in NIPs and CEPs
 _NUMBERED_PROPOSAL = r"(?!step)[a-z]{1,3}[ei]p[-_]?\d+"  # as in CIP-0030
-_DESIGN_PATH = re.compile(
+_DESIGN_PATH = LazyPattern(
     rf"(?<![a-z])({_WORDS}|specs?)(?![a-z])|^text/|(^|/)(({_FOLDERS})/|{_NUMBERED_PROPOSAL}(?![a-z]))"
 )
 # Source trees have folders called `design` too, so for a file that is not prose the place must be beyond doubt.
-_DESIGN_FOLDER = re.compile(rf"(^|(^|/)(docs?|documentation)/([^/]+/)*)({_WORDS}|{_FOLDERS}|specs)/")
-_INDEX = re.compile(rf"(^|/)({_WORDS}|{_FOLDERS}|specs?|text)/(readme|_?index|summary|toc)(\.\w+)?$")
-_TEMPLATE = re.compile(
+_DESIGN_FOLDER = LazyPattern(rf"(^|(^|/)(docs?|documentation)/([^/]+/)*)({_WORDS}|{_FOLDERS}|specs)/")
+_INDEX = LazyPattern(rf"(^|/)({_WORDS}|{_FOLDERS}|specs?|text)/(readme|_?index|summary|toc)(\.\w+)?$")
+_TEMPLATE = LazyPattern(
     r"(^|/)((adr|rfc|rfd|[a-z]{1,3}[ei]p|erc|decision|design|proposal|spec|doc|[\dnxy]+)?[-_. ])*templates?(/|\.\w+$)"
 )
-_BOILERPLATE = re.compile(
+_BOILERPLATE = LazyPattern(
     r"(^|/)((change(log|s)|history|news|licen[cs]e|copying|notice|authors|code_of_conduct)\.\w+$|\.changeset/)"
     r"|(issue|pull_request)_template"
 )
-_TEST_DATA = re.compile(r"(^|/)(_*(fixtures?|snapshots)_*|test[-_]?data|node_modules)/")
-_RECORD_BY_NAME = re.compile(r"/\d{4}-\d\d-\d\d-(pr\d+-([^/]*-)?\d+|([^/]*-)?[0-9a-f]{8})\.md$")
-_SPEC_FOLDER = re.compile(
+_TEST_DATA = LazyPattern(r"(^|/)(_*(fixtures?|snapshots)_*|test[-_]?data|node_modules)/")
+_RECORD_BY_NAME = LazyPattern(r"/\d{4}-\d\d-\d\d-(pr\d+-([^/]*-)?\d+|([^/]*-)?[0-9a-f]{8})\.md$")
+_SPEC_FOLDER = LazyPattern(
     r"(?i)(.*?/)??(openspec/changes/(archive/)?[^/]+|\.[\w-]+/specs/[^/]+"
     rf"|({_WORDS}|specs?|text)/([^/]+/)*?((?!(19|20)\d\d(-\d\d|-[qh]\d)?/)\d+([-_][^/]+)?|{_NUMBERED_PROPOSAL}))(?=/)"
 )
 _PARTS = ("proposal", "spec", "design", "requirements", "readme", "index", "plan")  # the main doc is the earliest
-_OFFICE = re.compile(r"\.(pdf|doc[xm]?|f?od[tp]|rtf|pages|pptx?|epub|gdoc|gslides|one|wpd|xps|ipynb)$")
-_SOURCE = re.compile(
+_OFFICE = LazyPattern(r"\.(pdf|doc[xm]?|f?od[tp]|rtf|pages|pptx?|epub|gdoc|gslides|one|wpd|xps|ipynb)$")
+_SOURCE = LazyPattern(
     r"(^|/)(\.[^/]*|makefile|dockerfile|codeowners|owners)$|\.(c|cc|cpp|cs|css|scss|csv|go|h|ini|java|[jt]sx?|json|kt"
     r"|lock|php|proto|py|rb|rs|sh|sol|sql|swift|toml|txt|vue|ya?ml)$"
 )
-_ATTACHMENTS = re.compile(r"(^|/)(assets|attachments|diagrams|figures|images|img|media|static)/")
+_ATTACHMENTS = LazyPattern(r"(^|/)(assets|attachments|diagrams|figures|images|img|media|static)/")
 
 
 def is_doc(path: str) -> bool:

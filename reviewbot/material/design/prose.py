@@ -5,6 +5,7 @@ import re
 from typing import Literal
 
 from reviewbot.material.design.markdown import front_matter, headings, parse_blocks
+from reviewbot.material.pattern import LazyPattern
 from reviewbot.model.disclosure import DESCRIPTION, NOTE
 
 Dialect = Literal[
@@ -24,18 +25,18 @@ _SUFFIXES: dict[Dialect, str] = {
     "rdoc": "rdoc",
 }
 _DIALECTS = {f".{suffix}": name for name, suffixes in _SUFFIXES.items() for suffix in suffixes.split()}
-_SOURCE_AS_TEXT = re.compile(
+_SOURCE_AS_TEXT = LazyPattern(
     r"(^|/)(cmakelists|robots|meson_options|([^/]*[-_.])?(requirements|constraints)([-_./][^/]*)?)\.txt$"
     r"|((^|/)(sites[-\w]*|zones?|dns|bind|nginx|vhosts?|conf\.d)/[^/]+|(^|/)(www|db)\.[^/]+)\.(org|wiki)$"  # hosts
 )
 _PLAIN_NAMES = ("readme", "design", "proposal", "rfc", "spec")
 
-_TITLE_FIELD = re.compile(r"(?im)^(?::?title|#\+title|- feature name) *[:=] *[\"'`]?(\S.*?)[\"'`]?$")
-_TITLE_COMMAND = re.compile(
+_TITLE_FIELD = LazyPattern(r"(?im)^(?::?title|#\+title|- feature name) *[:=] *[\"'`]?(\S.*?)[\"'`]?$")
+_TITLE_COMMAND = LazyPattern(
     r"(?im)^(?:#\+title: *(.+)|\\title(?:\[.*?\])?\{((?:[^{}]|\{[^{}]*\})+)\}|#set document\([^()]*?title: *\"(.+?)\""
     r"|\A<pre>\n(?:.+\n){0,20}? *title: *(.+)|=head1 NAME\s+(.+))|<title>([^<]+)</title>"
 )
-_HEADING = re.compile(  # in reST, AsciiDoc, Typst, RDoc and plain text
+_HEADING = LazyPattern(  # in reST, AsciiDoc, Typst, RDoc and plain text
     r"(?m)^(?:#{1,6}|={1,6}) +(?P<marked>.+)|^ *(?P<underlined>[^\W_].*)\n(?P<rule>[=*#~^-])(?P=rule){2,} *$"
 )
 _OTHER_HEADINGS: dict[Dialect | None, str] = {

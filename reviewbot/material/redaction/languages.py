@@ -10,6 +10,8 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import Literal, NamedTuple
 
+from reviewbot.material.pattern import LazyPattern
+
 Language = Literal["configuration", "code", "unknown"]
 
 # File extensions, the names of files that have none, and the languages of code blocks.
@@ -28,12 +30,12 @@ _NAMES: dict[Language, str] = {
 _LANGUAGES = {name: language for language, names in _NAMES.items() for name in names.split()}
 _DOCUMENTS = ("md", "mdx", "markdown", "rst", "adoc", "asciidoc")
 # Such as `.env.local`, `Dockerfile.test` and `application.yml.j2`.
-_CONFIGURATION_VARIANT = re.compile(r"(?:\.(?:env|ya?ml|properties|ini|conf|cfg|toml|xml|sh)|dockerfile)[.-][^/]*$")
+_CONFIGURATION_VARIANT = LazyPattern(r"(?:\.(?:env|ya?ml|properties|ini|conf|cfg|toml|xml|sh)|dockerfile)[.-][^/]*$")
 # In translations, `password: Contraseña` is the label of a field. Reading them as code keeps such words.
-_TRANSLATIONS = re.compile(r"(?:^|/)(?:locales?/|i18n/|l10n/|translations?/|\w*messages(?:_\w+)?\.properties$)")
+_TRANSLATIONS = LazyPattern(r"(?:^|/)(?:locales?/|i18n/|l10n/|translations?/|\w*messages(?:_\w+)?\.properties$)")
 
 # A Markdown parser would be slower than the whole scan, and would not know the other two formats.
-_BLOCK = re.compile(
+_BLOCK = LazyPattern(
     r"""
     \n (?: [ \t>]{0,40}+ (?:[-*]\ |\d\.\ )? (?P<fence>`{3,}+|~{3,}+) [ {.]{0,3} (?P<markdown>[\w#+-]*+) [^`\n]*+ (?=\n)
            (?s:.*?) (?:\n[ \t>*/\#]{0,40}+(?P=fence)|\Z)
@@ -44,7 +46,7 @@ _BLOCK = re.compile(
     re.VERBOSE,
 )
 # What most programming languages take as a string or a comment. One that is not closed runs to the end.
-_STRING_OR_COMMENT = re.compile(
+_STRING_OR_COMMENT = LazyPattern(
     r"""
       "{3} (?s:.*?) (?:"{3}|\Z) | '{3} (?s:.*?) (?:'{3}|\Z) | `[^`]*+`? | @"(?>(?:[^"]++|"")*)"?
     | r\#"(?s:.*?)(?:"\#|\Z)
@@ -54,7 +56,7 @@ _STRING_OR_COMMENT = re.compile(
     re.VERBOSE,
 )
 # A line of a settings file: a blank, a comment, a section or a key with a value that has no call or statement in it.
-_SETTINGS_LINE = re.compile(
+_SETTINGS_LINE = LazyPattern(
     r"\s*+ (?: \#.* | \[[\w .-]++\] | (?:-\ )? (?!self\.|this\.) [\w.-]++ \ *+ [=:] [^(){}\[\]]*+ (?<![,;]) )? \r?",
     re.VERBOSE,
 )

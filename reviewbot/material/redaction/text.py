@@ -1,11 +1,11 @@
 """Fast searching: a text under scan, and ways to find the few places in it where a pattern needs to run."""
 
 import re
-import sys
 from collections.abc import Callable, Iterable, Iterator
 from functools import cache, cached_property
 from string import ascii_letters, ascii_lowercase, ascii_uppercase, digits
 
+from reviewbot.material.pattern import LazyPattern
 from reviewbot.material.redaction.languages import Languages
 
 Match = re.Match[str]
@@ -14,7 +14,7 @@ Match = re.Match[str]
 TOKEN_START = r"(?: (?<![\w-]) | (?<=\\[nrt]) | (?<=%[23][\dA-F]) )"
 
 
-class Pattern:
+class Pattern(LazyPattern):
     r"""A verbose, multi-line regular expression that is compiled on first use, since most texts need few of them.
 
     `\w` and `\b` are ASCII, because CJK text puts no space around a token.
@@ -22,27 +22,7 @@ class Pattern:
     """
 
     def __init__(self, source: str, *, any_case: bool = False) -> None:
-        self._source = source
-        self._flags = re.VERBOSE | re.MULTILINE | re.ASCII | (re.IGNORECASE if any_case else 0)
-
-    @cached_property
-    def _regex(self) -> re.Pattern[str]:
-        return re.compile(self._source, self._flags)
-
-    def match(self, text: str, start: int = 0) -> Match | None:
-        return self._regex.match(text, start)
-
-    def fullmatch(self, text: str) -> Match | None:
-        return self._regex.fullmatch(text)
-
-    def search(self, text: str) -> Match | None:
-        return self._regex.search(text)
-
-    def sub(self, replacement: str, text: str) -> str:
-        return self._regex.sub(replacement, text)
-
-    def finditer(self, text: str, start: int = 0, end: int = sys.maxsize) -> Iterator[Match]:
-        return self._regex.finditer(text, start, end)
+        super().__init__(source, re.VERBOSE | re.MULTILINE | re.ASCII | (re.IGNORECASE if any_case else 0))
 
     def find_within(self, text: str, ranges: Iterable[tuple[int, int]]) -> Iterator[Match]:
         """Most ranges hold nothing, and a search is the cheapest way to learn that."""
