@@ -27,6 +27,7 @@ from reviewbot.material.log.finding import Logs, find_logs
 from reviewbot.material.redaction import Redactor
 from reviewbot.material.sources import Commits
 from reviewbot.model.disclosure import Disclosure, Material
+from reviewbot.model.item import Item
 from reviewbot.model.outcome import History, Outcome
 from reviewbot.request import Request, parse_comment
 from reviewbot.route import Route
@@ -173,6 +174,8 @@ def parse_auto(flags: str, key: AutoSetting) -> Request:
 
 @contextmanager
 def open_workspace(api: Api, job: Job, pull: Pull) -> Iterator[Workspace]:
+    for inner in (Item, Disclosure, Outcome):  # or pydantic builds each schema anew for every model that holds it
+        inner.model_rebuild()
     with tempfile.TemporaryDirectory(prefix="reviewbot-", dir=job.temporary, ignore_cleanup_errors=True) as folder:
         workspace = Workspace(api, job, pull, Path(folder))
         with pipeline.stop_on_signals(workspace.host):
