@@ -4,8 +4,7 @@ import re
 import threading
 import time
 from concurrent.futures import Future, wait
-from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 from urllib.parse import urlsplit
 
 from reviewbot.channels.faults import FailureError
@@ -15,8 +14,7 @@ from reviewbot.channels.process import MAX_OUTPUT_BYTES
 _LOOPBACK = ("localhost", "127.0.0.1", "::1")
 
 
-@dataclass(frozen=True)
-class Response:
+class Response(NamedTuple):
     status: int
     text: str
     retry_after: float  # 0 if the server names no time

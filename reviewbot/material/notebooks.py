@@ -1,10 +1,11 @@
 """Jupyter notebooks as their cells' source. Outputs and metadata are left out, and lines count in this text."""
 
 import json
-import re
+
+from reviewbot.material.pattern import LazyPattern
 
 # JSON can spell characters that decoded files never hold.
-_UNREADABLE = re.compile("[\0\ud800-\udfff]")
+_UNREADABLE = LazyPattern("[\0\ud800-\udfff]")
 
 
 def is_notebook(path: str) -> bool:

@@ -11,6 +11,7 @@ from reviewbot.material.design.hidden import without_hidden
 from reviewbot.material.design.markdown import code_lines, parse_blocks
 from reviewbot.material.design.prose import doc_dialect
 from reviewbot.material.git import Entry
+from reviewbot.material.pattern import LazyPattern
 from reviewbot.material.sources import Source
 
 MAX_INCLUDES = 200
@@ -30,8 +31,8 @@ _DIRECTIVES = {
     r"|\{! ?([^\s!{}]{1,300}) ?!\}|(?i:\[!include) ?\[[^\[\]\n]*\]\(([^()\s]{1,300})\)"
     r"|(?:!\[\[|#\[\[file:)([^\[\]|#\n]{1,300})|^import \w+ from [\"']([^\"'\n]{1,300}\.mdx?)[\"']",
 }
-_ATTRIBUTE = re.compile(r"(?m)^:([\w-]+): +(\S{1,300})$")
-_PICTURE = re.compile(r"(?i)\.(png|jpe?g|gif|svg|webp)$")
+_ATTRIBUTE = LazyPattern(r"(?m)^:([\w-]+): +(\S{1,300})$")
+_PICTURE = LazyPattern(r"(?i)\.(png|jpe?g|gif|svg|webp)$")
 
 
 class Part(NamedTuple):

@@ -5,10 +5,12 @@ import tomllib
 from contextlib import suppress
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from reviewbot.material.pattern import LazyPattern
+
 if TYPE_CHECKING:
     from markdown_it.token import Token
 
-_FRONT_MATTER = re.compile(r"\A\s*(---|\+\+\+) *\n(.*?)\n(?:\1|\.\.\.) *(?:\n|\Z)", re.DOTALL)
+_FRONT_MATTER = LazyPattern(r"\A\s*(---|\+\+\+) *\n(.*?)\n(?:\1|\.\.\.) *(?:\n|\Z)", re.DOTALL)
 
 
 class Heading(NamedTuple):
