@@ -6,6 +6,7 @@ from reviewbot.model.disclosure import Disclosure, Material, StagedFile, Terms
 from reviewbot.model.item import Item, Voice
 from reviewbot.model.outcome import Outcome
 from reviewbot.report.conventions import OUR_LAYOUT, LogFolder
+from reviewbot.report.decisions import record_title
 from reviewbot.report.links import Links
 from reviewbot.report.recording import Confirmation, RecordChange, settled
 
@@ -49,5 +50,5 @@ def folder_of(files):
 def new_record(files, debate=DEBATE, elsewhere=()):
     """The name and text that the debate's first item gets in the log among `files`."""
     log = folder_of(files)
-    name = log.new_name(OURS, "2026-03-05", debate.disclosure.material.title, elsewhere)
+    name = log.new_name(OURS, "2026-03-05", record_title(debate), elsewhere)
     return name, add(None, "O1", debate=debate, layout=log.layout(name))
