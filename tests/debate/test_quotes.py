@@ -354,3 +354,9 @@ def test_any_text_around_a_sentence_leaves_it_at_its_line(before, after, path, l
 def test_a_line_that_assigns_a_redacted_value_can_be_quoted():
     assert stands_in('MAIL_KEY = "[REDACTED:token]"', 'x\nMAIL_KEY = "[REDACTED:token]"')
     assert not stands_in("[REDACTED:token] = [REDACTED:token]", "[REDACTED:token] = [REDACTED:token]")
+
+
+def test_a_key_with_its_value_says_enough_and_a_label_does_not():
+    line = '"course_id__startswith": "course-v1:",'
+
+    assert stands_in(line, f"```\n{line}\n```") and not stands_in("Note: careful", "Note: careful")

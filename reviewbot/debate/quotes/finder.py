@@ -228,9 +228,9 @@ def _other_case(quote: str) -> str:
 
 
 def says_enough(text: str) -> bool:
-    """More than a word or two. Five characters of an unspaced script are, and so is `ttl = 0`."""
+    """More than a word or two. Five characters of an unspaced script are, and so are `ttl = 0` and `"ttl": 0`."""
     text, marks = _MARK.subn(" ", text.replace(HIDDEN, ""))
     text, unspaced = re.subn(f"[{UNSPACED}]", " ", text)
     words = len(re.findall(r"[^\W_](?:[\w\u0300-\u036f\u0900-\u0dff]|[-'’](?=\w)|[.,:](?=\d))*", text))
-    relates = words and words + marks >= 2 and re.search(r"=| [<>] ", text)
+    relates = words and words + marks >= 2 and re.search(r"""=| [<>] |["']: """, text)
     return bool(relates) or words + unspaced * 0.6 >= MIN_WORDS
