@@ -20,7 +20,7 @@ def pages(seen):
         "request": _page(BOT, _html(seen.request)),
         "report": _page(BOT, _html(_up_to(seen.report, "**O3."))),
         "suggestion": _on_line(seen.on_line),
-        "record": _page(f"<code>{RECORD}</code>", _html(seen.record)),
+        "record": _page(f"<code>{RECORD}</code>", _html(seen.record, breaks=0)),
         "check": _page(BOT, _html(seen.check_report)),
     }
 
@@ -29,8 +29,9 @@ def _up_to(markdown, start_of_line):
     return markdown[: markdown.index(f"\n{start_of_line}")] + "\n<p class=cut>The picture ends here.</p>"
 
 
-def _html(markdown):
-    return cmarkgfm.github_flavored_markdown_to_html(markdown, options=Options.CMARK_OPT_UNSAFE)
+def _html(markdown, breaks=Options.CMARK_OPT_HARDBREAKS):
+    """GitHub keeps the line breaks of a comment, and not those of a file."""
+    return cmarkgfm.github_flavored_markdown_to_html(markdown, options=Options.CMARK_OPT_UNSAFE | breaks)
 
 
 def _on_line(comment):

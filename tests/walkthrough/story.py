@@ -7,6 +7,7 @@ debate and the check, from reviewbot's prompts. It knew the breach, so they show
 import hashlib
 import json
 from collections import defaultdict
+from datetime import UTC, datetime, timedelta
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -41,7 +42,7 @@ class Recordings(Models):
 def walk_through(folder):
     """What people see at each step."""
     seen, models = SimpleNamespace(), Recordings(folder / "models")
-    with Hub(folder / "github") as hub:
+    with Hub(folder / "github", now=datetime.now(UTC).replace(microsecond=0) - timedelta(minutes=5)) as hub:
         design = _open_design(hub, models)
         models.play(EXAMPLE / "replies/review.jsonl")
         design.comment("/debate --lookup --diff")
@@ -58,7 +59,7 @@ def walk_through(folder):
         design.comment("/debate dismiss O4 O8: The sketch of the code was taken out.\n/debate track O6 O7")
 
         models.play(DATA / "second-debate.jsonl")
-        design.comment("/debate --lookup", by=design.pr.user)
+        design.comment("/debate", by=design.pr.user)
         design.label("debate:share")
         seen.second_report, seen.second_debate = design.last, design.outcome
         design.label("debate:record")
