@@ -9,6 +9,11 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 _COMMAND = re.compile(r" {0,3}/debate(?:\s+|$)", re.IGNORECASE)
+# After a list mark, a tick box, a heading mark, emphasis or a mention. In backticks or a quote it is only talked of.
+_MISPLACED = re.compile(
+    r"[ \t]*+(?:(?:[-*+•–]|\d{1,3}[.)]|\[[ xX]\]|#|_|@[\w\[\]-]++[,:]?)[ \t]*+){1,8}+/debate(?:[\s*_]+|$)",
+    re.IGNORECASE,
+)
 _LONGEST_MAIL_LINE = 300  # no pattern below is tried on more of a line than this
 
 # GitHub hides each address in a reply by mail, and every mail that it sends ends with this footer.
@@ -41,12 +46,19 @@ class _Line(NamedTuple):
     in_code: bool  # or in an HTML comment
 
 
-def command_lines(body: str) -> list[tuple[str, str]]:
-    """The rest of each line that starts with `/debate`, outside fences and HTML comments, and the text below it."""
+class CommandLine(NamedTuple):
+    words: str  # after `/debate`
+    below: str
+    is_misplaced: bool = False  # it does not start its line, so it gets a reply and is not followed
+
+
+def command_lines(body: str) -> list[CommandLine]:
+    """Each `/debate` line outside fences and HTML comments. The misplaced ones come last."""
     lines = list(_lines(body))
     prose = ["`" if line.in_code else line.text[:_LONGEST_MAIL_LINE].strip() for line in lines]
     by_mail = any(_FOOTER.match(line.lstrip(">—- ")) or re.search(_HIDDEN_ADDRESS, line) for line in prose)
     found: list[tuple[str, list[str]]] = []
+    misplaced: list[CommandLine] = []
     is_text = False
     for number, line in enumerate(lines):
         ahead = prose[number : number + 6]
@@ -59,7 +71,9 @@ def command_lines(body: str) -> list[tuple[str, str]]:
             is_text = False
         elif is_text:
             found[-1][1].append(line.text)
-    return [(line, "\n".join(below)) for line, below in found]
+        if not line.in_code and (command := _MISPLACED.match(line.text)):
+            misplaced.append(CommandLine(line.text[command.end() :], "", is_misplaced=True))
+    return [*(CommandLine(words, "\n".join(below)) for words, below in found), *misplaced]
 
 
 def first_paragraph(below: str) -> str:

@@ -232,7 +232,7 @@ def parse_item_command(verb: Verb, words: str) -> ItemCommand:
 
 def parse_comment(body: str) -> Command | None:
     """The first command in a text, or None if it holds none."""
-    return next((_parse_line(line, below) for line, below in command_lines(body)), None)
+    return next((_parse_line(line.words, line.below) for line in command_lines(body) if not line.is_misplaced), None)
 
 
 def parse_commands(body: str) -> list[Command | UsageError]:
@@ -242,12 +242,21 @@ def parse_commands(body: str) -> list[Command | UsageError]:
     if len(lines) > MAX_COMMANDS:
         cause = f"The comment has {len(lines):,} commands, over the limit of {MAX_COMMANDS}, so none was followed."
         return [ItemCommandError("decide", cause, "Spread them over several comments.")]
-    for line, below in lines:
+    for words, below, is_misplaced in lines:
         try:
-            commands.append(_parse_line(line, below))
+            commands.append(_misplaced(words) if is_misplaced else _parse_line(words, below))
         except UsageError as error:
             commands.append(error)
     return commands
+
+
+def _misplaced(words: str) -> UsageError:
+    """A list may only set out what could be done, so a command in one is not followed."""
+    cause = "`/debate` counts only at the start of a line, and here it is in a list or after other text."
+    advice, first = "Post it again with nothing before it on its line.", "".join(words.lower().split()[:1]).strip("*_:")
+    if verb := next((verb for verb in VERBS if verb == first), None):
+        return ItemCommandError(verb, cause, advice)
+    return NarrowingError(cause, advice) if first == "record" else KeywordError(cause, advice)
 
 
 def _parse_line(line: str, below: str) -> Command:

@@ -6,7 +6,15 @@ import pytest
 
 from reviewbot.comment_text import command_lines
 from reviewbot.errors import UsageError
-from reviewbot.request import COMMENT_USAGE, ItemCommand, ItemCommandError, Request, parse_commands
+from reviewbot.request import (
+    COMMENT_USAGE,
+    ItemCommand,
+    ItemCommandError,
+    KeywordError,
+    NarrowingError,
+    Request,
+    parse_commands,
+)
 
 HIDDEN = "***@***.***"
 ANSWERED = "Please rule on this.\n/debate dismiss O9\n/debate"
@@ -97,7 +105,7 @@ def test_a_command_below_a_quoted_mail_or_a_divider_counts(above):
     ],
 )
 def test_ordinary_text_is_kept_whole(text):
-    assert command_lines(f"/debate answer O1 See:\n{text}") == [("answer O1 See:", text)]
+    assert command_lines(f"/debate answer O1 See:\n{text}") == [("answer O1 See:", text, False)]
 
 
 @pytest.mark.parametrize("seed", range(100))
@@ -121,7 +129,6 @@ def test_no_rulings_text_holds_another_command_or_a_trailer(seed):
         "decide O2 and dismiss O3",
         "dismiss O2 to O4",
         "decide O2 is this really needed?",
-        "answer O1 Yes.\n- /debate answer O2 No.",
         "answer O1 Yes. /debate answer O2 No.",
         "O1 is wrong",
         "dismiss O1\n/debate " * 50,
@@ -140,3 +147,20 @@ def test_an_answer_may_talk_about_commands():
 
 def test_a_command_has_a_limit_of_words():
     assert [type(command) for command in parse_commands("/debate" + " --diff" * 501)] == [UsageError]
+
+
+@pytest.mark.parametrize("before", ["- ", "  * ", "1. ", "2) ", "- [x] ", "### ", "**", "@github-actions[bot], "])
+def test_a_command_that_does_not_start_its_line_is_a_mistake_of_its_own_kind(before):
+    kinds = {"decide O1": ItemCommandError, "record O1": NarrowingError, "--diff": KeywordError, "": KeywordError}
+    for typed, kind in kinds.items():
+        assert [type(command) for command in parse_commands(f"So:\n{before}/debate {typed}")] == [kind]
+    assert {type(one) for one in parse_commands(f"/debate answer O1 Yes.\n{before}/debate answer O2 No.")} == {
+        ItemCommandError
+    }
+
+
+@pytest.mark.parametrize(
+    "body", ["- `/debate decide O1`", "> - /debate", "```\n- /debate\n```", "- /debates", "- a/debate"]
+)
+def test_a_command_that_is_only_talked_of_is_none(body):
+    assert parse_commands(body) == []

@@ -177,3 +177,9 @@ def test_what_is_said_during_a_debate_holds_unless_the_item_was_reworded(debated
     _, report, reply = debated.said
     assert "O2 is new or worded differently" in reply
     assert debated.states[1].report.selected == ["O1", "O3", "O4"] and "We warm it." in report
+
+
+def test_rulings_in_a_list_get_a_reply_and_change_nothing(story):
+    story.comment("/debate")
+    assert story.comment("My rulings:\n- /debate decide O2\n- /debate dismiss O4").result == (0, "refused")
+    assert "start of a line" in story.last and not any(item.closed for item in story.outcome.items)
