@@ -22,6 +22,8 @@ _NOTES = re.compile(r'(?m)^\[//\]: # "kept by reviewbot: ([^"\n]*)"')
 _FROM_PULL = re.compile(r"From \[pull request \d+\]\((https?://[\w.:/%-]+)\)")
 _LISTED_ITEMS = re.compile(r'^(items: *|\[//\]: # "reviewbot: .*items: )([^\r\n"]*)', re.MULTILINE)
 _ITEM_HEADING = re.compile(r"^##+ (O\d+)\b", re.MULTILINE)
+_DECISIONS = re.compile(r"(?ms)^## Decision(?: Outcome)? *$.*?(?=^## (?!O\d)|\Z)")
+_CODE_BLOCK = re.compile(r"(?ms)^ {0,3}(`{3,}+|~{3,}+)[^`\n]*\n.*?^ {0,3}\1")
 _STATUS = r"""(?im)^((?:[-* ]*status[*: ]+|#+ status\s{{1,8}})["']?)({})(?=["']? *$)"""
 _ALL_BY_CONSENSUS = re.compile(r"Models from different vendors agreed on each decision below, [^#]*? not recorded\.")
 
@@ -77,25 +79,37 @@ class Record:
     def add_decision(self, id: str, section: str, *, is_consensus: bool) -> None:
         if not is_consensus:  # the first release's records say this of all their items
             self.text = _ALL_BY_CONSENSUS.sub("Nothing was run or tested.", self.text, count=1)
-        self._insert(section, min(self._start_of(FOLLOW_UPS), self._start_of(REVERSED)))
+        decisions = _DECISIONS.search(self._outline)  # people may have added sections below it
+        end = decisions.end() if decisions else len(self.text)
+        self._insert(section, min(end, self._start_of(FOLLOW_UPS), self._start_of(REVERSED)))
         self._list_items(recorded_ids(self.text))
 
     def add_follow_up(self, line: str) -> None:
         if FOLLOW_UPS not in self.text.split("\n"):
             self._insert(FOLLOW_UPS, self._start_of(REVERSED))
-        following = re.compile(r"(?m)^##? |\Z").search(self.text, self._start_of(FOLLOW_UPS) + 1)
+        following = re.compile(r"(?m)^##? |\Z").search(self._outline, self._start_of(FOLLOW_UPS) + 1)
         assert following
         last_line = self.text[: following.start()].rstrip().rpartition("\n")[2]
         self._insert(line, following.start(), "\n" if last_line.startswith("- ") else "\n\n")
 
-    def set_aside(self, id: str) -> None:
-        """Moves a decision, with all that people wrote in it, under the heading for reversed ones."""
-        start = rf"(?ms)^(##+) {id}\b(.*?)(?=^#{{1,3}} |\Z)"
-        if section := re.search(start, self.text):
+    def set_aside(self, id: str, wording: str = "") -> None:
+        """Moves a decision, with all that people wrote in it, under the heading for reversed ones.
+
+        If people have taken the id out of its heading, it is found by `wording`, or else only listed there.
+        """
+        starts = [rf"{id}\b", *([rf"(?={re.escape(wording)} *$)"] if wording else [])]
+        sections = (re.search(rf"(?ms)^##+ {start}(.*?)(?=^#{{1,3}} |\Z)", self._outline) for start in starts)
+        body = (
+            f". {wording}\n\nThis is no longer a decision, even if the text above still states it." if wording else ""
+        )
+        if section := next(filter(None, sections), None):
+            body = self.text[section.start(1) : section.end()].rstrip()
+            body = body if _ITEM_HEADING.match(section[0]) else f". {body}"
             self.text = f"{self.text[: section.start()]}{self.text[section.end() :]}"
+        if body:
             if REVERSED not in self.text.split("\n"):
                 self._insert(f"{REVERSED}\n\nThe design went another way after these were recorded.", len(self.text))
-            body = re.sub(r"(?m)^Amends:", "It was to amend:", section[2].rstrip())
+            body = re.sub(r"(?m)^Amends:", "It was to amend:", body)
             self._insert(f"### Reversed: {id}{body}", len(self.text))
         self._list_items(recorded_ids(self.text) - {id})
         self.note(id, None)
@@ -116,6 +130,11 @@ class Record:
         else:
             return
         self.note(name, fingerprint(paragraph))
+
+    @property
+    def _outline(self) -> str:
+        """The text at the same offsets, in which no line of a code block looks like a heading."""
+        return _CODE_BLOCK.sub(lambda block: block[0].replace("#", " "), self.text)
 
     @property
     def _head(self) -> str:

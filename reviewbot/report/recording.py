@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from urllib.parse import quote
 
+from reviewbot.model.disclosure import DESCRIPTION
 from reviewbot.model.item import Item
 from reviewbot.model.outcome import Outcome
 from reviewbot.report import findings
@@ -20,7 +21,7 @@ from reviewbot.report.decisions import (
     record_title,
     recorded_ids,
 )
-from reviewbot.report.escape import for_sites, plain
+from reviewbot.report.escape import for_sites, inline, plain
 from reviewbot.report.links import Links
 from reviewbot.report.templates import render
 from reviewbot.text import cut
@@ -80,8 +81,7 @@ class RecordChange:
         if not described.isdecimal() or (is_same_chain and int(described) > debates):
             return
         record.note("debates", str(debates))
-        docs = [doc.path for doc in self.outcome.disclosure.material.design if doc.in_repository]
-        addresses = {doc: self.links.file(doc) or _relative(doc, path) for doc in docs}
+        addresses = {doc: self.links.file(doc) or _relative(doc, path) for doc in _design_docs(self.outcome)}
         source = render("decision_source", outcome=self.outcome, confirmation=self.confirmation, docs=addresses)
         record.renew_paragraph("source", for_sites(source))
         if self.outcome.summary:
@@ -110,7 +110,7 @@ def render_decision(item: Item, links: Links, **facts: object) -> str:
 def set_aside_reversed(record: Record, outcome: Outcome) -> None:
     for item in outcome.all_items:
         if item.is_reversed and item.id in recorded_ids(record.text):
-            record.set_aside(item.id)
+            record.set_aside(item.id, for_sites(inline(item.wording or item.title)) if item.recorded else "")
 
 
 def settled(text: str, status: RecordStatus, outcome: Outcome | None) -> str:
@@ -150,6 +150,14 @@ def render_issue(item: Item, confirmation: Confirmation, links: Links) -> tuple[
     """The title and the body. Of all markup, a title shows only code spans, and GitHub links nothing inside one."""
     title = _LINKED_IN_A_TITLE.sub(r"`\g<0>`", plain(item.title).replace("`", ""))
     return title, render("issue", item=item, quotes=findings.shown_quotes(item), confirmation=confirmation, links=links)
+
+
+def _design_docs(outcome: Outcome) -> list[str]:
+    """A check does not read the pull request's own design, so the findings that it took over show where that is."""
+    docs = [doc.path for doc in outcome.disclosure.material.design if doc.in_repository]
+    unread = (item for item in outcome.all_items if not item.breach and outcome.disclosure.material.held_to)
+    quoted = (quote.path for item in unread for quote in item.evidence if quote.role == "design")
+    return list(dict.fromkeys([*(path for path in quoted if path != DESCRIPTION), *docs]))
 
 
 def _wording_of(item: Item) -> str:
