@@ -19,12 +19,18 @@ class UnsafeEditError(Exception):
 
 
 def place_edits(items: list[Item], design: Sequence[StagedFile]) -> None:
-    """Afterwards only agreed items have an edit, and no two edits share a line. The worse item keeps its own."""
+    """Afterwards only agreed items have an edit, and no two edits share a line. The worse item keeps its own.
+
+    An earlier edit to a doc that this debate did not read stays as it is, with the line numbers that it had then.
+    """
     docs = {file.path.removeprefix("./"): file for file in design if file.in_repository and not file.commit}
     placed: list[Edit] = []
     for item in worst_first(items):
         edit, item.edit, item.edit_dropped = item.edit, None, ""
         if edit and item.agreed and item.stands and not item.rejected:
+            if item.carried and edit.first and edit.path.removeprefix("./") not in docs:
+                item.edit = edit
+                continue
             try:
                 item.edit = _placed(edit, docs.get(edit.path.removeprefix("./")), placed)
                 placed.append(item.edit)

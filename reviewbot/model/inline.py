@@ -4,7 +4,7 @@ from typing import Literal
 
 from reviewbot.value import Value
 
-WhyUnread = Literal["edited", "too-long", "too-many", "command", "late"]
+WhyUnread = Literal["edited", "too-long", "too-many", "command", "late", "lost"]
 
 
 class UnreadReply(Value):

@@ -54,6 +54,12 @@ def render_finished(item: Item | None, report_url: str) -> str:
     return render("inline/finished", item=item, report_url=Markdown(report_url), problem=_opening)
 
 
+def render_lost(comment: str) -> str:
+    """The comment on a finding whose report was deleted. It stays, since it is all that is left of the finding."""
+    notice = render("inline/lost")
+    return comment if notice in comment else f"{notice}\n\n{comment}"
+
+
 def render_review(comments: int, suggestions: int, report_url: str) -> str:
     return render("inline/review", comments=comments, suggestions=suggestions, report_url=Markdown(report_url))
 

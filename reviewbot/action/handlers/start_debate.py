@@ -97,7 +97,8 @@ def request_text(
     if len(narrower) > MAX_SUGGESTED_CHARACTERS:
         narrower = "/debate --diff GLOB"
     links, warnings = bot.links(disclosure.material.commit), [text for text in (state.warning, remark) if text]
-    text = render_request(disclosure, links, narrower=narrower, warnings=warnings)
+    can_share_less = disclosure.material.needs_approval
+    text = render_request(disclosure, links, narrower=narrower if can_share_less else "", warnings=warnings)
     if len(text) > room(state):
         files = len(disclosure.material.files)
         cause = f"The request for these {files:,} files does not fit in one comment, so nobody could read it all."

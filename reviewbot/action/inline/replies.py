@@ -6,6 +6,7 @@ from typing import NamedTuple
 from reviewbot.action.bot import Bot
 from reviewbot.action.github.client import GitHubError
 from reviewbot.action.github.reviews import Reply, ReviewThread, edited_replies, list_threads
+from reviewbot.action.rules.items import is_over_authors_limit
 from reviewbot.action.rules.thread import UnknownFactError
 from reviewbot.debate.rulings import MAX_ANSWERS, answer_items
 from reviewbot.model.inline import UnreadReply, WhyUnread
@@ -38,13 +39,18 @@ def subject_of(thread: ReviewThread) -> str:
     return thread.key.partition("/")[0]
 
 
+def is_lost(thread: ReviewThread, outcome: Outcome) -> bool:
+    """Whether its finding was in a report that has been deleted."""
+    return thread.key.startswith("O") and outcome.item(subject_of(thread)) is None
+
+
 def take_replies(bot: Bot, redact: Callable[[str], str]) -> None:
     """Store new replies in the newest report, as `/debate answer` would. Call this before a debate is planned.
 
     The label and `/debate resume` do not call it, so they send only the answers that the request listed.
     """
     posted = bot.thread.newest_report
-    if not (posted and posted.report.outcome.on_lines and not posted.report.folded):
+    if not (posted and posted.report.outcome.on_lines):
         return
     try:
         replies = read_replies(bot, posted.report.outcome, list_threads(bot.conversation.api, bot.pull.number))
@@ -66,10 +72,11 @@ def read_replies(bot: Bot, outcome: Outcome, threads: Sequence[ReviewThread]) ->
     """Those on open findings that are not yet answers. Nothing is said of a stranger's."""
     taken = set(outcome.on_lines.replies_taken if outcome.on_lines else ())
     open_threads = {item.id for item in outcome.items if not item.closed}
+    lost = {subject_of(thread) for thread in threads if is_lost(thread, outcome)}
     counted = [
         NewReply(subject_of(thread), reply, _own_words(reply, thread))
         for thread in threads
-        if subject_of(thread) in open_threads
+        if subject_of(thread) in open_threads or subject_of(thread) in lost
         for reply in thread.replies
         if reply.id in taken or _may_answer(bot, reply)
     ]
@@ -79,8 +86,8 @@ def read_replies(bot: Bot, outcome: Outcome, threads: Sequence[ReviewThread]) ->
     edited = edited_replies(bot.conversation.api, [new.reply for new in fresh])
     found = NewReplies([], [])
     for new in fresh:
-        is_full = len(outcome.answers) + len(found.usable) >= MAX_ANSWERS
-        why = "edited" if new.reply.id in edited else _why_no_answer(new.text) or ("too-many" if is_full else None)
+        why: WhyUnread | None = "lost" if new.item in lost else "edited" if new.reply.id in edited else None
+        why = why or _why_no_answer(new.text) or (None if _has_room(bot, outcome, found.usable, new) else "too-many")
         if why is None:
             found.usable.append(new)
         elif last_word[new.item, new.reply.author] is new:  # otherwise they have already written again
@@ -88,14 +95,25 @@ def read_replies(bot: Bot, outcome: Outcome, threads: Sequence[ReviewThread]) ->
     return found
 
 
+def _has_room(bot: Bot, outcome: Outcome, usable: Sequence[NewReply], new: NewReply) -> bool:
+    """The limits are those of `/debate answer`."""
+    if len(outcome.answers) + len(usable) >= MAX_ANSWERS:
+        return False
+    login = new.reply.author
+    adding = sum(len(other.text) for other in (*usable, new) if other.reply.author == login)
+    return not is_over_authors_limit(outcome, login, adding) or _is_maintainer(bot, login)
+
+
 def _may_answer(bot: Bot, reply: Reply) -> bool:
-    if not reply.by_person or reply.author == bot.pull.author:
-        return reply.by_person
+    return reply.by_person and (reply.author == bot.pull.author or _is_maintainer(bot, reply.author))
+
+
+def _is_maintainer(bot: Bot, login: str) -> bool:
     try:
-        return bot.thread.is_maintainer(reply.author)
+        return bot.thread.is_maintainer(login)
     except UnknownFactError:
-        bot.conversation.look_up_permission(reply.author)
-        return bot.thread.is_maintainer(reply.author)
+        bot.conversation.look_up_permission(login)
+        return bot.thread.is_maintainer(login)
 
 
 def _own_words(reply: Reply, thread: ReviewThread) -> str:

@@ -18,7 +18,7 @@ from reviewbot.action.github.reviews import (
     post_review,
     resolve_threads,
 )
-from reviewbot.action.inline.replies import read_replies, subject_of
+from reviewbot.action.inline.replies import is_lost, read_replies, subject_of
 from reviewbot.action.rules.thread import Posted
 from reviewbot.debate.asking.journal import fingerprint
 from reviewbot.model.details import RefineDetails
@@ -109,7 +109,7 @@ class _Threads:
             mark = _RESOLVED if thread.body.startswith(_RESOLVED) else ""
             return mark + inline.render_finished(subject.item if subject else None, self._url)
         if subject is None:
-            return thread.body
+            return inline.render_lost(thread.body) if is_lost(thread, self._outcome) else thread.body
         return self._text(subject, as_suggestion=self._has_suggestion(thread))
 
     def update(self, state: OnLines) -> None:
@@ -144,7 +144,7 @@ class _Threads:
 
     def _comment(self, key: str, subject: Subject, lines: CommentableLines) -> tuple[LineComment | None, bool]:
         """Also whether it has a suggestion."""
-        edit = subject.edit
+        edit = subject.edit if subject.edit and self._has_current_lines(subject.edit) else None
         if edit and inline.can_be_suggested(edit) and lines.allows(_path(edit), edit.first, edit.last):
             body = self._text(subject, as_suggestion=True)
             return LineComment(f"{key}/{_hash_of_lines(edit)}", _path(edit), edit.first, edit.last, body), True
@@ -167,7 +167,11 @@ class _Threads:
         if edit is None or thread.outdated or not inline.can_be_suggested(edit):
             return False
         is_in_place = thread.place == (self._commit, _path(edit), edit.first, edit.last)
-        return is_in_place or thread.key.endswith(f"/{_hash_of_lines(edit)}")
+        return (is_in_place and self._has_current_lines(edit)) or thread.key.endswith(f"/{_hash_of_lines(edit)}")
+
+    def _has_current_lines(self, edit: Edit) -> bool:
+        """Only if this debate read the edit's doc are its line numbers those of the debated commit."""
+        return any(doc.path == edit.path and not doc.commit for doc in self._outcome.disclosure.material.design)
 
     def _quotes(self, subject: Subject) -> list[Quote]:
         return inline.quotes_to_sit_on(subject.item, self._commit) if subject.item else []

@@ -4,6 +4,7 @@ from reviewbot.action.rules.commands import EDITED, is_authors_right, is_done, m
 from reviewbot.action.rules.steps import ApplyItemCommand, Respond, Step
 from reviewbot.action.rules.thread import RECORD, Comment, Posted, Thread
 from reviewbot.errors import InputError, UsageError
+from reviewbot.model.outcome import Outcome
 from reviewbot.request import ItemCommand
 
 MAX_AUTHORS_CHARACTERS = 100_000
@@ -55,16 +56,19 @@ def _applied(thread: Thread, comment: Comment) -> ApplyItemCommand:
     if comment.created <= posted.first_posted:
         for command in typed:
             _check_that_it_means_the_same(thread, comment, command, posted)
-    if _answered_so_far(posted, comment, typed) > MAX_AUTHORS_CHARACTERS and not thread.is_maintainer(comment.author):
+    adding = sum(len(command.text) * len(command.items) for command in typed)
+    if is_over_authors_limit(posted.report.outcome, comment.author, adding) and not thread.is_maintainer(
+        comment.author
+    ):
         cause = f"The author's answers may take {MAX_AUTHORS_CHARACTERS:,} characters of the report in all."
         raise InputError(cause, "Put the rest in the doc.")
     return ApplyItemCommand(posted, comment, typed)
 
 
-def _answered_so_far(posted: Posted, comment: Comment, typed: tuple[ItemCommand, ...]) -> int:
+def is_over_authors_limit(outcome: Outcome, login: str, adding: int) -> bool:
     """Anybody can be an author, and the report grows by an answer's length for each item that it names."""
-    earlier = [(answer.text, answer.items) for answer in posted.report.outcome.answers if answer.by == comment.author]
-    return sum(len(text) * len(ids) for text, ids in [*earlier, *((each.text, each.items) for each in typed)])
+    so_far = sum(len(answer.text) * len(answer.items) for answer in outcome.answers if answer.by == login)
+    return so_far + adding > MAX_AUTHORS_CHARACTERS
 
 
 def _check_that_it_means_the_same(thread: Thread, comment: Comment, typed: ItemCommand, newest: Posted) -> None:

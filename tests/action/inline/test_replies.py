@@ -110,3 +110,35 @@ def test_a_debate_is_resumed_although_a_reply_came_later(reviewed, thread):
     reviewed.models.script(attack=STANDING)
     assert reviewed.comment("/debate resume").result == (0, "complete")
     assert "afterwards" not in reviewed.models.received and WARM in reviewed.finding("O2")
+
+
+def test_the_authors_replies_and_answers_share_one_limit_of_characters(reviewed, thread, monkeypatch):
+    monkeypatch.setattr("reviewbot.action.rules.items.MAX_AUTHORS_CHARACTERS", 25)
+    reviewed.comment("/debate answer O2 The first.", by="author")
+    for text in ("The second.", "The third."):
+        reviewed.pr.reply("author", thread, text)
+    reviewed.pr.reply("maintainer", thread, WARM)
+    reviewed.comment("/debate")
+    assert [answer.text for answer in reviewed.outcome.answers] == ["The first.", "The second.", WARM]
+    assert [(reply.by, reply.why) for reply in reviewed.outcome.on_lines.unread] == [("author", "too-many")]
+
+
+def test_a_reply_on_a_finding_of_a_deleted_report_is_said_to_be_lost(reviewed, thread):
+    reviewed.pr.reply("author", thread, WARM)
+    reviewed.pr.delete(reviewed.pr.bot_comments[-1])
+    for _ in range(2):
+        assert reviewed.comment("/debate").result == (0, "complete")
+        assert "was not sent" in reviewed.last and WARM not in reviewed.models.received
+        assert thread.body.count("was deleted") == 1 and "Cold start" in thread.body
+    assert reviewed.pr.threads[0].suggestion
+
+
+def test_a_reply_is_sent_if_an_older_report_still_holds_its_finding(reviewed, thread):
+    reviewed.comment("/debate")
+    reviewed.pr.reply("author", thread, WARM)
+    reviewed.pr.delete(reviewed.pr.bot_comments[-1])
+    assert reviewed.comment("/debate").result == (0, "complete") and WARM in reviewed.models.received
+
+
+def test_a_request_for_the_design_alone_offers_no_way_to_share_less(reviewed):
+    assert reviewed.comment("/debate", by="author").result == (0, "requested") and "share less" not in reviewed.last
