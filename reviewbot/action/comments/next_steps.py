@@ -106,7 +106,8 @@ def _worded(steps: Sequence[str], state: DebateState | None, pull: Pull) -> Step
     worded = Steps([], [])
     for step in steps:
         text = render("action/steps", step=step, state=state, report=report, pull=pull, place=place)
-        (worded.small_print if step in _SMALL_PRINT else worded.main).append(" ".join(filter(None, text.split("\n"))))
+        is_rare = step in _SMALL_PRINT or (step == "record-named" and worded.main)
+        (worded.small_print if is_rare else worded.main).append(" ".join(filter(None, text.split("\n"))))
     return worded
 
 
