@@ -39,7 +39,7 @@ def test_a_later_report_knows_what_an_earlier_one_recorded(story):
     assert (
         "write **O4** to this pull request's decision record" in story.next_step and "only the" not in story.next_step
     )
-    for id, cause in [("O1", "already in the decisions log"), ("O2", "`/debate decide O2`"), ("O9", "no item O9")]:
+    for id, cause in [("O1", "already in the decisions log"), ("O2", "`/debate decide O2`"), ("O9", "no finding O9")]:
         story.comment(f"/debate record {id}")
         assert cause in story.last
 

@@ -110,7 +110,7 @@ def test_a_narrowing_after_the_label_needs_a_new_label(debated):
 def test_a_mistyped_narrowing_never_means_all(debated, typed):
     debated.pr.comment("maintainer", f"/debate {typed}")
     assert_refused(debated, debated.label(RECORD), "no findings are chosen")
-    assert "No items were chosen" in debated.said[1]
+    assert "No findings were chosen" in debated.said[1]
     assert_refused(debated, debated.label(RECORD), "no findings are chosen")
 
     debated.pr.comment("maintainer", "/debate record")

@@ -58,7 +58,7 @@ def test_a_change_refuses_it_and_keeps_the_replies(broken):
     assert_refused("push")
     pr.head = head
     broken.hub.commit({CONFIG_PATH: config.replace('"bolt"', '"newcomer"')})
-    assert_refused("has spoken")
+    assert_refused("has already answered")
     broken.hub.commit({CONFIG_PATH: config})
 
     assert broken.comment("/debate resume").result == (0, "complete")
@@ -77,7 +77,7 @@ def test_an_answer_since_waits_for_the_next_debate_and_a_ruling_since_is_named(s
     story.comment("/debate")
     story.comment("/debate dismiss O2")
     assert story.comment("/debate resume").result == (0, "refused")
-    assert "was ruled on" in story.last and "resume" not in story.next_step
+    assert "was settled" in story.last and "resume" not in story.next_step
 
 
 def test_a_later_debate_takes_its_place(broken):

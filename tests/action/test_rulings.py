@@ -85,7 +85,7 @@ def test_bad_input_gets_a_short_reply_and_changes_nothing(debated):
     report = debated.pr.bot_comments[0]
     before = report.body
     for by, command, why in [
-        ("maintainer", "decide O4 O9", "There is no item O9"),
+        ("maintainer", "decide O4 O9", "There is no finding O9"),
         ("author", "decide O2", "Only a maintainer"),
         ("triager", "dismiss O2", "Only a maintainer"),
         ("stranger", "answer O2 No.", "Only a maintainer"),
@@ -120,7 +120,7 @@ def test_an_author_cannot_flood_the_pull_request(debated):
     debated.run()
     debated.comment("/debate dismiss O3", by="author")
 
-    assert len(debated.said) == 5 and "no item O17" in "".join(debated.said)
+    assert len(debated.said) == 5 and "no finding O17" in "".join(debated.said)
 
 
 def test_peoples_text_is_redacted_stays_text_and_goes_to_every_later_debate(debated):

@@ -22,9 +22,9 @@ def test_every_next_step_that_names_a_label_names_the_fallback(story):
 
     bodies = [body for comment in story.pr.bot_comments for body in (*comment.revisions, comment.body)]
     next_steps = list(map(next_step_in, bodies))
-    naming = [text for text in next_steps if "add the label" in text]
+    naming = [text for text in next_steps if "add the label `" in text.lower()]
     assert len(naming) >= 8 and all("`/debate continue`" in text for text in naming)
-    assert not any("If the label" in text for text in next_steps if text not in naming)
+    assert not any("If nothing happens" in text for text in next_steps if text not in naming)
 
 
 @pytest.mark.parametrize("hub", [{}, {"enterprise": True}], indirect=True)

@@ -101,7 +101,7 @@ def test_a_record_takes_the_logs_next_free_number_and_keeps_it(desk):
 
 @pytest.mark.parametrize(
     ("arguments", "advice"),
-    [(["O2", "--yes"], "Choose from O1, O3."), (["01", "--yes"], "not an item id"), ([], "no terminal")],
+    [(["O2", "--yes"], "Choose from O1, O3."), (["01", "--yes"], "not a finding's id"), ([], "no terminal")],
 )
 def test_nothing_unconfirmed_or_disputed_is_recorded(desk, arguments, advice):
     run = desk.run("record", desk.debate().folder, *arguments)

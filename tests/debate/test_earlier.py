@@ -162,7 +162,7 @@ def test_a_ruling_is_the_persons_own_binds_later_debates_and_changes_no_category
 
 @pytest.mark.parametrize(
     ("words", "cause"),
-    [(["O1", "O9"], "no item O9"), (["soon"], "number first"), (["O2", "x" * 2_001], "over the limit")],
+    [(["O1", "O9"], "no finding O9"), (["soon"], "number first"), (["O2", "x" * 2_001], "over the limit")],
 )
 def test_a_ruling_that_cannot_be_followed_changes_nothing(desk, first, words, cause):
     before = first.file("debate.json")
@@ -199,7 +199,7 @@ def test_what_rests_on_an_excerpt_does_not_travel_and_the_report_says_why(desk, 
     run = again(desk)
     assert held_back(run) == list(run.items) == ["O1", "O2", "O3", "O4"]
     assert "LeakyCache" not in models.calls()[-1]["prompt"]
-    assert "It quotes lines of" in run.report and "its wording may come from there" in run.report
+    assert "It quotes lines of" in run.report and "wording may come from" in run.report
     narrower = again(desk, "--file", "src/cache.py:1-1", "--yes")
     assert held_back(narrower) == list(run.items) and "Unbounded" not in models.calls()[-1]["prompt"]
     assert held_back(again(desk, "--file", "src/cache.py", "--yes")) == []

@@ -46,8 +46,8 @@ class History:
     def act(self):
         """Mostly what the bot's comments invite, or few histories would get as far as a record."""
         screen = "".join(comment.body for comment in self.pr.bot_comments)
-        may_share, may_record = "To send exactly this" in screen, "add the label `debate:record`" in screen
-        may_resume = "`/debate resume`, which" in "".join(comment.body for comment in self.pr.bot_comments[-1:])
+        may_share, may_record = "To send exactly" in screen, "the label `debate:record`" in screen
+        may_resume = "Comment `/debate resume`" in "".join(comment.body for comment in self.pr.bot_comments[-1:])
         is_waiting = any(comment.body == "/debate" for comment in self.pr.comments[-1:])
         weights = {
             self.ask: 5 if may_share or may_record else 20,

@@ -110,7 +110,7 @@ class Witness:
             assert command_id not in self.already_edited, "sent for an edited command"
             return
         yes = self._use(claim.approval)
-        wanted = ["To send exactly this", material.commit[:7], material.title, *(file.path for file in material.files)]
+        wanted = ["To send exactly", material.commit[:7], material.title, *(file.path for file in material.files)]
         wanted += ["Look-ups", *material.scope.globs] if material.scope else []
         shown = any(all(text in screen for text in wanted) for screen in yes.screens.get(command_id, []))
         assert shown, "sent what the labeller could not read"

@@ -33,7 +33,7 @@ def test_one_review_puts_each_open_finding_on_its_line(reviewed):
     assert [(t.path, t.first, t.last) for t in (stale, cold, memory)] == [(DOC_PATH, n, n) for n in (5, 6, 7)]
     assert "O1. Entries go stale" in stale.body and "both models agree" in stale.body
     assert "disagree" in cold.body and "The reason for O2." in cold.body and cold.suggestion is None
-    assert f"#issuecomment-{reviewed.pr.bot_comments[0].id})" in memory.body and "the answer to O3" in memory.body
+    assert f"#issuecomment-{reviewed.pr.bot_comments[0].id})" in memory.body and "reply here" in memory.body
     assert "**1 suggestion** (O1)" in reviewed.last
 
     reviewed.pr.apply_suggestions(stale)
