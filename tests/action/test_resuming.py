@@ -58,7 +58,7 @@ def test_a_change_refuses_it_and_keeps_the_replies(broken):
     assert_refused("push")
     pr.head = head
     broken.hub.commit({CONFIG_PATH: config.replace('"bolt"', '"newcomer"')})
-    assert_refused("has already answered")
+    assert_refused("answered through")
     broken.hub.commit({CONFIG_PATH: config})
 
     assert broken.comment("/debate resume").result == (0, "complete")

@@ -60,5 +60,5 @@ def test_with_nothing_set_up_it_is_not_ready_and_names_the_secrets(machine):
     checkup = examine(config(), machine.host())
 
     assert not checkup.ready
-    assert checkup.missing == ["A debate needs models from two vendors, and none is at hand."]
+    assert checkup.missing == ["A debate needs models from two vendors, and none is available."]
     assert "`OPENAI_API_KEY`" in checkup.channels[0].problem and "`ANTHROPIC_API_KEY`" in checkup.channels[1].problem

@@ -94,13 +94,13 @@ def test_only_the_routes_that_were_approved_are_tried(machine):
 
 
 def test_when_a_side_has_nobody_left_the_error_gives_each_cause(machine):
-    with pytest.raises(DebateError, match=r"only acme is at hand\. `blue` was refused: 401 Unauthorized"):
+    with pytest.raises(DebateError, match=r"only acme is available\. `blue` was refused: 401 Unauthorized"):
         cast_of(machine, vendor("red", "acme"), vendor("blue", "bolt", REFUSED))
 
 
 def test_one_vendor_may_take_every_role_only_when_asked(machine):
     assert cast_of(machine, vendor("red", "acme"), one_vendor=True) == (["red"] * 3, {})
-    assert "only acme is at hand" in refusal(machine, vendor("red", "acme"), vendor("blue", " Acme"))
+    assert "only acme is available" in refusal(machine, vendor("red", "acme"), vendor("blue", " Acme"))
 
 
 def test_with_one_key_the_action_names_the_secrets_that_would_add_a_vendor(machine):
@@ -108,7 +108,7 @@ def test_with_one_key_the_action_names_the_secrets_that_would_add_a_vendor(machi
 
     said = refusal(machine)
 
-    assert "only openai is at hand" in said and "OPENAI_API_KEY" not in said
+    assert "only openai is available" in said and "OPENAI_API_KEY" not in said
     assert all(f"`{maker}_API_KEY`" in said for maker in ("ANTHROPIC", "GEMINI", "XAI"))
 
 
@@ -155,7 +155,7 @@ def test_a_routers_vendor_follows_its_model_whatever_it_is_called(machine):
     machine.environment |= {"ANTHROPIC_API_KEY": "dummy", "GITHUB_TOKEN": "workflow"}
     router = table("copilot", model="claude-sonnet-5", vendor="github")
 
-    assert "only anthropic is at hand" in refusal(machine, roles(attacker="copilot", defender="claude"), router)
+    assert "only anthropic is available" in refusal(machine, roles(attacker="copilot", defender="claude"), router)
     with pytest.raises(ConfigError, match=r"`channels\.copilot\.vendor`"):
         names(machine, table("copilot", model="auto"))
 

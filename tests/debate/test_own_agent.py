@@ -40,7 +40,7 @@ def test_the_attack_runs_then_the_agent_answers_and_its_note_is_its_own_word(pro
 
     run = reply(project, json.dumps(defence(ruling(), note=f"I measured 97% with {TOKEN}.")).encode("utf-16"))
     assert (run.code, run.categories, models.steps) == (0, {"O1": "consensus"}, ["attack", "final", "judge"])
-    assert "own word, which code did not check:** I measured 97%" in run.report
+    assert "not checked by reviewbot:** I measured 97%" in run.report
     assert TOKEN not in models.received + run.file("journal.jsonl")
     assert not (run.folder / "your-turn.md").exists()
 

@@ -45,7 +45,7 @@ def test_binding_records_go_with_those_that_name_a_changed_file_first_and_amendm
 
     assert sent(run, "record") == ["docs/adr/0002-profiles.md", "docs/adr/0004-names.md", "docs/adr/0001-mail.md"]
     assert 'It amends ["docs/adr/0002-profiles.md"]' in models.received and "A replaced rule" not in models.received
-    assert "not held to 1 other record" in run.report and not sent(run, "brief")
+    assert "1 other record" in run.report and not sent(run, "brief")
 
 
 @pytest.mark.parametrize("flags", [[], ["--diff", "src/"]])

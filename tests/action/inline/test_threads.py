@@ -76,7 +76,7 @@ def test_a_line_outside_the_diff_costs_only_its_own_comment(hub, models):
 
     (thread,) = story.pr.threads
     assert (thread.last, thread.suggestion) == (29, None) and f"+{HOURLY}" in thread.body
-    assert "O1 and O3 have no comments" in story.last and f"+{HOURLY}" in story.last
+    assert "O1 and O3 have no line comments" in story.last and f"+{HOURLY}" in story.last
 
 
 def test_a_finding_that_quotes_only_code_sits_on_the_code(story):
@@ -188,7 +188,7 @@ def test_refine_offers_its_changes_and_a_later_rewrite_retires_them(story):
     story.models.script(REFINE, draft=[draft(revised)])
     story.comment("/debate --mode refine")
     changes = [thread for thread in story.pr.threads if thread.suggestion]
-    assert len(changes) == 2 and "**2 suggestions** wait" in story.last
+    assert len(changes) == 2 and "**2 suggestions**" in story.last
 
     story.pr.apply_suggestions(changes[1])
     assert head_doc(story) == DOC.replace(NEVER, HOURLY)

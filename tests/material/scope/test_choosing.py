@@ -218,7 +218,7 @@ def test_a_file_edited_after_the_offer_is_not_served(checkout):
     checkout.write({"tests/test_cache.py": "assert not TTL\n"})
     assert served(ask(library, "search", "TTL")) == {"tests/test_cache.py": "1 | assert TTL"}
     assert served(ask(library, "read", "run.bat")) == {"run.bat": "1 | echo"}
-    assert library.map().endswith("Left out, as they changed after the scope was offered: 1.")
+    assert library.map().endswith("Left out, as they changed after the request was made: 1.")
 
 
 def test_a_resumed_debate_does_not_see_new_untracked_files(checkout):
