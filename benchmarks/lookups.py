@@ -1,5 +1,6 @@
 """Measures look-ups against `git grep`, and how they grow with the files. Run `python -m benchmarks.lookups`."""
 
+import gc
 import json
 import os
 import resource
@@ -62,6 +63,7 @@ def made_up(folder, count):
 
 def look(folder):
     """All that `--lookup` adds to a debate, which has scanned its doc by then. It runs in a process of its own."""
+    gc.set_threshold(250_000)  # as the command line does
     config = Config()
     redactor = Redactor(config.redaction)
     design = StagedFile(path="design.md", kind="brief", lines=[Line(1, redactor.redact(DESIGN).text)])

@@ -66,6 +66,7 @@ class Steps(NamedTuple):
 
     main: list[str]
     small_print: list[str]
+    is_merged: bool = False  # the author can then change nothing here
 
 
 class Todo(NamedTuple):

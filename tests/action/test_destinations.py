@@ -159,3 +159,20 @@ def test_the_record_avoids_the_pull_requests_own_number(hub, models, added_later
     assert hub.file("doc/adr/0010-cache-user-profiles.md") == "# 10. By the author\n"
     assert hub.file("doc/adr/0011-cache-user-profiles.md").startswith("# 11. Cache user profiles")
     assert "Accepted" in hub.file("doc/adr/0011-cache-user-profiles.md")
+
+
+def test_after_the_merge_the_author_is_not_asked_to_push(debated):
+    debated.comment("/debate decide O2 Entries expire after a day.")
+    debated.label(RECORD)
+    assert "When you have pushed" in debated.pr.bot_comments[-1].body
+    debated.pr.merge()
+    debated.run()
+    report = debated.pr.bot_comments[-1].body
+    assert "When you have pushed" not in report and "before this is merged" not in report
+
+
+def test_a_finding_that_a_person_has_decided_is_not_called_open(debated):
+    revise(debated, "Entries never expire. They are small.", O2="standing")
+    assert "still open" in debated.finding("O2")
+    debated.comment("/debate decide O2 Entries expire after a day.")
+    assert "still open" not in debated.finding("O2")

@@ -35,7 +35,7 @@ def written(item, existing=None, confirmation=AT_A_TERMINAL, **fields):
 
 def test_a_record_states_the_design_links_it_and_gives_one_reason():
     assert written(argued("consensus")).partition("## Context and Problem Statement\n\n")[2] == (
-        "**Summary:** Reads are slow. Cache them.\n\n"
+        "**Summary:** Reads are slow. Cache them. (Where a decision below differs from this, the decision holds.)\n\n"
         "The design is in [`docs/cache.md`](../cache.md). Models debated it on 2026-03-04, and a person confirmed "
         "each decision. Nothing was run or tested.\n\n"
         "## Decision Outcome\n\n"

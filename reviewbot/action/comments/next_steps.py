@@ -36,8 +36,8 @@ def steps_for_reply(thread: Thread, label: str = "", *, may_resume: bool = True)
     }
     for name, posted in waiting.items():
         if posted:
-            main, small_print = steps_for(posted.state, pull)
-            return Steps([f"Read [{name}]({pull.link(posted.comment.id)}).", *main], small_print)
+            steps = steps_for(posted.state, pull)
+            return steps._replace(main=[f"Read [{name}]({pull.link(posted.comment.id)}).", *steps.main])
     last = thread.debates[-1].state if thread.debates else None
     if label == SHARE and last and last.status in ("requested", "superseded"):
         return _worded(["ask-again"], last, pull)
@@ -103,7 +103,7 @@ def _worded(steps: Sequence[str], state: DebateState | None, pull: Pull) -> Step
     steps = [*steps, *(["label-may-not-run"] if pull.label_starts_run and _NAME_A_LABEL & set(steps) else [])]
     report = state.report if state else None
     place = _place(report, pull) if report else ""
-    worded = Steps([], [])
+    worded = Steps([], [], pull.merged)
     for step in steps:
         text = render("action/steps", step=step, state=state, report=report, pull=pull, place=place)
         is_rare = step in _SMALL_PRINT or (step == "record-named" and worded.main)

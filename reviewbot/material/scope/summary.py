@@ -23,7 +23,7 @@ def log_folders(files: Mapping[str, ScopeFile], logs: Collection[str]) -> list[s
 def narrower(files: Mapping[str, ScopeFile], design: Sequence[StagedFile]) -> list[str]:
     """Where the code under debate is: the folders that the design names, or else that changed, or else the largest."""
     paths = {plain(name): file for name, file in files.items() if not file.is_record}
-    source = [path for path in paths if "/" in path and tier(path) == Tier.SOURCE]
+    source = [path for path in paths if "/" in path and path[0] != "." and tier(path) == Tier.SOURCE]
     changed = Counter(posixpath.dirname(path) for path in source if paths[path].is_changed)
     largest = Counter(path.partition("/")[0] for path in source)
     named = named_folders(paths, design)[:_MOST_NAMED]

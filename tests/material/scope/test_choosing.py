@@ -261,6 +261,7 @@ def test_the_records_of_every_log_are_offered(project):
 )
 def test_a_narrower_scope_keeps_the_code_under_debate(checkout, text, expected):
     more = ["lib/store/a.py", *(f"lib/part{n}/a.py" for n in range(6)), *(f"tests/test_{n}.py" for n in range(20))]
+    more += [f".github/workflows/{n}.yml" for n in range(20)]
     checkout.change(CODE | dict.fromkeys(more, "x\n"), {DOC: f"# Cache\n\n{text}\n"})
     assert offered(checkout, staged=checkout.gather().files).scope.narrower == expected
 
