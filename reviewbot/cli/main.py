@@ -66,7 +66,7 @@ def build_parser() -> Parser:
     track = command("track", "make findings follow-ups, to be done later")
     apply = command("apply", "show the edits that both models agreed on, and make them in the design")
     record = command("record", "confirm each decision, and write it to the decisions log")
-    decisions = command("decisions", "list the decisions log: our records and hand-written ones")
+    decisions = command("decisions", "list the records in the decisions log, whoever wrote them")
     demo = command("demo", "take a bundled example through the real pipeline, with recorded replies and no key")
     doctor = command("doctor", "check which channels are installed, signed in and answering")
     init = command("init", "write the workflow and a commented configuration")
