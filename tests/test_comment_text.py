@@ -4,17 +4,17 @@ import random
 
 import pytest
 
-from reviewbot.comment_text import command_lines
-from reviewbot.errors import UsageError
-from reviewbot.request import (
+from reviewbot.comment_commands import (
     COMMENT_USAGE,
     ItemCommand,
     ItemCommandError,
     KeywordError,
     NarrowingError,
-    Request,
     parse_commands,
 )
+from reviewbot.comment_text import command_lines
+from reviewbot.errors import UsageError
+from reviewbot.request import Request
 
 HIDDEN = "***@***.***"
 ANSWERED = "Please rule on this.\n/debate dismiss O9\n/debate"

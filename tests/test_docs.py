@@ -12,8 +12,9 @@ from markdown_it import MarkdownIt
 
 from reviewbot import config
 from reviewbot.cli.main import build_parser
+from reviewbot.comment_commands import KEYWORDS, VERBS, parse_comment, parse_item_command
 from reviewbot.errors import UsageError
-from reviewbot.request import KEYWORDS, MODES, VERBS, build_request, parse_comment, parse_item_command
+from reviewbot.request import MODES, build_request
 from tests.support.rendering import Page
 
 ROOT = Path(__file__).parents[1]

@@ -4,19 +4,18 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from reviewbot.errors import UsageError
-from reviewbot.material.selection import FileRange, Selection
-from reviewbot.request import (
+from reviewbot.comment_commands import (
     Command,
     ItemCommand,
     Keyword,
     Narrow,
     NarrowingError,
-    Request,
-    comment_for,
     parse_commands,
     parse_comment,
 )
+from reviewbot.errors import UsageError
+from reviewbot.material.selection import FileRange, Selection
+from reviewbot.request import Request, comment_for
 
 
 @pytest.mark.parametrize(

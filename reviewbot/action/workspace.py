@@ -17,6 +17,7 @@ from reviewbot.action.rules.thread import Pull
 from reviewbot.channels.checkup import Checkup
 from reviewbot.channels.host import Host
 from reviewbot.channels.roles import Cast
+from reviewbot.comment_commands import parse_comment
 from reviewbot.config import CONFIG_PATH, Config, parse_config
 from reviewbot.debate.asking.journal import Journal
 from reviewbot.debate.events import Listener
@@ -29,7 +30,7 @@ from reviewbot.material.sources import Commits
 from reviewbot.model.disclosure import Disclosure, Material
 from reviewbot.model.item import Item
 from reviewbot.model.outcome import History, Outcome
-from reviewbot.request import Request, parse_comment
+from reviewbot.request import Request
 from reviewbot.route import Route
 
 T = TypeVar("T")

@@ -11,9 +11,10 @@ from importlib import import_module
 from pathlib import Path
 
 from reviewbot import __version__
+from reviewbot.comment_commands import VERBS
 from reviewbot.errors import ReviewbotError
 from reviewbot.report.escape import plain
-from reviewbot.request import MODES, VERBS, Parser, add_request_arguments
+from reviewbot.request import MODES, Parser, add_request_arguments
 
 
 def start() -> int:

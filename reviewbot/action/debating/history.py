@@ -1,10 +1,11 @@
 """What a new debate on this pull request takes over from the earlier ones."""
 
 from reviewbot.action.rules.thread import Posted, Thread
+from reviewbot.comment_commands import parse_comment
 from reviewbot.errors import InputError
 from reviewbot.model.disclosure import NOTE, Material
 from reviewbot.model.outcome import History
-from reviewbot.request import Request, parse_comment
+from reviewbot.request import Request
 
 
 def history_of(thread: Thread, resuming: Posted | None = None) -> History:

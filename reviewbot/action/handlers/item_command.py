@@ -8,10 +8,10 @@ from reviewbot.action.handlers.respond import respond
 from reviewbot.action.rules.steps import ApplyItemCommand, Respond
 from reviewbot.action.rules.thread import Comment
 from reviewbot.action.workspace import Workspace
+from reviewbot.comment_commands import ItemCommand
 from reviewbot.debate.rulings import KIND_OF_VERB, answer_items, close_items
 from reviewbot.errors import InputError
 from reviewbot.model.item import Closure, ItemAnswer
-from reviewbot.request import ItemCommand
 
 
 def apply(bot: Bot, workspace: Workspace, step: ApplyItemCommand) -> None:

@@ -3,9 +3,9 @@
 from reviewbot.action.bot import Bot
 from reviewbot.action.comments.state import Act, DebateState, Status
 from reviewbot.action.rules.steps import RefuseCommand
+from reviewbot.comment_commands import COMMENT_USAGE
 from reviewbot.errors import InputError, ReviewbotError, UsageError
 from reviewbot.report.templates import render
-from reviewbot.request import COMMENT_USAGE
 
 
 def end_unstarted(bot: Bot, step: RefuseCommand) -> None:

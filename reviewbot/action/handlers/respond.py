@@ -7,9 +7,9 @@ from reviewbot.action.rules.deleted import what_is_unreadable
 from reviewbot.action.rules.steps import Respond
 from reviewbot.action.rules.thread import Comment, Thread
 from reviewbot.channels.checkup import Checkup
+from reviewbot.comment_commands import COMMENT_USAGE
 from reviewbot.report.status import render_checkup
 from reviewbot.report.templates import Markdown, render
-from reviewbot.request import COMMENT_USAGE
 
 MAX_REFUSALS = 3
 

@@ -8,11 +8,12 @@ from reviewbot.action.github.client import GitHubError
 from reviewbot.action.github.reviews import Reply, ReviewThread, edited_replies, list_threads
 from reviewbot.action.rules.items import is_over_authors_limit
 from reviewbot.action.rules.thread import UnknownFactError
+from reviewbot.comment_commands import ItemCommand, parse_commands
 from reviewbot.debate.rulings import MAX_ANSWERS, answer_items
 from reviewbot.model.inline import UnreadReply, WhyUnread
 from reviewbot.model.item import ItemAnswer
 from reviewbot.model.outcome import Outcome
-from reviewbot.request import MAX_TYPED_CHARACTERS, ItemCommand, parse_commands
+from reviewbot.request import MAX_TYPED_CHARACTERS
 from reviewbot.text import visible
 
 

@@ -4,9 +4,9 @@ from reviewbot.action.comments.state import Report
 from reviewbot.action.rules.commands import newest_unanswered
 from reviewbot.action.rules.steps import ApplyChoice, Respond, Step
 from reviewbot.action.rules.thread import Comment, Posted, Thread
+from reviewbot.comment_commands import Narrow
 from reviewbot.errors import InputError, UsageError
 from reviewbot.model.item import Status
-from reviewbot.request import Narrow
 
 
 def due(thread: Thread) -> Step | None:

@@ -6,8 +6,9 @@ from reviewbot.action.comments.state import CommandKind
 from reviewbot.action.rules import deleted
 from reviewbot.action.rules.steps import Acknowledge, RefuseCommand, Respond, Resume, Start, Step, Supersede
 from reviewbot.action.rules.thread import BOT, Comment, Thread
+from reviewbot.comment_commands import parse_commands
 from reviewbot.errors import InputError, UsageError
-from reviewbot.request import Request, parse_commands
+from reviewbot.request import Request
 
 MAX_AGE = timedelta(hours=24)
 EDITED = (

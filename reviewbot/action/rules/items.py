@@ -3,9 +3,9 @@
 from reviewbot.action.rules.commands import EDITED, is_authors_right, is_done, may_give, newest_unanswered, told_no
 from reviewbot.action.rules.steps import ApplyItemCommand, Respond, Step
 from reviewbot.action.rules.thread import RECORD, Comment, Posted, Thread
+from reviewbot.comment_commands import ItemCommand
 from reviewbot.errors import InputError, UsageError
 from reviewbot.model.outcome import Outcome
-from reviewbot.request import ItemCommand
 
 MAX_AUTHORS_CHARACTERS = 100_000
 _DEBATE_AGAIN = "Debate the design again; its findings keep their ids."

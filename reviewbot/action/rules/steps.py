@@ -5,8 +5,9 @@ from typing import Literal
 
 from reviewbot.action.comments.state import Act, CommandKind
 from reviewbot.action.rules.thread import Comment, Label, Posted
+from reviewbot.comment_commands import ItemCommand
 from reviewbot.errors import InputError, ReviewbotError
-from reviewbot.request import ItemCommand, Request
+from reviewbot.request import Request
 
 Reason = Literal[
     "not-maintainer",

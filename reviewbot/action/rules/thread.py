@@ -8,8 +8,7 @@ from typing import NamedTuple
 
 from reviewbot.action.comments.markers import Page, page_in, part_in, parts_listed, unseal
 from reviewbot.action.comments.state import Act, BotReply, CommandKind, DebateState, Report, Stage, StagedRequest
-from reviewbot.errors import UsageError
-from reviewbot.request import (
+from reviewbot.comment_commands import (
     Command,
     ItemCommand,
     ItemCommandError,
@@ -19,6 +18,7 @@ from reviewbot.request import (
     NarrowingError,
     parse_commands,
 )
+from reviewbot.errors import UsageError
 
 BOT = "github-actions[bot]"
 SHARE, RECORD = "debate:share", "debate:record"

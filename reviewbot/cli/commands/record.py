@@ -9,6 +9,7 @@ from reviewbot.cli.open_items import ask_for_ruling
 from reviewbot.cli.output import load_outcome, save_outcome, stored_in
 from reviewbot.cli.project import open_setting, user_name
 from reviewbot.cli.terminal import Terminal
+from reviewbot.comment_commands import parse_items
 from reviewbot.debate.rulings import close_items
 from reviewbot.errors import InputError
 from reviewbot.material.git import project_root
@@ -17,7 +18,6 @@ from reviewbot.model.outcome import Outcome
 from reviewbot.report.links import Links
 from reviewbot.report.recording import render_decision
 from reviewbot.report.templates import render
-from reviewbot.request import parse_items
 
 _NOTHING = "Nothing was recorded."
 _HOW_TO_DECIDE = "To record an open finding, first settle it with `reviewbot decide`."

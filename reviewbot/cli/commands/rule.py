@@ -10,11 +10,11 @@ from reviewbot.cli.local_log import log_file, mark_recorded, read_record
 from reviewbot.cli.output import as_typed, claim, load_outcome, save_outcome
 from reviewbot.cli.project import open_setting, user_name
 from reviewbot.cli.terminal import Terminal
+from reviewbot.comment_commands import parse_item_command
 from reviewbot.debate.rulings import KIND_OF_VERB, close_items
 from reviewbot.material.git import project_root
 from reviewbot.model.item import Closure
 from reviewbot.report.debate import render_screen
-from reviewbot.request import parse_item_command
 
 
 def main(arguments: argparse.Namespace) -> int:

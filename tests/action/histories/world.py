@@ -10,6 +10,7 @@ from reviewbot.action.comments.state import StagedRequest
 from reviewbot.action.github.client import Api, GitHubError
 from reviewbot.action.job import Job, Trigger
 from reviewbot.channels.roles import Cast
+from reviewbot.comment_commands import parse_comment
 from reviewbot.config import ROLES, Config
 from reviewbot.debate.asking.journal import JournalEntry
 from reviewbot.debate.events import Served
@@ -18,7 +19,7 @@ from reviewbot.model.disclosure import Disclosure, Line, Material, Scope, Staged
 from reviewbot.model.item import Item, Recheck, Ruled, Voice
 from reviewbot.model.outcome import Failure, Outcome
 from reviewbot.model.quote import Quote
-from reviewbot.request import comment_for, parse_comment
+from reviewbot.request import comment_for
 from reviewbot.route import Route
 from tests.support.github.hub import Hub
 from tests.support.github.pull import BOT
