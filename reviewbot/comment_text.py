@@ -11,7 +11,7 @@ from typing import NamedTuple
 _COMMAND = re.compile(r" {0,3}/debate(?:\s+|$)", re.IGNORECASE)
 # After a list mark, a tick box, a heading mark, emphasis or a mention. In backticks or a quote it is only talked of.
 _MISPLACED = re.compile(
-    r"[ \t]*+(?:(?:[-*+•–]|\d{1,3}[.)]|\[[ xX]\]|#|_|@[\w\[\]-]++[,:]?)[ \t]*+){1,8}+/debate(?:[\s*_]+|$)",
+    r"[ \t]*+(?>(?:(?:[-*+•–]|\d{1,3}[.)]|\[[ xX]\]|#|_|@[\w\[\]-]++[,:]?)[ \t]*+){1,8})/debate(?:[\s*_]+|$)",
     re.IGNORECASE,
 )
 _LONGEST_MAIL_LINE = 300  # no pattern below is tried on more of a line than this

@@ -30,7 +30,7 @@ def test_one_bad_ruling_stops_the_others_of_its_comment(story):
     story.comment("/debate")
 
     assert story.comment("/debate decide O2\n/debate dismiss O9").result == (0, "refused")
-    assert "None of the rulings" in story.last and not closures(story)
+    assert "No finding was changed" in story.last and not closures(story)
 
 
 def test_an_authors_answer_counts_beside_a_ruling_that_is_not_theirs_to_give(story):

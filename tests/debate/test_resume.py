@@ -147,7 +147,7 @@ def edit(path, old, new):
     [
         (lambda desk, path: desk.write({DOC_PATH: DOC + "More.\n"}), "has changed"),
         (lambda desk, path: desk.configure('guidance = "Be kind."'), "has changed"),
-        (lambda desk, path: edit(desk.root / CONFIG, '"bolt"', '"dyne"'), "The defender has spoken"),
+        (lambda desk, path: edit(desk.root / CONFIG, '"bolt"', '"dyne"'), "The defender has answered"),
         (lambda desk, path: desk.models.script({"red:probe": [CRASH]}), "`red` failed"),
         (lambda desk, path: edit(path, '"step": "defence"', '"step": defence'), "damaged at line 5"),
         (lambda desk, path: edit(path, '"review"', '"reviw"'), "damaged at line 1"),

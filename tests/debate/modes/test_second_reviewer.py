@@ -106,7 +106,7 @@ def test_repeats_of_settled_items_do_not_count_towards_the_cap(desk, models):
     models.script(attack=[attack(*raised)], defence=[defence(ruling("O2"), ruling("O3"))], final=[AGREE])
     run = desk.debate("--after", desk.out)
 
-    assert titles(run) == ["New 0", "New 1", "Entries go stale"] and "1 over the cap" in run.report
+    assert titles(run) == ["New 0", "New 1", "Entries go stale"] and "1 over the limit" in run.report
 
 
 def test_the_cap_is_twelve(desk, models):

@@ -35,7 +35,7 @@ def test_only_what_the_design_names_without_doubt_is_looked_up(text, expected):
 
 
 def test_a_long_file_is_only_named():
-    assert looked_up(holding(CODE), "See src/long.py") == ("src/long.py, lines 1-900 (not shown)", [])
+    assert looked_up(holding(CODE), "See src/long.py") == ("src/long.py, lines 1-900 (not shown whole)", [])
 
 
 @pytest.mark.parametrize("room", [250, 1_000, 15_000])
