@@ -40,6 +40,10 @@ def ask_for_ruling(item: Item, by: str, redactor: Redactor, terminal: Terminal) 
                 terminal.note(f"{item.id}. {text}")
                 if terminal.agrees(f"Record {item.id} in these words?"):
                     return Closure(kind="decided", by=by, on=today, text=text)
+            case "write":
+                terminal.note("You wrote nothing.")
+            case _:
+                terminal.note(f"Type one of these letters: {', '.join(choice[0] for choice in choices)}.")
 
 
 def _words(question: str, redactor: Redactor, terminal: Terminal) -> str:

@@ -61,6 +61,12 @@ def agreed_without_proof(outcome: Outcome) -> list[Item]:
     return [item for item in unresolved if item.status in (Status.AGREED, Status.QUOTE_NOT_FOUND)]
 
 
+def open_for_the_record(outcome: Outcome) -> list[Item]:
+    """The open items that `reviewbot record` asks a person to rule on, unless it is given ids."""
+    waiting = (item for item in outcome.items if not (item.eligible or item.recorded or item.follow_up))
+    return [item for item in waiting if item.goes_to != "pr" and group_of(item) in IN_VIEW]
+
+
 class Steps(NamedTuple):
     """What a maintainer can do on a pull request, in Markdown, with one line for each step."""
 

@@ -31,6 +31,19 @@ def test_a_person_confirms_item_by_item(desk):
     assert "The decision on O3." in desk.log and "The decision on O1." not in desk.log
 
 
+def test_a_folded_finding_is_not_asked_about_and_the_hint_names_those_that_are(desk, models):
+    rulings = [ruling("O1"), ruling("O2", "reject"), ruling("O3", evidence="reasoned", minor=True)]
+    models.script(defence=[defence(*rulings, ruling("O4", evidence="reasoned"))])
+    debate = desk.debate()
+    assert "records O1, and asks about O2 and O4." in debate.out
+
+    screen = desk.sit_down("record", debate.folder)
+    screen.answer("Record O1?", "n")
+    screen.answer("Your decision on O2", "s")
+    screen.answer("Your decision on O4", "s")
+    assert screen.finish() == 0
+
+
 def stored_items(folder):
     return {item["id"]: item for item in json.loads((folder / "debate.json").read_text())["items"]}
 
@@ -39,6 +52,7 @@ def test_a_person_rules_on_the_open_items(desk):
     folder, key = desk.debate().folder, "ghp_" + "Zq7x" * 3 + "9fK2mW4vB8nR1tY6cH3jD5sL"
     screen = desk.sit_down("record", folder, "O2", "O4")
     screen.answer("Your decision on O2", "yes")
+    screen.wait_for("Type one of these letters: a, w, t, d, s.")
     screen.answer("Your decision on O2", "w")
     screen.answer("Your decision:", f"Evict {{id}} with {key} for @octocat.")
     screen.answer("in these words?", "y")

@@ -24,7 +24,7 @@ def test_it_writes_both_files_and_says_what_is_left(tmp_path):
     assert parse_config((tmp_path / CONFIG_PATH).read_bytes()).model_dump() == Config().model_dump()
     secrets = re.findall(r"secrets\.(\w+)", (tmp_path / WORKFLOW_PATH).read_text())
     assert secrets == re.findall(r"gh secret set (\w+)", said) == ["OPENAI_API_KEY", "ANTHROPIC_API_KEY"]
-    assert "Merge the workflow into the default branch first" in said
+    assert "Merge the workflow into the default branch first" in said and "`/debate doctor`" in said
     assert PINNED not in said
 
 

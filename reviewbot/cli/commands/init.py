@@ -19,6 +19,7 @@ _ADD_SECRETS = (
     "     gh secret set ANTHROPIC_API_KEY"
 )
 _MERGE_FIRST = "Merge the workflow into the default branch first: GitHub runs comment workflows only from there."
+_DOCTOR = "Comment `/debate doctor` on any pull request to see which models answer."
 _DEBATE = "Comment `/debate` on a pull request that changes a design doc."
 _SET_AUTO = f'Set `auto = "--diff --lookup"` in `{CONFIG_PATH}`, above its first `[table]`.'
 _EVENTS = "types: [labeled, closed]"
@@ -46,8 +47,9 @@ def init(folder: Path, action: str | None, *, auto: bool = False) -> str:
         done[0] = f"Updated {root / WORKFLOW_PATH}: it now also runs when a pull request opens or leaves draft"
     if auto and CONFIG_PATH not in created and not _offers_debates(config):
         config_advice.append(_SET_AUTO)
-    steps = [*(_pinning_advice(action) if WORKFLOW_PATH in created else []), _ADD_SECRETS, _MERGE_FIRST, _DEBATE]
-    steps = [*config_advice, *missing_events_advice(root, config), *steps]
+    pinning = _pinning_advice(action) if WORKFLOW_PATH in created else []
+    steps = [*config_advice, *missing_events_advice(root, config), *pinning]
+    steps += [_ADD_SECRETS, _MERGE_FIRST, _DOCTOR, _DEBATE]
     if named and WORKFLOW_PATH not in created:
         steps.insert(0, f"The workflow was kept, so set its two `uses:` lines to `{named}` by hand.")
     return "\n".join([*done, "", "Next:", *(f"{number}. {step}" for number, step in enumerate(steps, 1))])

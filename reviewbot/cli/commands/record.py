@@ -15,6 +15,7 @@ from reviewbot.errors import InputError
 from reviewbot.material.git import project_root
 from reviewbot.model.item import FollowUp, Item
 from reviewbot.model.outcome import Outcome
+from reviewbot.report.findings import open_for_the_record
 from reviewbot.report.links import Links
 from reviewbot.report.recording import render_decision
 from reviewbot.report.templates import render
@@ -96,7 +97,7 @@ def _save_marks(folder: Path | None, record: str, terminal: Terminal) -> None:
 
 
 def _on_offer(outcome: Outcome, named: Sequence[str], may_rule: bool) -> tuple[list[Item], list[Item]]:
-    """The items to confirm, and the open ones to rule on. A correction is offered only if it is named."""
+    """The items to confirm, and the open ones to rule on. A correction or a folded item is offered only by name."""
     settled = [item for item in outcome.all_items if item.eligible and (item.closed or not outcome.self_review)]
     ready = [item.id for item in settled if item.may_be_logged]
     recorded = [item.id for item in outcome.all_items if item.recorded]
@@ -109,7 +110,7 @@ def _on_offer(outcome: Outcome, named: Sequence[str], may_rule: bool) -> tuple[l
         raise InputError(cause, f"Choose from {', '.join(ready)}. {_HOW_TO_DECIDE}" if ready else _HOW_TO_DECIDE)
     if named:
         return [item for item in settled if item.id in named], [item for item in still_open if item.id in named]
-    return [item for item in settled if item.proposed], [item for item in still_open if item.goes_to != "pr"]
+    return [item for item in settled if item.proposed], open_for_the_record(outcome) if may_rule else []
 
 
 def _why_nothing(outcome: Outcome) -> str:
