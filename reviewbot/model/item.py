@@ -247,9 +247,15 @@ class Item(Value):
 
     @property
     def blocks(self) -> bool:
-        """Whether it should be fixed before merging. One whose fault is disputed waits for a person's ruling."""
+        """Whether it should be fixed before merging. If the models disagree on that, it waits for a person's ruling."""
         is_set_aside = self.minor or self.older or self.status in (Status.FAULT_DISPUTED, Status.TRACKED)
-        return self.stands and self.is_severe and not is_set_aside
+        return self.stands and self.is_severe and not (is_set_aside or self.blocking_is_disputed)
+
+    @property
+    def blocking_is_disputed(self) -> bool:
+        """The side that raised it holds that it must be fixed before merging, and the other ruled that it can wait."""
+        can_wait = self.ruled is not None and self.ruled.severity is Severity.LOW and not self.rejected
+        return self.is_severe and can_wait and self.status in (Status.FIX_DISPUTED, Status.NEEDS_FACT)
 
     @property
     def fault_is_agreed(self) -> bool:

@@ -170,6 +170,32 @@ def test_the_defenders_milder_verdict_counts_only_if_the_attacker_agrees(desk, s
 
 
 @pytest.mark.parametrize(
+    ("verdict", "said", "blocks"),
+    [("ship", "dispute", False), ("ship", "no-evidence", False), ("defer", "dispute", True), (None, "dispute", True)],
+)
+def test_a_finding_does_not_block_on_the_attackers_word_against_the_defenders(desk, verdict, said, blocks):
+    run = review(desk, ruled=ruling(verdict=verdict), positions=final(O1=said)["positions"])
+
+    assert groups(run) == {"O1": "blocking" if blocks else "other"}
+    assert ("Only the attacker would fix it before merging." in run.finding("O1")) != blocks
+    assert Todo.of(run.outcome).to_rule == ["O1"] * (said == "dispute")
+
+
+def test_a_maintainer_who_upholds_such_a_finding_makes_it_block(desk):
+    run = review(desk, ruled=ruling(verdict="ship"), positions=final(O1="dispute")["positions"])
+    desk.run("decide", run.folder, "O1")
+
+    assert run.outcome.item("O1").blocks
+
+
+def test_the_defender_is_not_shown_the_attackers_verdict(desk, models):
+    review(desk, raised=objection(verdict="drop"))
+    shown = next(line for line in models.calls("defence")[0]["prompt"].splitlines() if line.startswith("O1: "))
+
+    assert "Entries go stale" in shown and "verdict" not in shown and "drop" not in shown
+
+
+@pytest.mark.parametrize(
     ("given", "destination"),
     [(None, "log"), ("LOG", "log"), ("issue", "issue"), ("pr", "pr"), ("wiki", "pr"), (["log"], "pr")],
 )
