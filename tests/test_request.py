@@ -92,6 +92,8 @@ def test_these_are_understood(body, command):
         ("decide O3 <your ruling>", "placeholder"),
         ("decide O3 `<your ruling>`", "placeholder"),
         ("decide O3 [TEXT]", "placeholder"),
+        ("decide O3 'your decision'", "placeholder"),
+        ("decide O3 the new decision", "placeholder"),
         ("answer O1 <why>", "placeholder"),
         ("decide O2 /debate dismiss O3", "another command"),
         ("decide O2\n- `/debate dismiss O3`", "another command"),

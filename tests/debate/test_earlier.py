@@ -385,6 +385,18 @@ def test_a_decision_that_the_design_then_reverses_is_not_recorded(desk, models, 
 
     assert run.outcome.item("O1").status == "replaced" and "The decision on O1." not in desk.log
     assert desk.run("decide", run.folder, "O1").code == 2
+    assert "1 no longer relevant" in run.report and "1 fixed" not in run.report
+
+
+def test_a_judges_warning_is_on_the_screen_and_says_when_it_is_from_an_earlier_debate(desk, models):
+    warning = {"kind": "rot", "about": ["O1"], "text": "Nobody will tune the hour.", "anchors": [COLD]}
+    models.script(attack=[attack(objection())], defence=[defence(ruling())], judge=[{"findings": [warning]}])
+    run = desk.debate()
+    for shown in (run.out, run.report):
+        assert '**J1. On O1:** Nobody will tune the hour. "The cache is filled' in shown
+
+    models.script(attack=[attack()])
+    assert "**J1. On O1, from an earlier debate:** Nobody will tune the hour." in again(desk).report
 
 
 def test_a_fix_that_is_taken_out_again_reopens_its_item(desk, models, adopted):
