@@ -31,8 +31,9 @@ class Premises:
         premises = self._each()
         for premise in (premise for premise in premises if premise.status == "contradicted"):
             item = next((item for item in items if _raises(item, premise)), None)
-            if item and item.rejected and item.agreed:  # it was taken back
-                premise.status, premise.answer = "unchecked", None
+            if item and item.rejected and item.agreed:  # it was taken back, and so is a premise that was not conceded
+                if not premise.agreed_wrong:
+                    premise.status, premise.answer = "unchecked", None
             elif item:
                 premise.item, premise.answer = item.id, premise.answer or _answer_to(item)
         return premises

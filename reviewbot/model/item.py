@@ -23,6 +23,9 @@ class Severity(StrEnum):
     LOW = "low"
 
 
+_SEVERE = (Severity.DROP, Severity.HIGH)
+
+
 class Status(StrEnum):
     """Where an item stands, in more detail than its category."""
 
@@ -166,7 +169,7 @@ class Item(Value):
 
     decision: str = ""  # what to do
     prohibits: bool = False
-    destination: Destination = "log"  # as the models proposed; `goes_to` takes a person's ruling into account
+    destination: Destination = "log"  # as the models proposed; see `goes_to` for where it goes
     weighed: Weighed | None = None
     edit: Edit | None = None
     edit_dropped: str = ""  # why an edit that both sides agreed to cannot be offered
@@ -237,24 +240,28 @@ class Item(Value):
     @property
     def is_severe(self) -> bool:
         unrated_conflict = self.severity is Severity.UNRATED and bool(self.conflicts)
-        return self.severity in (Severity.DROP, Severity.HIGH) or unrated_conflict
+        return self.severity in _SEVERE or unrated_conflict
 
     @property
     def minor(self) -> bool:
-        """One side's word is enough, except that it cannot hide a disputed item that would block merging."""
-        said = (self.ruled and self.ruled.minor) or any(stance.minor for stance in self.stances)
-        return bool(said) and not (self.is_severe and self.category == "disputed")
+        """One side's word is enough, unless the item would block merging and a side has kept to that."""
+        ruled = self.ruled
+        said = (ruled and ruled.minor) or any(stance.minor for stance in self.stances)
+        is_upheld = self.category == "disputed" or (ruled and (ruled.severity in _SEVERE or not self.agreed))
+        return bool(said) and not (self.is_severe and is_upheld)
 
     @property
     def blocks(self) -> bool:
         """Whether it should be fixed before merging. If the models disagree on that, it waits for a person's ruling."""
         is_set_aside = self.minor or self.older or self.status in (Status.FAULT_DISPUTED, Status.TRACKED)
-        return self.stands and self.is_severe and not (is_set_aside or self.blocking_is_disputed)
+        return self.stands and self.is_severe and not (is_set_aside or self.is_severe_for_one_side)
 
     @property
-    def blocking_is_disputed(self) -> bool:
-        """The side that raised it holds that it must be fixed before merging, and the other ruled that it can wait."""
-        can_wait = self.ruled is not None and self.ruled.severity is Severity.LOW and not self.rejected
+    def is_severe_for_one_side(self) -> bool:
+        """Whoever raised it would fix it before merging. The other side said that it can wait, or could not tell."""
+        if self.ruled is None:
+            return self.is_severe and self.status is Status.NEEDS_FACT and not self.breach
+        can_wait = self.ruled.severity is Severity.LOW and not self.rejected
         return self.is_severe and can_wait and self.status in (Status.FIX_DISPUTED, Status.NEEDS_FACT)
 
     @property
@@ -273,11 +280,12 @@ class Item(Value):
 
     @property
     def goes_to(self) -> Destination:
+        """A minor item is folded away, so it reaches the log or an issue only if a person rules on it or names it."""
         if self.closed and self.closed.kind == "tracked":
             return "issue"
         if self.breach:
             return "log" if self.closed and self.closed.kind == "decided" else "pr"
-        return self.destination
+        return "pr" if self.minor and not (self.closed or self.recorded or self.follow_up) else self.destination
 
     @property
     def eligible(self) -> bool:

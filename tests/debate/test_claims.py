@@ -48,6 +48,25 @@ def test_a_premise_with_no_objection_beside_it_is_answered_too(project, models):
 
     assert [step for step in models.steps if step != "lookup"] == ["attack", "defence"]
     assert run.items == {} and WRONG_AS_FACT in run.report and EXPIRY["quote"] in run.report
+    assert "1 wrong statement about the code" in run.report and "After your changes" in run.out + run.err
+
+
+def test_a_disputed_premise_is_not_counted_and_does_not_run_into_its_answer(project):
+    run = debate(
+        project, {"attack": [attack(premises=[WRONG])], "defence": [defence(premise_answers=answer("dispute"))]}
+    )
+
+    assert "Copies are kept for ever. The defender answers:" in run.report and "wrong statement" not in run.report
+
+
+@pytest.mark.parametrize(("position", "status"), [("agree", "contradicted"), ("dispute", "unchecked")])
+def test_withdrawing_a_finding_takes_back_its_premise_unless_that_was_conceded(project, position, status):
+    raised = attack(objection("Copies expire", [OWN_COPY, EXPIRY]), premises=[WRONG])
+    answered = defence(ruling(ruling="reject"), premise_answers=answer(position))
+    run = debate(project, {"attack": [raised], "defence": [answered]})
+
+    assert [claim.status for claim in run.outcome.premises] == [status]
+    assert (WRONG_AS_FACT in run.report) == (position == "agree")
 
 
 def test_one_vendor_agreeing_with_itself_makes_no_fact(project, models):

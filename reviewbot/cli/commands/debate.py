@@ -127,19 +127,19 @@ class TerminalDebate:
             self._terminal.page(report)
             cause = f"The report above could not be saved in `{folder}`: {error.strerror}."
             raise DebateError(cause, f"Make room, then run: {command_line('resume', folder).strip()}") from None
-        self._say_where(outcome)
+        self._terminal.say("")
+        if not shutil.which("reviewbot"):
+            self._terminal.say(f"Here, `reviewbot` is: {command_line().strip()}\n")
         self._terminal.page(render_screen(outcome, typed))
+        self._say_where(outcome)
         return outcome
 
     def _say_where(self, outcome: Outcome) -> None:
-        self._terminal.say(f"\nThe report, the transcript and debate.json are in {self._folder}")
-        if outcome.status == "complete" and outcome.items:
+        self._terminal.say(f"The report, the transcript and debate.json are in {self._folder}")
+        if outcome.status == "complete" and (outcome.items or any(p.agreed_wrong for p in outcome.premises)):
             after = as_typed(self._folder, self._config)
             after += f" --as-defender {shlex.quote(vendor)}" if (vendor := self._setting.agent_vendor) else ""
             self._terminal.say(f"After your changes: reviewbot debate --after {after} {outcome.disclosure.flags}")
-        if not shutil.which("reviewbot"):
-            self._terminal.say(f"Here, `reviewbot` is: {command_line().strip()}")
-        self._terminal.say("")
 
 
 def hold_debate(

@@ -103,6 +103,8 @@ def debate(context: DebateContext) -> Result:
     defender = context.seat("defender")
     defence = defender.ask("defence", Defence, objections=objections, listed=context.outcome.requirements, **common)
     apply_rulings(context.items, defence.rulings, defender.voice)
+    if defence.warning:
+        context.warn(defence.warning)
     for item in context.items:
         _as_breach(item, material)
     missed = {_add(breach, defender.voice, context).id: breach for breach in _in_scope(defence.missed, context)}

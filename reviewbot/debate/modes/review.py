@@ -1,8 +1,8 @@
 """Review: the attack, the defence with what the attack missed, the attacker's last word and perhaps a judge."""
 
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal, Self
 
-from pydantic import PrivateAttr
+from pydantic import ModelWrapValidatorHandler, PrivateAttr, model_validator
 
 from reviewbot.debate.closing import Final, examine_consensus
 from reviewbot.debate.context import DebateContext, Result
@@ -58,6 +58,16 @@ class Missed(Objection, Proposal):
     asked = "title scenario alternative verdict anchors absent decision destination edit? conflicts?"
     decision: Decided = ""
 
+    @model_validator(mode="before")
+    @classmethod
+    def _mended(cls, data: Any) -> Any:
+        """An entry is not sent back for repair, so one that says what is wrong and what to do is kept as it is."""
+        if not isinstance(data, dict):
+            return data
+        verdict = str(data.get("verdict")).strip().lower()
+        mended = {"alternative": data.get("alternative") or data.get("decision") or ""}
+        return data | mended | {"verdict": verdict if verdict in SEVERITY_OF_VERDICT else "ship"}
+
     def as_item(self, by: Voice) -> Item:
         item = super().as_item(by)
         item.decision = self.decision or self.alternative
@@ -95,13 +105,31 @@ class Defence(PremiseAnswers):
     questions: Sentences = []
     cost_of_inaction: Text
     summary: Text = ""
+    _left_out: int = PrivateAttr(0)
+
+    @model_validator(mode="wrap")
+    @classmethod
+    def _count_the_malformed(cls, data: Any, validate: ModelWrapValidatorHandler[Self]) -> Self:
+        reply = validate(data)
+        if isinstance(data, dict) and isinstance(given := data.get("missed"), list):
+            reply._left_out = sum(map(bool, given)) - len(reply.missed)
+        return reply
+
+    @property
+    def warning(self) -> str:
+        """Of `missed` entries that are lost. A repeat is no loss."""
+        if not self._left_out:
+            return ""
+        why = f"malformed or over the limit of {MAX_MISSED}"
+        return f"reviewbot left out {self._left_out} of the defender's own findings, as {why}."
 
     def enforce(self, facts: Facts) -> None:
         require_rulings(self.rulings, list(facts["objections"]))
         by_title: dict[str, Missed | None] = {each.title_words: None for each in facts["objections"].values()}
         for missed in (missed for missed in self.missed if not facts["is_settled"](missed)):
             by_title.setdefault(missed.title_words, missed)
-        self.missed = list(filter(None, by_title.values()))[:MAX_MISSED]
+        new = list(filter(None, by_title.values()))
+        self.missed, self._left_out = new[:MAX_MISSED], self._left_out + len(new[MAX_MISSED:])
 
 
 class LastWord(Final):
@@ -138,6 +166,8 @@ def debate(context: DebateContext) -> Result:
         "defence", Defence, objections=objections, inaction=attack.cost_of_inaction, is_settled=context.earlier.settles
     )
     apply_rulings(context.items, defence.rulings, defender.voice)
+    if defence.warning:
+        context.warn(defence.warning)
     missed = {context.add(each.as_item(defender.voice)).id: each for each in defence.missed}
     outcome.summary, details.inaction["defender"] = defence.summary, defence.cost_of_inaction
     details.questions, details.contradictions = defence.questions, defence.contradictions

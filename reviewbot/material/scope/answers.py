@@ -13,7 +13,9 @@ from reviewbot.model.disclosure import Line, StagedFile
 CUT = "[line cut]"
 NO_ROOM = "The rest was cut: the byte limit for look-ups is reached."
 _LONGEST_LICENCE = 60  # lines
-_LEADING_COMMENT = re.compile(r"(?:#!.*\n)?\s*(?:/\*(?s:.*?)\*/[ \t]*\n|(?:[ \t]*(?://|--|;|#(?![\w\[!])).*\n)+)")
+_LEADING_COMMENT = re.compile(
+    r'(?:#!.*\n)?\s*(?:(?s:/\*.*?\*/|""".*?""")[ \t]*\n|(?:[ \t]*(?://|--|;|#(?![\w\[!])).*\n)+)'
+)
 _LICENCE_START = re.compile(r"(?i)(?:#!.*)?[\W_]*(?:copyright|spdx-|licensed (?:to|under)|\(c\))")
 _LICENCE_WORDS = re.compile(r"(?i)copyright|licen[sc]e|warrant|rights reserved|such damage|in the\W+software")
 

@@ -61,6 +61,11 @@ def cite(quote: Quote, links: Links, home: str = "") -> str:
     return Markdown(f"{quoted} ([{place}]({url}){remark})" if url else f"{quoted} ({place}{remark})")
 
 
+def as_sentence(text: str) -> str:
+    """So that it cannot run into the next one."""
+    return text if text[-1:] in ".!?。" else f"{text}."
+
+
 def _escaped(value: Any) -> str:
     return value if isinstance(value, Markdown) else Markdown(_inline(str(value)))
 
@@ -76,6 +81,6 @@ def _environment() -> Environment:
     environment.filters |= {"code": _marked(escape.code), "cell": _marked(escape.cell), "fence": _marked(escape.fence)}
     environment.filters |= {"cut": cut, "plain": escape.plain, "listed": listed, "count": count, "size": limits.amount}
     environment.filters["json"] = lambda value: json.dumps(value, ensure_ascii=False, indent=2)
-    environment.filters |= {"numbered": numbered, "some": some}
+    environment.filters |= {"numbered": numbered, "some": some, "as_sentence": as_sentence}
     environment.globals["cite"] = cite
     return environment

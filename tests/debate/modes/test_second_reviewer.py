@@ -60,10 +60,19 @@ def test_it_is_consensus_only_with_a_found_quote_and_the_other_sides_agreement(d
 
 
 def test_a_malformed_entry_is_dropped_and_costs_neither_a_repair_nor_the_defence(desk, models):
-    malformed = ["Add a limit", None, 7, [], {}, {"title": "No scenario"}, missed(""), missed("Odd", verdict="maybe")]
+    malformed = ["Add a limit", None, 7, [], {}, {"title": "No scenario"}, missed("")]
     run = review(desk, [*malformed, missed()])
 
     assert titles(run) == ["Entries go stale", "No size limit"] and models.steps.count("defence") == 1
+    assert "left out 4 of the defender's own findings" in run.report
+
+
+@pytest.mark.parametrize("slip", [{"verdict": "maybe"}, {"verdict": None}, {"verdict": []}, {"alternative": None}])
+def test_an_entry_that_says_what_is_wrong_and_what_to_do_is_kept(desk, slip):
+    run = review(desk, missed() | slip)
+
+    assert "Cap the cache." in run.finding("O2") and not run.outcome.warnings
+    assert run.outcome.item("O2").blocks == ("verdict" not in slip)
 
 
 @pytest.mark.parametrize("given", ["none", 3, True, {"none": []}])
@@ -78,6 +87,7 @@ def test_an_overlong_list_and_overlong_text_are_cut(desk):
     added = run.outcome.items[1:]
 
     assert [item.title[:5] for item in added] == [f"Gap {n}" for n in range(4)]
+    assert "left out 5 of the defender's own findings" in run.report
     assert all(len(item.title) <= 200 and len(item.text) <= 4_000 for item in added)
 
 
@@ -127,6 +137,7 @@ def test_the_cap_is_twelve(desk, models):
         ("defer", True, position("O1", "dispute"), "blocking"),
         ("drop", True, position("O1", "dispute", minor=True), "blocking"),
         ("defer", "perhaps", position("O1", "agree"), "blocking"),
+        ("drop", True, position("O1", "no-evidence"), "blocking"),
     ],
 )
 def test_a_minor_item_is_folded_unless_it_blocks_and_is_disputed(desk, verdict, ruled_minor, said, group):
@@ -135,6 +146,36 @@ def test_a_minor_item_is_folded_unless_it_blocks_and_is_disputed(desk, verdict, 
     assert groups(run) == {"O1": group}
     assert ("**O1." in run.report.partition("<details>")[0]) == (group != "minor")
     assert "Entries go stale" in run.finding("O1")
+
+
+def test_a_finding_that_the_defender_itself_would_block_on_is_never_folded(desk):
+    run = review(desk, ruled=ruling(verdict="drop"), positions=[position("O1", "agree", minor=True)])
+
+    assert groups(run) == {"O1": "blocking"}
+
+
+def test_an_added_finding_that_the_attacker_cannot_confirm_does_not_block(desk):
+    run = review(desk, missed(), positions=[position("O1", "agree"), position("O2", "no-evidence")])
+
+    assert groups(run)["O2"] == "other" and "Only the defender would fix it" in run.finding("O2")
+
+
+def test_a_minor_finding_is_named_on_the_screen_and_recorded_only_if_a_person_asks(desk):
+    run = review(desk, ruled=ruling(minor=True))
+    assert "1 finding is folded away in `report.md`" in run.out and "reviewbot record" not in run.out
+
+    desk.run("record", run.folder, "--yes")
+    assert "The decision on O1." not in desk.log
+    desk.run("record", run.folder, "O1", "--yes")
+    assert "The decision on O1." in desk.log
+
+
+@pytest.mark.parametrize("scenario", ["", "Only names go stale."])
+def test_the_record_keeps_what_the_defender_did_not_accept(desk, scenario):
+    run = review(desk, ruled=ruling(ruling="partial", scenario=scenario))
+    desk.run("record", run.folder, "--yes")
+
+    assert (scenario or "The defender accepted this only in part: The reason for O1.") in desk.log
 
 
 def test_the_attacker_cannot_fold_away_a_blocking_finding_that_it_disputes(desk):

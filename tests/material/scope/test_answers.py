@@ -157,6 +157,7 @@ def test_a_read_that_is_a_little_over_the_limit_is_finished():
         ("// Copyright 2020\n\n// Checks the license key.\n", 2),
         ("# Checks the licence key.\n# Copyright 2020\n", 1),
         ("// Copyright 2020\n#include <license.h>\n", 2),
+        ('"""\nCopyright 2020\n\nSee the License.\n"""\n', 6),
     ],
 )
 def test_a_licence_header_is_skipped_unless_it_is_all_that_was_asked_for(top, first):
