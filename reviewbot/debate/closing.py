@@ -78,7 +78,7 @@ def examine_consensus(context: DebateContext, too_easy: str | None = None) -> No
         return
 
     judge = context.seat("judge")
-    judge.only_near = [quote for item in items for quote in item.evidence]
+    judge.only_near = [quote for item in items if not item.minor for quote in item.evidence]
     judgement = judge.ask("judge", Judgement, items=items)
     outcome.judged = f"A judge checked the consensus in a new session, because {' and '.join(filter(None, reasons))}."
     for raised in judgement.findings:

@@ -277,6 +277,26 @@ def test_the_results_of_a_last_turn_come_with_the_task(project, models):
     assert "DISCOUNT" in models.calls("defence")[0]["prompt"]
 
 
+@pytest.mark.parametrize("flags", [["--lookup"], []])
+def test_the_defender_is_sent_each_objection_in_full_once(project, models, flags):
+    models.script(attack=[attack(objection())])
+    project.debate("--yes", *flags)
+    (defended,) = models.calls("defence")
+    heard = "".join(call["prompt"] for call in models.calls() if call["session"] == defended["session"])
+
+    assert heard.count(objection()["scenario"]) == 1 and "O1: " in defended["prompt"]
+
+
+def test_the_attackers_last_word_comes_with_the_looked_up_lines_that_the_defender_quoted(project, models):
+    asked = lookups({"read": "billing/prices.py"}, {"read": STORE}) | {"last": True}
+    models.script({"blue:lookup": [asked]}, attack=[attack(objection())], defence=[defence(ruling(anchors=[EXPIRY]))])
+    look(project)
+    (defended,), (closed,) = models.calls("defence"), models.calls("final")
+
+    assert "DISCOUNT" in defended["prompt"] and "DISCOUNT" not in closed["prompt"]
+    assert EXPIRY["quote"] in closed["prompt"]
+
+
 def test_what_the_design_names_and_the_binding_records_come_before_the_first_call(project, models):
     project.write({DOC_PATH: f"{DOC}\nIt calls `users.py`, and ignores DISCOUNT_FOR_LARGEST_CUSTOMER.\n"})
     models.script(attack=[attack(CONFLICT, premises=[premise("Loads hit the database", "confirmed", LOADS)])])

@@ -356,6 +356,18 @@ def test_a_line_that_assigns_a_redacted_value_can_be_quoted():
     assert not stands_in("[REDACTED:token] = [REDACTED:token]", "[REDACTED:token] = [REDACTED:token]")
 
 
+@pytest.mark.parametrize(
+    "line", ["max_open_files: 10,", "maxOpenFiles int", 'count!("bytes_sent_total")', "Name-to-id map"]
+)
+def test_two_words_say_enough_if_one_is_a_long_name(line):
+    assert stands_in(line, f"```\n{line}\n```")
+
+
+@pytest.mark.parametrize("line", ["max_open_files", "open_files: int", "openFiles int", "__init__ method"])
+def test_a_long_name_alone_or_a_short_one_with_one_word_does_not(line):
+    assert not stands_in(line, f"```\n{line}\n```")
+
+
 def test_a_key_with_its_value_says_enough_and_a_label_does_not():
     line = '"course_id__startswith": "course-v1:",'
 

@@ -34,6 +34,7 @@ class Seat:
         self._role, self._services, self._caller = role, services, Caller(name, role, channel, services)
         self._lookups = services.lookups
         self._briefed = False
+        self._previewed: tuple[str, int] | None = None  # the step and round whose task its look-up prompt showed
         self.only_near: Sequence[Quote] | None = None  # if set, looked-up lines far from these are not sent to it
         self._heard = (0, 0, 0)  # how many served files, searches in vain and agent's notes
         self._results: list[tuple[Any, str]] = []  # of its last look-ups
@@ -81,6 +82,7 @@ class Seat:
             started, asked = time.monotonic(), self._announce("lookup", 0)
             task, room = self._task(step, shape, round, facts, looking_up=True), lookups.room(self._role)
             prompt = services.render("lookup", task=task, turn=turn, room=room, role=self._role)
+            self._previewed = (step, round)
             reply, problems, _ = self._caller.attempt(asked, self._with_news(prompt), Question(LookupList, {}))
             if reply is None:
                 services.tell(Notice(f"The {self.voice.name}'s look-ups were not understood: {problems[0]}."))
@@ -113,7 +115,8 @@ class Seat:
     def _task(self, step: str, shape: type[Reply], round: int, facts: Facts, *, looking_up: bool = False) -> str:
         render, fields = self._services.render, self._added_fields(shape)
         added = render("checks", fields=fields, first=self._has_checks(shape), wrong=self._premises_to_answer(shape))
-        return f"{render(step, round=round, looking_up=looking_up, **facts)}\n\n{added}".strip()
+        is_repeat = self._previewed == (step, round)
+        return f"{render(step, round=round, looking_up=looking_up, is_repeat=is_repeat, **facts)}\n\n{added}".strip()
 
     def _with_news(self, prompt: str) -> str:
         """Each session gets the material once, and once whatever has joined it."""

@@ -173,6 +173,7 @@ def debate(context: DebateContext) -> Result:
     details.questions, details.contradictions = defence.questions, defence.contradictions
 
     if context.items:
+        attacker.only_near = [quote for item in context.items for quote in item.evidence]
         final = attacker.ask("final", LastWord, items=context.items, defence=defence, missed=missed)
         apply_positions(context.items, final.positions, attacker.voice)
         details.answers, details.resolutions = final.answers, final.resolutions

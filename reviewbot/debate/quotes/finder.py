@@ -25,6 +25,7 @@ _GUTTER = re.compile(r"(?:^|(?<=\s))(\d{1,7})[ +]\|")
 _REMOVED_GUTTER = re.compile(r"(?m)^(?:-|\d{1,7} )\| ?")
 _LOOSE_START = re.compile(r"[\s\"“]*(?:\[?(?:\.\.\.|…)\]?\s*)?")
 _LEADER = re.compile(r"(?:(?:[->*+]|#+|//+|\d+\.)\s+)+")
+_LONG_NAME = re.compile(r"[^\W_][_-][^\W_]+[_-][^\W_]|[a-z][A-Z][a-z]+[A-Z][a-z]")  # of three parts or more
 _MARK = re.compile(r"(?i)REDACTED(?::[\w-]*)?|(?-i:OMITTED):[\w/+.-]*")
 
 
@@ -228,9 +229,9 @@ def _other_case(quote: str) -> str:
 
 
 def says_enough(text: str) -> bool:
-    """More than a word or two. Five characters of an unspaced script are, and so are `ttl = 0` and `"ttl": 0`."""
+    """More than a word or two. So are five unspaced characters, `ttl = 0`, `"ttl": 0` and `max_open_files: 0`."""
     text, marks = _MARK.subn(" ", text.replace(HIDDEN, ""))
     text, unspaced = re.subn(f"[{UNSPACED}]", " ", text)
     words = len(re.findall(r"[^\W_](?:[\w\u0300-\u036f\u0900-\u0dff]|[-'’](?=\w)|[.,:](?=\d))*", text))
-    relates = words and words + marks >= 2 and re.search(r"""=| [<>] |["']: """, text)
+    relates = words and words + marks >= 2 and (re.search(r"""=| [<>] |["']: """, text) or _LONG_NAME.search(text))
     return bool(relates) or words + unspaced * 0.6 >= MIN_WORDS

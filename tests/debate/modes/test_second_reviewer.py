@@ -148,6 +148,13 @@ def test_a_minor_item_is_folded_unless_it_blocks_and_is_disputed(desk, verdict, 
     assert "Entries go stale" in run.finding("O1")
 
 
+def test_the_judge_reads_only_the_title_and_decision_of_a_minor_finding(desk, models):
+    review(desk, missed(), ruled=ruling(minor=True))
+    asked = models.calls("judge")[0]["prompt"]
+
+    assert "The decision on O1." in asked and "The reason for O1." not in asked and missed()["scenario"] in asked
+
+
 def test_a_finding_that_the_defender_itself_would_block_on_is_never_folded(desk):
     run = review(desk, ruled=ruling(verdict="drop"), positions=[position("O1", "agree", minor=True)])
 
