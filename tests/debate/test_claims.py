@@ -48,7 +48,14 @@ def test_a_premise_with_no_objection_beside_it_is_answered_too(project, models):
 
     assert [step for step in models.steps if step != "lookup"] == ["attack", "defence"]
     assert run.items == {} and WRONG_AS_FACT in run.report and EXPIRY["quote"] in run.report
-    assert "1 wrong statement about the code" in run.report and "After your changes" in run.out + run.err
+    assert "1 wrong statement in the design" in run.report and "After your changes" in run.out + run.err
+
+
+def test_a_premise_that_only_a_record_contradicts_is_not_said_to_be_about_the_code(project):
+    raised = attack(premises=[premise("Nothing was decided", "contradicted", OWN_COPY, DECIDED)])
+    run = debate(project, {"attack": [raised], "defence": [defence(premise_answers=answer("agree"))]})
+
+    assert "**The design is wrong about a record.**" in run.report and "about the code" not in run.report
 
 
 def test_a_disputed_premise_is_not_counted_and_does_not_run_into_its_answer(project):

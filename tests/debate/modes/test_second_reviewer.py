@@ -167,6 +167,17 @@ def test_an_added_finding_that_the_attacker_cannot_confirm_does_not_block(desk):
     assert groups(run)["O2"] == "other" and "Only the defender would fix it" in run.finding("O2")
 
 
+def test_the_screen_counts_the_findings_that_its_table_leaves_out(desk, models):
+    ids = [f"O{n}" for n in range(1, 11)]
+    models.script(
+        attack=[attack(*(objection(f"Fault {id}") for id in ids))],
+        defence=[defence(*(ruling(id, minor=id == "O10") for id in ids))],
+        final=[{"positions": [position(id, "agree") for id in ids]}],
+    )
+
+    assert "and 3 more above, and 1 folded away in `report.md`" in desk.debate().out
+
+
 def test_a_minor_finding_is_named_on_the_screen_and_recorded_only_if_a_person_asks(desk):
     run = review(desk, ruled=ruling(minor=True))
     assert "1 finding is folded away in `report.md`" in run.out and "reviewbot record" not in run.out
