@@ -175,7 +175,7 @@ def test_the_screen_counts_the_findings_that_its_table_leaves_out(desk, models):
         final=[{"positions": [position(id, "agree") for id in ids]}],
     )
 
-    assert "and 3 more above, and 1 folded away in `report.md`" in desk.debate().out
+    assert "and 4 more above, and 1 folded away in `report.md`" in desk.debate().out
 
 
 def test_a_minor_finding_is_named_on_the_screen_and_recorded_only_if_a_person_asks(desk):
