@@ -6,7 +6,7 @@ import pytest
 
 from tests.debate.modes.scripts import SCRIPTS
 from tests.support.models import REVIEW, anchor, attack, defence, final, objection, ruling
-from tests.support.repository import ADR, CONFLICT, DECIDED, EXPIRY, OLD_ADR, OWN_COPY, READ_ALL, premise
+from tests.support.repository import ADR, CONFLICT, DECIDED, EXPIRY, OLD_ADR, OWN_COPY, READ_ALL, lookups, premise
 from tests.support.terminal import CONFIG
 
 WRONG = premise("Copies are kept for ever", "contradicted", OWN_COPY, EXPIRY)
@@ -125,6 +125,15 @@ def test_a_record_that_binds_nobody_is_quoted_with_its_status(project):
     run = debate(project, {"attack": [attack(differs | {"conflicts": OLD_ADR})], "defence": [defence(ruling())]})
 
     assert "status: superseded by 2" in run.finding("O1") and "conflicts with" not in run.report
+
+
+def test_code_that_is_quoted_across_lines_is_cited_with_its_range(project):
+    project.write({"src/one.py": "pk = 1  # only one row\nsave(pk)\n"})
+    project.commit()
+    raised = attack(objection(anchors=[OWN_COPY, anchor("pk = 1  # only one row\nsave(pk)", 1, "src/one.py")]))
+    run = debate(project, {"red:lookup": [lookups({"read": "src/one.py"}) | {"last": True}], "attack": [raised]})
+
+    assert "`src/one.py` lines 1-2" in run.finding("O1")
 
 
 def test_a_quote_knows_whether_it_is_from_the_design_the_code_or_a_decision(project):

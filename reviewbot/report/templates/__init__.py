@@ -53,7 +53,9 @@ def cite(quote: Quote, links: Links, home: str = "") -> str:
     """The sentence and where it stands. The path is left out for the file `home`."""
     is_prose = quote.role != "code" or dialect(quote.path)
     quoted = f'"{escape.inline(quote.sentence)}"' if is_prose else escape.code(quote.sentence)
-    place = f"{'' if quote.path == home else escape.code(cut(quote.path, 300)) + ' '}line {quote.line}"
+    is_joined = not is_prose and len(quote.lines) > 1  # lines of code are shown as one, so say that they were several
+    lines = f"lines {quote.line}-{quote.last_line}" if is_joined else f"line {quote.line}"
+    place = lines if quote.path == home else f"{escape.code(cut(quote.path, 300))} {lines}"
     url = links.file(quote.path, quote.lines, quote.commit)
     remark = (
         ", which this change removes" if quote.removed else f", status: {_inline(quote.status)}" if quote.status else ""
