@@ -31,8 +31,8 @@ class Premises:
         premises = self._each()
         for premise in (premise for premise in premises if premise.status == "contradicted"):
             item = next((item for item in items if _raises(item, premise)), None)
-            if item and item.rejected and item.agreed:  # it was taken back, and so is a premise that was not conceded
-                if not premise.agreed_wrong:
+            if item and item.rejected and item.agreed:  # the finding was withdrawn
+                if not premise.agreed_wrong:  # the premise goes with it, unless the other side agreed that it is wrong
                     premise.status, premise.answer = "unchecked", None
             elif item:
                 premise.item, premise.answer = item.id, premise.answer or _answer_to(item)

@@ -244,7 +244,11 @@ class Item(Value):
 
     @property
     def minor(self) -> bool:
-        """One side's word is enough, unless the item would block merging and a side has kept to that."""
+        """Whether either side called it minor.
+
+        That does not count for a severe item that is disputed, that the ruling rates as severe too, or whose ruling
+        the other side has not agreed to.
+        """
         ruled = self.ruled
         said = (ruled and ruled.minor) or any(stance.minor for stance in self.stances)
         is_upheld = self.category == "disputed" or (ruled and (ruled.severity in _SEVERE or not self.agreed))

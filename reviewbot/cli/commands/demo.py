@@ -108,7 +108,7 @@ def main(arguments: argparse.Namespace) -> int:
         decisions = [item.id for item in proposed if not item.follow_up]
         write_record(path, outcome, decisions, _MAINTAINER, root)
         terminal.page(path.read_text(encoding="utf-8"))
-        done = (item.id + " (a follow-up)" * bool(item.follow_up) for item in proposed)
+        done = (f"{item.id} (a follow-up)" if item.follow_up else item.id for item in proposed)
         terminal.say(f"Recorded {', '.join(done)} in {path}")
     else:
         terminal.say(

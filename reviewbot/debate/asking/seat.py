@@ -115,8 +115,9 @@ class Seat:
     def _task(self, step: str, shape: type[Reply], round: int, facts: Facts, *, looking_up: bool = False) -> str:
         render, fields = self._services.render, self._added_fields(shape)
         added = render("checks", fields=fields, first=self._has_checks(shape), wrong=self._premises_to_answer(shape))
-        is_repeat = self._previewed == (step, round)
-        return f"{render(step, round=round, looking_up=looking_up, is_repeat=is_repeat, **facts)}\n\n{added}".strip()
+        was_previewed = self._previewed == (step, round)
+        task = render(step, round=round, looking_up=looking_up, was_previewed=was_previewed, **facts)
+        return f"{task}\n\n{added}".strip()
 
     def _with_news(self, prompt: str) -> str:
         """Each session gets the material once, and once whatever has joined it."""

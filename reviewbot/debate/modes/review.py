@@ -60,13 +60,15 @@ class Missed(Objection, Proposal):
 
     @model_validator(mode="before")
     @classmethod
-    def _mended(cls, data: Any) -> Any:
-        """An entry is not sent back for repair, so one that says what is wrong and what to do is kept as it is."""
+    def _with_defaults(cls, data: Any) -> Any:
+        """An invalid entry is dropped with no repair, so a bad `verdict` or a missing `alternative` gets a default."""
         if not isinstance(data, dict):
             return data
         verdict = str(data.get("verdict")).strip().lower()
-        mended = {"alternative": data.get("alternative") or data.get("decision") or ""}
-        return data | mended | {"verdict": verdict if verdict in SEVERITY_OF_VERDICT else "ship"}
+        return data | {
+            "alternative": data.get("alternative") or data.get("decision") or "",
+            "verdict": verdict if verdict in SEVERITY_OF_VERDICT else "ship",
+        }
 
     def as_item(self, by: Voice) -> Item:
         item = super().as_item(by)
@@ -117,7 +119,7 @@ class Defence(PremiseAnswers):
 
     @property
     def warning(self) -> str:
-        """Of `missed` entries that are lost. A repeat is no loss."""
+        """Says how many `missed` entries were left out, not counting repeats of another finding. Empty if none."""
         if not self._left_out:
             return ""
         why = f"malformed or over the limit of {MAX_MISSED}"
@@ -129,7 +131,8 @@ class Defence(PremiseAnswers):
         for missed in (missed for missed in self.missed if not facts["is_settled"](missed)):
             by_title.setdefault(missed.title_words, missed)
         new = list(filter(None, by_title.values()))
-        self.missed, self._left_out = new[:MAX_MISSED], self._left_out + len(new[MAX_MISSED:])
+        self.missed = new[:MAX_MISSED]
+        self._left_out += len(new[MAX_MISSED:])
 
 
 class LastWord(Final):

@@ -229,7 +229,10 @@ def _other_case(quote: str) -> str:
 
 
 def says_enough(text: str) -> bool:
-    """More than a word or two. So are five unspaced characters, `ttl = 0`, `"ttl": 0` and `max_open_files: 0`."""
+    """Whether a quote is long enough to prove anything: three words, or five characters of an unspaced script.
+
+    Two words are enough in `ttl = 0` or `"ttl": 0`, and if one is a long name, as in `max_open_files: 0`.
+    """
     text, marks = _MARK.subn(" ", text.replace(HIDDEN, ""))
     text, unspaced = re.subn(f"[{UNSPACED}]", " ", text)
     words = len(re.findall(r"[^\W_](?:[\w\u0300-\u036f\u0900-\u0dff]|[-'’](?=\w)|[.,:](?=\d))*", text))

@@ -53,7 +53,8 @@ def cite(quote: Quote, links: Links, home: str = "") -> str:
     """The sentence and where it stands. The path is left out for the file `home`."""
     is_prose = quote.role != "code" or dialect(quote.path)
     quoted = f'"{escape.inline(quote.sentence)}"' if is_prose else escape.code(quote.sentence)
-    is_joined = not is_prose and len(quote.lines) > 1  # lines of code are shown as one, so say that they were several
+    # Several lines of code are shown joined into one, so their range is given.
+    is_joined = not is_prose and len(quote.lines) > 1
     lines = f"lines {quote.line}-{quote.last_line}" if is_joined else f"line {quote.line}"
     place = lines if quote.path == home else f"{escape.code(cut(quote.path, 300))} {lines}"
     url = links.file(quote.path, quote.lines, quote.commit)
@@ -64,7 +65,7 @@ def cite(quote: Quote, links: Links, home: str = "") -> str:
 
 
 def as_sentence(text: str) -> str:
-    """So that it cannot run into the next one."""
+    """Add a full stop if the text has none, so that it does not run into the sentence after it."""
     return text if text[-1:] in ".!?。" else f"{text}."
 
 
